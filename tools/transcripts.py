@@ -26,28 +26,58 @@ KINDS = {
     "sirene-real": "play sirene --pieces real --players 4",
     "sirene-real-map": "play sirene --pieces real --board lagoon",
     "spinner": "play spinner --board reef",
+    "trap-score": "play trap --score-only --name white=Léa",
+    "trap-score-deposit": "play trap --score-only --deposit --grace --pace quick",
+    "trap-tray": "play trap --tray --bot red=easy",
+    "trap-tray-real": "play trap --tray --pieces real",
+    "sirene-score": "play sirene --score-only --players 3 --lang fr",
+    "sirene-score-cove": "play sirene --score-only --board cove --no-respin --pace slow",
+    "sirene-cove": "play sirene --board cove --pace quick --hints",
+    "die": "play die",
+    "menu": "play spinner",
 }
 _ARROWS = ("up", "down", "left", "right")
 _ODD_LINES = ("undo", "back", "pick z9", "nonsense", "hold go 700", "")
-_TURNS = 70
+_CELLS = [column + row for column in "abcde" for row in "12345"]
+_TURNS = 110
 
 
-def lines_for(table, rng):
+def lines_for(table, arguments, rng):
     ask, choices = table["ask"], table["choices"]
     if ask == "menu":
         leaving = [name for name in ("carry-on", "start") if name in choices]
         return [f"pick {rng.choice(leaving if leaving and rng.random() < 0.3 else choices)}"]
+    if ask == "fix" or (arguments.startswith(KINDS["menu"] + " --seed") and rng.random() < 0.5):
+        return ["back"]  # The entries of Put it right may change, so programs send `fix` lines.
     if ask == "over":
         return ["go"]
     if rng.random() < 0.06:
         return ["back", "back"]
     if rng.random() < 0.1:
-        return [rng.choice([line for line in _ODD_LINES if ask != "found" or "go" not in line])]
-    if ask == "found":  # A report by `go` with no arrow was a wrong result.
-        return ["down", *rng.choices(_ARROWS, k=rng.randint(0, 2)), "go"]
-    if rng.random() < 0.5:
-        return [*rng.choices(_ARROWS, k=rng.randint(0, 2)), "go"]
-    return [f"pick {rng.choice(choices)}"]
+        return [rng.choice(_ODD_LINES)]
+    if rng.random() < 0.12 and table["players"]:
+        return [_correction(table, rng)]
+    return _answer(table, arguments, rng)
+
+
+def _correction(table, rng):
+    player, cell, count = rng.choice(table["players"]), rng.choice(_CELLS), rng.randint(0, 3)
+    fixes = [f"player {player}", f"hole {cell}", f"held {player} {count}"]
+    if table["game"] == "sirene":
+        fixes[1:] = (f"{what} {player} {count}" for what in ("fauna", "symbols"))
+        fixes += [f"mermaid {player} {cell}", f"symbols {player} shell,star"]
+    return f"fix {rng.choice(fixes)}"
+
+
+def _answer(table, arguments, rng):
+    choice = rng.choice(table["choices"])
+    if "--tray" in arguments and table["ask"] == "cell" and rng.random() < 0.8:
+        return [f"open {choice}"]
+    if rng.random() < 0.4:
+        return [f"pick {choice}"]
+    if "--score-only" in arguments:
+        return [rng.choice((*_ARROWS, "go"))]
+    return [*rng.choices(_ARROWS, k=rng.randint(0, 2)), "go"]
 
 
 def record(checkout, arguments):
@@ -55,7 +85,7 @@ def record(checkout, arguments):
     with Conversation(*arguments.split(), cwd=checkout, env=environment) as game:
         yield {"arguments": arguments, **{field: game.line[field] for field in FIELDS}}
         for _ in range(_TURNS):
-            for text in lines_for(before := game.line, rng):
+            for text in lines_for(before := game.line, arguments, rng):
                 line = game.send(text)
                 yield {"sent": text, **{f: line[f] for f in FIELDS if line[f] != before[f]}}
                 if (before := line)["refused"]:
