@@ -70,7 +70,7 @@ pictures: $(VENV)/.test
 	$(BIN)/python -m tools.tray_picture
 
 words: $(VENV)/.test
-	$(BIN)/python -m tools.words $(ARGS)
+	$(BIN)/python -m tools.words
 
 # Needs graphviz.
 diagrams: $(VENV)/.diagrams

@@ -5,11 +5,11 @@ from contextlib import ExitStack, closing
 from functools import partial
 from typing import TYPE_CHECKING
 
+from companion.config.schema import Settings
 from companion.engine.game import AnyGame
 from companion.outputs.lights import LightsOutput
 from companion.outputs.tunes import Tunes
 from companion.saves.store import SaveStore
-from companion.settings.schema import Settings
 from companion.table.inputs import Edge
 from companion.table.loop import Clock, Inbox, Loop
 from companion.table.table import Table

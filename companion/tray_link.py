@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from companion.cells import cell_name
-from companion.settings.schema import TraySettings
+from companion.config.schema import TraySettings
 from companion.table.inputs import Reading
 from companion.table.loop import Loop
 from hardware.machine import Machine

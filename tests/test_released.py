@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from companion.settings.reading import read_settings
+from companion.config.reading import read_settings
 from tests.companion.command import companion, piped
 from tests.companion.saves.test_formats import has_all_of
 

@@ -8,9 +8,9 @@ import pytest
 import yaml
 from gpiozero.pins.pi import PiBoardInfo
 
+from companion.config.reading import read_settings
+from companion.config.schema import PI_MILLIAMPS
 from companion.games.sirene.board_file import built_in_board
-from companion.settings.reading import read_settings
-from companion.settings.schema import PI_MILLIAMPS
 from hardware.wiring import BUILDS, BUTTON_PINS, PIEZO_PIN, PLAIN_RING_PINS, bus_pins
 
 DOCS = Path(__file__).parents[1] / "docs"

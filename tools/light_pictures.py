@@ -87,9 +87,9 @@ def sirene():
 
     def asking(ask, number):
         openings = {
-            m.opening: seen
+            m.prompt_id: seen
             for _, (m, seen) in recorded[::-1]
-            if m.opening and m.view.prompt.ask == ask
+            if m.prompt_id and m.view.prompt.ask == ask
         }
         return list(openings.values())[::-1][number]
 

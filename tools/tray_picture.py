@@ -11,7 +11,7 @@ PICTURE = ROOT / "docs" / "pictures" / "tray.png"
 
 def main():
     view = ["--camera=14,-4,-8,36,0,14,590", "--colorscheme=Tomorrow", "--imgsize=2000,1500"]
-    model = ROOT / "tray" / "tray.scad"
+    model = ROOT / "docs" / "tray.scad"
     subprocess.run(["xvfb-run", "-a", "openscad", "-q", *view, "-o", PICTURE, model], check=True)
     # OpenSCAD does not smooth edges, so it draws at twice the size.
     Image.open(PICTURE).convert("RGB").reduce(2).quantize(128).save(PICTURE, optimize=True)

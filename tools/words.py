@@ -1,12 +1,10 @@
-"""Keeps the French catalogs in step with the source: `make words`, or `python -m tools.words`.
+"""Keeps the French catalogs in step with the source: `make words`.
 
-Each area of the application has its own catalog, and each game has one in its folder. Give areas'
-names to update only those.
+Each game has a catalog in its own folder, and the rest of the application has one.
 """
 
 import ast
 import io
-import sys
 from datetime import datetime
 from pathlib import Path
 
@@ -15,40 +13,15 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
 SOURCE = Path(__file__).parents[1] / "companion"
-FRENCH = SOURCE / "words" / "fr"
-_GAMES = sorted(
-    (
-        path.parent.relative_to(SOURCE / "games").as_posix()
-        for path in SOURCE.glob("games/*/**/__init__.py")
-    ),
-    reverse=True,
-)
-_SOURCES = {
-    "parts": ("system/parts",),
-    "tray": ("system/tray",),
-    "system": ("system", "cli/system.py", "durable.py"),
-    "settings": ("settings",),
-    "files": ("saves", "toml_file"),
-    "cli": ("cli/history.py", "cli/main.py", "invocation.py", "terminal"),
-    "web": ("web",),
-    "printing": ("printing", "cli/printing.py", "games/kit.py"),
-    "wheel": ("wheel", "games/board_files.py"),
-    **{game: (f"games/{game}",) for game in _GAMES},
-    "table": ("",),
-}
-"""A file belongs to the first area that has the start of its path."""
-AREAS = tuple(_SOURCES)
+CORE = SOURCE / "words"
+FOLDERS = (CORE, *sorted(path.parent for path in SOURCE.glob("games/*/__init__.py")))
 _UNDATED = datetime(2000, 1, 1)
 """With today's date, every run would change the compiled files."""
 
 
-def area_of(path):
-    name = path.relative_to(SOURCE).as_posix()
-    return next(area for area, starts in _SOURCES.items() if name.startswith(starts))
-
-
-def po_file(area):
-    return SOURCE / "games" / area / "fr.po" if area in _GAMES else FRENCH / f"{area}.po"
+def folder_of(path):
+    """The folder of the catalog that translates a source file."""
+    return next((folder for folder in FOLDERS if path.is_relative_to(folder)), CORE)
 
 
 def said_in(path):
@@ -59,38 +32,36 @@ def said_in(path):
     return [ast.literal_eval(call.args[0]) for call in calls]
 
 
-def templates(area):
-    """What `area` says, in the order of the source."""
-    paths = (path for path in sorted(SOURCE.rglob("*.py")) if area_of(path) == area)
+def templates(folder):
+    """The messages that belong in a folder's catalog, in the order of the source."""
+    paths = (path for path in sorted(SOURCE.rglob("*.py")) if folder_of(path) == folder)
     return list(dict.fromkeys(message for path in paths for message in said_in(path)))
 
 
-def translations(area):
-    if not po_file(area).exists():
+def translations(folder):
+    if not (folder / "fr.po").exists():
         return {}
-    with po_file(area).open("rb") as file:
+    with (folder / "fr.po").open("rb") as file:
         return {entry.id: entry.string for entry in read_po(file) if entry.id and entry.string}
 
 
-def update(area, known):
-    """A sentence that has moved here from another area keeps its translation."""
+def write_catalog(folder, known):
+    """Write fr.po and fr.mo, and return the messages that `known` has no French for."""
     french = Catalog(locale="fr", fuzzy=False, creation_date=_UNDATED)
-    known = known | translations(area)
-    for template in templates(area):
+    for template in templates(folder):
         french.add(template, known.get(template, ""))
-    if not len(french):
-        return
     text, compiled = io.BytesIO(), io.BytesIO()
     write_po(text, french, omit_header=True, width=100)
     header = b'msgid ""\nmsgstr "Language: fr\\nContent-Type: text/plain; charset=utf-8\\n"\n\n'
-    po_file(area).write_bytes(header + text.getvalue().rstrip() + b"\n")
+    (folder / "fr.po").write_bytes(header + text.getvalue().rstrip() + b"\n")
     write_mo(compiled, french)
-    po_file(area).with_suffix(".mo").write_bytes(compiled.getvalue())
-    missing = sum(not message.string for message in french if message.id)
-    print(f"{area}: {len(french)} messages, {missing} to translate")
+    (folder / "fr.mo").write_bytes(compiled.getvalue())
+    return [message.id for message in french if message.id and not message.string]
 
 
 if __name__ == "__main__":
-    everything = {key: text for area in AREAS for key, text in translations(area).items()}
-    for name in sys.argv[1:] or AREAS:
-        update(name, everything)
+    # A sentence that has moved from one catalog to another keeps its translation.
+    everything = {key: text for each in FOLDERS for key, text in translations(each).items()}
+    for each in FOLDERS:
+        missing = write_catalog(each, everything | translations(each))
+        print(f"{each.relative_to(SOURCE.parent)}/fr.po: {len(missing)} to translate")

@@ -7,11 +7,11 @@ from datetime import datetime
 import click
 import msgspec
 
-from companion.cli.options import common_options, pass_invocation
+from companion.cli.options import common_options, pass_options
+from companion.config.options import RunOptions
 from companion.engine.game import AnyGame
 from companion.errors import UserError
 from companion.games.catalog import catalog
-from companion.invocation import Invocation
 from companion.saves.history import History
 from companion.words.message import Value, say
 
@@ -22,17 +22,17 @@ _LARGEST_ID = 2**63 - 1
 @common_options
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="For programs.")
-@pass_invocation
-def history(invocation: Invocation, as_json: bool) -> None:
+@pass_options
+def history(options: RunOptions, as_json: bool) -> None:
     """List the games played, and the family's score."""
     games = catalog()
-    with _history(invocation, games) as played:
+    with _history(options, games) as played:
         listing = played.listing()
     if as_json:
         click.echo(msgspec.json.encode(listing))
         return
     if not listing.games:
-        invocation.echo(_NO_GAMES)
+        options.echo(_NO_GAMES)
         return
     rows = []
     for game in listing.games:
@@ -44,7 +44,7 @@ def history(invocation: Invocation, as_json: bool) -> None:
             moves,
             played.outcome(game),
         ]
-        rows.append(list(map(invocation.translate, cells)))
+        rows.append(list(map(options.translate, cells)))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
@@ -52,21 +52,21 @@ def history(invocation: Invocation, as_json: bool) -> None:
         click.echo()
     for name, wins in listing.score.items():
         colours = ((played.colour_name(name, who), count) for who, count in wins.items())
-        _tally(invocation, games[name].title, colours)
+        _tally(options, games[name].title, colours)
     if listing.score_by_name:
         click.echo()
     for name, wins in listing.score_by_name.items():
-        _tally(invocation, say("{game}, by name", game=games[name].title), wins.items())
+        _tally(options, say("{game}, by name", game=games[name].title), wins.items())
 
 
 @common_options
 @click.command()
 @click.argument("game_id", metavar="[ID]", type=click.IntRange(1, _LARGEST_ID), required=False)
-@pass_invocation
-def replay(invocation: Invocation, game_id: int | None) -> None:
+@pass_options
+def replay(options: RunOptions, game_id: int | None) -> None:
     """Tell a game move by move: by default, the last one played."""
     games = catalog()
-    with _history(invocation, games) as played:
+    with _history(options, games) as played:
         game_id = game_id or played.last_played()
         if not game_id:
             raise UserError(_NO_GAMES)
@@ -75,15 +75,15 @@ def replay(invocation: Invocation, game_id: int | None) -> None:
         raise UserError(
             say("There is no game {id} to tell. `companion history` lists them.", id=game_id)
         )
-    invocation.echo(say("Game {id}: {game}", id=game_id, game=games[told.summary.game].title))
+    options.echo(say("Game {id}: {game}", id=game_id, game=games[told.summary.game].title))
     for number, line in told.lines:
-        click.echo(f"{number or '':>4}  {invocation.translate(line)}")
-    invocation.echo(played.outcome(told.summary))
+        click.echo(f"{number or '':>4}  {options.translate(line)}")
+    options.echo(played.outcome(told.summary))
 
 
-def _history(invocation: Invocation, games: Mapping[str, AnyGame]) -> closing[History]:
-    _ = invocation.settings  # They may give the language, so a fault in them is reported.
-    return closing(History.of_folder(invocation.data_folder, games))
+def _history(options: RunOptions, games: Mapping[str, AnyGame]) -> closing[History]:
+    _ = options.settings  # They may give the language, so a fault in them is reported.
+    return closing(History.of_folder(options.data_folder, games))
 
 
 def _local_time(started: str) -> str:
@@ -92,6 +92,6 @@ def _local_time(started: str) -> str:
     return started
 
 
-def _tally(invocation: Invocation, title: Value, wins: Iterable[tuple[Value, int]]) -> None:
-    score = ", ".join(map(invocation.translate, wins))
-    invocation.echo(say("{game}: {score}", game=title, score=score))
+def _tally(options: RunOptions, title: Value, wins: Iterable[tuple[Value, int]]) -> None:
+    score = ", ".join(map(options.translate, wins))
+    options.echo(say("{game}: {score}", game=title, score=score))

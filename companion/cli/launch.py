@@ -13,12 +13,12 @@ from msgspec.structs import replace
 
 from companion.box import Box
 from companion.cli.retry import Retry
+from companion.config.options import RunOptions
+from companion.config.schema import Settings
+from companion.config.store import SettingsStore
 from companion.engine.game import AnyGame
 from companion.errors import UserError
-from companion.invocation import Invocation
-from companion.live_settings import LiveSettings
 from companion.saves.store import SaveStore
-from companion.settings.schema import Settings
 from companion.signals import ENDINGS, handling
 from companion.table.inputs import Errand, Input, Stop
 from companion.table.loop import RealClock, VirtualClock
@@ -46,26 +46,26 @@ def seeds(first: int | None) -> Iterator[str]:
 
 
 class Launch:
-    def __init__(self, invocation: Invocation, *, greets: bool = False) -> None:
+    def __init__(self, options: RunOptions, *, greets: bool = False) -> None:
         """One that `greets` shows its hello while the games, the voice and the page load."""
-        self._invocation = invocation
+        self._options = options
         self._greets = greets
-        self._settings = invocation.settings
-        self._folder = invocation.data if invocation.pipe else invocation.data_folder
-        self._address = invocation.web or self._settings.web.address
+        self._settings = options.settings
+        self._folder = options.data if options.pipe else options.data_folder
+        self._address = options.web or self._settings.web.address
         self._opened = ExitStack()
-        self.seeds = seeds(invocation.seed)
+        self.seeds = seeds(options.seed)
         self.games: dict[str, AnyGame] = {}
 
     def run(self, opening: Opening) -> None:
-        invocation = self._invocation
-        if not invocation.pipe and (slip := invocation.misnamed_settings):
-            invocation.echo(slip, err=True)
+        options = self._options
+        if not options.pipe and (slip := options.misnamed_settings):
+            options.echo(slip, err=True)
         # Until the loop runs there is nobody to take a Stop, so a signal unwinds instead.
         with handling(ENDINGS, sys.exit), self._opened:
-            if invocation.pipe:
+            if options.pipe:
                 self._through_the_pipe(opening)
-            elif model := None if invocation.simulate else pi_model(invocation.root):
+            elif model := None if options.simulate else pi_model(options.root):
                 self._on_a_pi(model, opening)
             else:
                 self._in_the_simulator(opening)
@@ -79,35 +79,35 @@ class Launch:
         check_for_the_pipe()
         simulator = Simulator()
         box = self._open_box(lambda: simulator)
-        pipe = Pipe(Player(box, simulator), self._invocation.translate)
+        pipe = Pipe(Player(box, simulator), self._options.translate)
         self._add_display(box)
         self._add_browsers(
-            box, pipe.submit, follow_the_settings(self._invocation, box, self.games, pipe.submit)
+            box, pipe.submit, follow_the_settings(self._options, box, self.games, pipe.submit)
         )
         opening(box.table)
         pipe.run(sys.stdin.buffer, sys.stdout.buffer)
 
     def _on_a_pi(self, model: str, opening: Opening) -> None:
-        box = self._open_box(lambda: Pi(self._invocation.root))
+        box = self._open_box(lambda: Pi(self._options.root))
         serve = partial(self._add_browsers, box, box.loop.inbox.put, self._add_outputs(box))
-        if self._invocation.web:
+        if self._options.web:
             serve()
         elif self._address:
             box.loop.sensors.append(retry := Retry(serve, self._play_without_the_page))
             retry(box.loop.clock.now())  # Before the menu is made, which offers to connect a phone.
         opening(box.table)
-        self._invocation.echo(say("Playing on the {model}. Ctrl+C stops.", model=model), err=True)
+        self._options.echo(say("Playing on the {model}. Ctrl+C stops.", model=model), err=True)
         _run(box)
         if box.table.switched_off:
             from companion.system.power import switch_off
 
             self._opened.close()
-            switch_off(self._invocation.root)
+            switch_off(self._options.root)
 
     def _in_the_simulator(self, opening: Opening) -> None:
         from hardware.simulator import Simulator
 
-        invocation, simulator = self._invocation, Simulator()
+        options, simulator = self._options, Simulator()
         if not (_has_a_terminal() or self._address):
             raise UserError(
                 say(
@@ -121,16 +121,16 @@ class Launch:
         if _has_a_terminal():
             from companion.terminal.view import TerminalView
 
-            view = TerminalView(box, simulator, invocation.translate, invitation)
+            view = TerminalView(box, simulator, options.translate, invitation)
             self._opened.enter_context(view.open())
             box.loop.outputs.append(view)
         else:
-            invocation.echo(say("Playing in the simulator. Ctrl+C stops."), err=True)
+            options.echo(say("Playing in the simulator. Ctrl+C stops."), err=True)
         _run(box)
 
     def _open_box(self, open_machine: Callable[[], "Pi | Simulator"]) -> Box:
         """The saved games come first: if another companion has them, it has the pins too."""
-        keep, piped = self._opened.enter_context, self._invocation.pipe
+        keep, piped = self._opened.enter_context, self._options.pipe
         store = self._store = keep(closing(SaveStore(self._folder, self.games)))
         box = Box(
             self._settings,
@@ -144,42 +144,42 @@ class Launch:
         )
         keep(closing(box))
         if self._greets and not piped:
-            box.lights.show(box.table.stage.moment, box.loop.clock.now())
-        self.games.update(_games(self._invocation))
-        if self._invocation.pace:
-            box.table.household.prefer({"pace": self._invocation.pace}, keep=False)
-        box.table.adopt(games=self.games, language=self._invocation.translate.language)
+            box.lights.show(box.table.playback.moment, box.loop.clock.now())
+        self.games.update(_games(self._options))
+        if self._options.pace:
+            box.table.household.prefer({"pace": self._options.pace}, keep=False)
+        box.table.adopt(games=self.games, language=self._options.translate.language)
         return box
 
-    def _add_outputs(self, box: Box) -> LiveSettings:
+    def _add_outputs(self, box: Box) -> SettingsStore:
         from companion.outputs import speech
 
-        translate = self._invocation.translate
+        translate = self._options.translate
         if self._settings.sound.speech and speech.installed():
             voice = self._opened.enter_context(
-                closing(speech.Voice(translate.language, root=self._invocation.root))
+                closing(speech.Voice(translate.language, root=self._options.root))
             )
             box.loop.outputs.append(speech.Speech(voice, translate))
         self._add_display(box)
-        live = follow_the_settings(self._invocation, box, self.games, box.loop.inbox.put)
+        live = follow_the_settings(self._options, box, self.games, box.loop.inbox.put)
         box.table.household.adjust = live.change
         return live
 
     def _play_without_the_page(self, error: UserError) -> None:
         advice = say("The game goes on, and tries again. Check web.address in the settings.")
         for message in (error.message, advice):
-            self._invocation.echo(message, err=True)
+            self._options.echo(message, err=True)
 
     def _add_display(self, box: Box) -> None:
-        invocation, display = self._invocation, self._settings.display
-        if port := invocation.serial or display.port:
+        options, display = self._options, self._settings.display
+        if port := options.serial or display.port:
             from companion.outputs.serial_display import SerialDisplay
 
-            display = replace(display, dialect=invocation.dialect or display.dialect)
-            output = SerialDisplay(port, display, invocation.translate)
+            display = replace(display, dialect=options.dialect or display.dialect)
+            output = SerialDisplay(port, display, options.translate)
             box.loop.outputs.append(self._opened.enter_context(closing(output)))
 
-    def _add_browsers(self, box: Box, submit: Callable[[Input], None], live: LiveSettings) -> str:
+    def _add_browsers(self, box: Box, submit: Callable[[Input], None], live: SettingsStore) -> str:
         """Returns the sentence that invites people to the page, if there is one."""
         if not self._address:
             return ""
@@ -187,8 +187,8 @@ class Launch:
         from companion.web.server import WebView
 
         key_file = self._folder and self._folder / _KEY_FILE
-        translate = self._invocation.translate
-        home = Home(settings=live, store=self._store, check=partial(_check, self._invocation))
+        translate = self._options.translate
+        home = Home(settings=live, store=self._store, check=partial(_check, self._options))
         view = WebView(
             self._address, submit=submit, translate=translate, key_file=key_file, home=home
         )
@@ -200,36 +200,36 @@ class Launch:
         return invitation[0]
 
 
-def _check(invocation: Invocation) -> "Checks":
+def _check(options: RunOptions) -> "Checks":
     from companion.system.checks import check_all
 
-    return check_all(invocation, playing=True)
+    return check_all(options, playing=True)
 
 
-def _games(invocation: Invocation) -> dict[str, AnyGame]:
+def _games(options: RunOptions) -> dict[str, AnyGame]:
     from companion.games.catalog import catalog
 
-    complain = partial(invocation.echo, err=True)
-    return catalog(invocation.board_files, complain, complain)
+    complain = partial(options.echo, err=True)
+    return catalog(options.board_files, complain, complain)
 
 
 def follow_the_settings(
-    invocation: Invocation, box: Box, games: dict[str, AnyGame], submit: Callable[[Input], None]
-) -> LiveSettings:
+    options: RunOptions, box: Box, games: dict[str, AnyGame], submit: Callable[[Input], None]
+) -> SettingsStore:
     """Changes to the settings take effect at once, on the table's thread."""
 
     def adopt(old: Settings, new: Settings) -> None:
-        invocation.settings = new
+        options.settings = new
         if new.language and new.language != old.language:
-            invocation.translate.language = new.language
-        games.update(_games(invocation))
+            options.translate.language = new.language
+        games.update(_games(options))
         box.lights.set_brightness(new.lights.brightness)
-        language, volume = invocation.translate.language, new.sound.volume
+        language, volume = options.translate.language, new.sound.volume
         box.table.adopt(games=games, names=new.names, language=language, volume=volume)
 
-    path = invocation.config if invocation.pipe else invocation.settings_path
-    return LiveSettings(
-        invocation.settings, path, lambda old, new: submit(Errand(partial(adopt, old, new)))
+    path = options.config if options.pipe else options.settings_path
+    return SettingsStore(
+        options.settings, path, lambda old, new: submit(Errand(partial(adopt, old, new)))
     )
 
 

@@ -11,8 +11,8 @@ from typing import Any
 import click
 
 from companion.cli.options import common_options, table_options
+from companion.config.options import RunOptions
 from companion.errors import UserError
-from companion.invocation import Invocation
 from companion.terminal import streams
 from companion.words.message import say
 from hardware.faults import HardwareError
@@ -51,12 +51,12 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return _command(cmd_name) if cmd_name in _COMMANDS else None
 
-    def main(self, *arguments: Any, **options: Any) -> Any:
+    def main(self, *arguments: Any, **keywords: Any) -> Any:
         """A file or stream that fails is worded here, as `--help` never reaches `invoke`."""
-        invocation = options.setdefault("obj", Invocation())
+        options = keywords.setdefault("obj", RunOptions())
         streams.forgive_missing_letters()
         try:
-            return super().main(*arguments, **options)
+            return super().main(*arguments, **keywords)
         except OSError as error:
             problem = streams.failure_to_write(error)
             if not problem and error.filename:
@@ -65,11 +65,11 @@ class _Commands(click.Group):
             if not problem:
                 raise
         with suppress(OSError):
-            invocation.echo(problem, err=True)
+            options.echo(problem, err=True)
         sys.exit(BAD_USAGE)
 
     def invoke(self, ctx: click.Context) -> Any:
-        invocation = ctx.ensure_object(Invocation)
+        options = ctx.ensure_object(RunOptions)
         try:
             return super().invoke(ctx)
         except UserError as error:
@@ -77,8 +77,8 @@ class _Commands(click.Group):
         except HardwareError as error:
             from companion.system.cures import cure
 
-            problem = cure(error, invocation.root)
-        invocation.echo(problem, err=True)
+            problem = cure(error, options.root)
+        options.echo(problem, err=True)
         raise click.exceptions.Exit(BAD_USAGE)
 
 

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
+from companion.config.options import RunOptions
 from companion.engine.scenes import PACES
-from companion.invocation import Invocation
 from companion.words.translator import LANGUAGES
 from firmware_bridge.dialects import DIALECTS
 
@@ -15,12 +15,12 @@ LOOPBACK = "127.0.0.1:8765"
 
 CommandT = TypeVar("CommandT", bound=click.Command)
 
-pass_invocation = click.make_pass_decorator(Invocation, ensure=True)
+pass_options = click.make_pass_decorator(RunOptions, ensure=True)
 
 
 def _remember(context: click.Context, parameter: click.Parameter, value: object) -> None:
     if value is not None and value is not False:
-        setattr(context.ensure_object(Invocation), parameter.name or "", value)
+        setattr(context.ensure_object(RunOptions), parameter.name or "", value)
 
 
 def _options(*options: tuple[str, dict[str, Any]]) -> Callable[[CommandT], CommandT]:

@@ -7,14 +7,14 @@ import click
 from msgspec.structs import replace
 
 from companion.cli.launch import Launch, Opening
-from companion.cli.options import common_options, pass_invocation, seed_option, table_options
+from companion.cli.options import common_options, pass_options, seed_option, table_options
+from companion.config.options import RunOptions
+from companion.config.schema import LONGEST_NAME
 from companion.engine.game import LEVELS, AnyGame
 from companion.engine.knobs import Picker
 from companion.engine.plan import flags_of, make_plan
 from companion.errors import UserError
 from companion.games.catalog import catalog
-from companion.invocation import Invocation
-from companion.settings.schema import LONGEST_NAME
 from companion.table.table import Table
 from companion.view.common_scenes import needs_matrix
 from companion.words.message import say
@@ -30,10 +30,10 @@ def play() -> None:
 
 
 @play.result_callback()
-@pass_invocation
-def _launch(invocation: Invocation, opening: Opening) -> None:
+@pass_options
+def _launch(options: RunOptions, opening: Opening) -> None:
     """A game's own command only says how it opens, so that a test can open it on its own box."""
-    Launch(invocation).run(opening)
+    Launch(options).run(opening)
 
 
 _BOT = click.Option(
@@ -58,12 +58,12 @@ def _command_for(game: AnyGame) -> click.Command:
         for flag in flags_of(game)
     }
 
-    @pass_invocation
+    @pass_options
     def start(
-        invocation: Invocation, /, bot: Sequence[str] = (), name: Sequence[str] = (), **given: Any
+        options: RunOptions, /, bot: Sequence[str] = (), name: Sequence[str] = (), **given: Any
     ) -> Opening:
         values = {flag: given[option.name or ""] for flag, option in flags.items()}
-        return _opening(invocation, game, values, bot, name)
+        return _opening(options, game, values, bot, name)
 
     params: list[click.Parameter] = [*flags.values(), *([_BOT, _NAME] if game.has_players else [])]
     command = click.Command(game.name, params=params, callback=start, help=game.title.template)
@@ -71,13 +71,13 @@ def _command_for(game: AnyGame) -> click.Command:
 
 
 def _opening(
-    invocation: Invocation,
+    options: RunOptions,
     game: AnyGame,
     flags: Mapping[str, object],
     bots: Sequence[str],
     names: Sequence[str],
 ) -> Opening:
-    if (side := invocation.settings.wiring().matrix_size) < game.smallest_matrix:
+    if (side := options.settings.wiring().matrix_size) < game.smallest_matrix:
         problem = say(
             "{needs}, and the settings have matrix.size = {side}.",
             needs=needs_matrix(game.smallest_matrix),
@@ -87,19 +87,19 @@ def _opening(
     if flags.get("--score-only") and str(flags.get("--pieces") or "real").lower() != "real":
         raise UserError(say("--score-only is for real pieces. Drop --pieces."))
     if flags.get("--tray"):
-        _check_the_tray(invocation, flags)
+        _check_the_tray(options, flags)
     plan = make_plan(game, pick := Picker(flags=flags))
     for warning in (each for _, setting in pick.asked for each in setting.warnings):
-        invocation.echo(warning, err=True)
+        options.echo(warning, err=True)
     if bots and plan.pieces in ("real", "score"):
         raise UserError(say("A computer cannot move real pieces. Drop --bot, or let the Pi deal."))
     players = game.start(plan.options).players
     plan = replace(plan, computers=_computers(bots, players), names=_names(names, players))
 
     def opening(table: Table) -> None:
-        if not invocation.pipe:
+        if not options.pipe:
             picks = {**pick.picks(), **plan.computers}
-            if not invocation.settings.tray.fitted:  # A tray that is built later starts as on.
+            if not options.settings.tray.fitted:  # A tray that is built later starts as on.
                 picks.pop("tray", None)
             table.household.remember(game.name, picks)
         table.begin(plan)
@@ -107,11 +107,11 @@ def _opening(
     return opening
 
 
-def _check_the_tray(invocation: Invocation, flags: Mapping[str, object]) -> None:
+def _check_the_tray(options: RunOptions, flags: Mapping[str, object]) -> None:
     if flags.get("--score-only"):
         raise UserError(say("--score-only follows no cells, so it needs no tray. Drop one."))
-    simulated = invocation.pipe or invocation.simulate or not pi_model(invocation.root)
-    if not (simulated or invocation.settings.tray.fitted):
+    simulated = options.pipe or options.simulate or not pi_model(options.root)
+    if not (simulated or options.settings.tray.fitted):
         problem = say("--tray needs a tray. Write fitted = true under [tray] in the settings.")
         raise UserError(problem)
 

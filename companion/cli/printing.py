@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from companion.cli.options import common_options, pass_invocation
+from companion.cli.options import common_options, pass_options
+from companion.config.options import RunOptions
 from companion.games.board_files import BUILT_IN, find_file, warnings_about
-from companion.invocation import Invocation
 from companion.printing.area import PAPERS
 from companion.printing.files import check_target, write_whole
 from companion.printing.parts import Parts
@@ -37,9 +37,9 @@ from companion.words.message import say
     help="Between the centres of opposite LEDs.  [default: usual for the ring]",
 )
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
-@pass_invocation
+@pass_options
 def print_command(
-    invocation: Invocation,
+    options: RunOptions,
     board: str,
     paper: str,
     led_pitch: float | None,
@@ -50,18 +50,18 @@ def print_command(
     from companion.games.kit import draw_kit
 
     check_target(file)
-    parts = Parts.of(invocation.settings, led_pitch, ring_diameter)
+    parts = Parts.of(options.settings, led_pitch, ring_diameter)
     chosen = find_file(board)
     for warning in warnings_about(chosen):
-        invocation.echo(warning, err=True)
-    kit = draw_kit(chosen, parts, paper, invocation.translate)
+        options.echo(warning, err=True)
+    kit = draw_kit(chosen, parts, paper, options.translate)
     write_whole(file, kit.to_bytes())
     if letters := tuple(sorted(kit.fonts.lacking)):
         warning = say("These letters cannot be printed, and show as ?: {letters}", letters=letters)
-        invocation.echo(warning, err=True)
+        options.echo(warning, err=True)
     name = click.format_filename(file)
     if kit.pages == 1:
-        invocation.echo(say("{file}: one page. Print at 100%.", file=name))
+        options.echo(say("{file}: one page. Print at 100%.", file=name))
     else:
         done = say("{file}: {pages} pages. Print at 100%, on one side.", file=name, pages=kit.pages)
-        invocation.echo(done)
+        options.echo(done)

@@ -3,15 +3,15 @@
 import click
 
 from companion.cli.launch import Launch
-from companion.cli.options import common_options, pass_invocation, table_options
-from companion.invocation import Invocation
+from companion.cli.options import common_options, pass_options, table_options
+from companion.config.options import RunOptions
 from companion.table.table import Table
 
 
 @common_options
 @table_options
 @click.command()
-@pass_invocation
-def resume(invocation: Invocation) -> None:
+@pass_options
+def resume(options: RunOptions) -> None:
     """Carry on the unfinished game, or else show the menu."""
-    Launch(invocation, greets=True).run(Table.resume)
+    Launch(options, greets=True).run(Table.resume)

@@ -2,16 +2,16 @@
 
 import click
 
-from companion.cli.options import common_options, pass_invocation
-from companion.invocation import Invocation
+from companion.cli.options import common_options, pass_options
+from companion.config.options import RunOptions
 
 
 @common_options
 @click.command()
 @click.option("--checks-only", is_flag=True, help="Check the system, and ask nothing.")
 @click.option("--report", is_flag=True, help="Print what a bug report needs, and nothing personal.")
-@pass_invocation
-def doctor(invocation: Invocation, checks_only: bool, report: bool) -> None:
+@pass_options
+def doctor(options: RunOptions, checks_only: bool, report: bool) -> None:
     """Check the Pi, and test the lights, buttons, sound and display.
 
     The exit status is 1 if it finds a fault.
@@ -19,7 +19,7 @@ def doctor(invocation: Invocation, checks_only: bool, report: bool) -> None:
     from companion.system.doctor import examine
     from companion.system.report import write_report
 
-    if not (write_report(invocation) if report else examine(invocation, ask=not checks_only)):
+    if not (write_report(options) if report else examine(options, ask=not checks_only)):
         click.get_current_context().exit(1)
 
 
@@ -27,9 +27,9 @@ def doctor(invocation: Invocation, checks_only: bool, report: bool) -> None:
 @click.command()
 @click.option("--undo", is_flag=True, help="Put back what setup changed.")
 @click.option("--yes", is_flag=True, help="Make the changes without asking.")
-@pass_invocation
-def setup(invocation: Invocation, undo: bool, yes: bool) -> None:
+@pass_options
+def setup(options: RunOptions, undo: bool, yes: bool) -> None:
     """Make the Pi boot into the game. It shows each change, and asks first."""
     from companion.system.setup import set_up, take_down
 
-    (take_down if undo else set_up)(invocation, ask=not yes)
+    (take_down if undo else set_up)(options, ask=not yes)

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from companion.config.toml import folded, keys_in
 from companion.errors import UserError
 from companion.games.sirene import art, board_file, board_warnings, vocabulary, words
 from companion.games.sirene.board import EEL, Board
 from companion.games.spinner.die import DIE
-from companion.toml_file import folded, keys_in
 from companion.wheel.spinner import Spinner
 from companion.wheel.spinner_file import read_spinner
 from companion.words.message import Message, say

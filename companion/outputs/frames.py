@@ -39,7 +39,7 @@ class Frames:
 
     def take(self, moment: Moment) -> None:
         picture, ring = moment.picture, moment.ring
-        if (level := max(moment.ambience.level, self._lowest_level)) != self.level:
+        if (level := max(moment.status.level, self._lowest_level)) != self.level:
             self.level, self._picture, self._ring = level, None, None
         if picture is not self._picture and self._side:
             self._canvas = picture.draw(self._side)

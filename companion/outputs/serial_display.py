@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from companion.config.schema import Display
 from companion.errors import UserError
 from companion.outputs.text import lay_out
-from companion.settings.schema import Display
 from companion.view.moment import Moment
 from companion.words.message import Value, say
 from companion.words.translator import Translator
@@ -36,8 +36,8 @@ class SerialDisplay:
             view.turn,
             view.news,
             moment.task,
-            moment.ambience.warning,
-            moment.ambience.language,
+            moment.status.warning,
+            moment.status.language,
         )
         if (shown := (cursor, page, words, view.hands, view.grid, view.prompt)) != self._shown:
             self._shown = shown

@@ -154,10 +154,10 @@ class Speech:
         self._cue: Cue | None = None
 
     def show(self, moment: Moment, now: float) -> None:
-        cue, ambience, voice = moment.cue, moment.ambience, self._voice
+        cue, status, voice = moment.cue, moment.status, self._voice
         is_new, self._cue = cue is not self._cue, cue
-        voice.language, voice.volume = self._translate.language, ambience.volume
-        if ambience.muted:
+        voice.language, voice.volume = self._translate.language, status.volume
+        if status.muted:
             voice.hush()
         elif is_new and cue.speech:
             voice.say(*map(self._translate, cue.speech), essential=cue.essential)

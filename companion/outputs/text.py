@@ -28,7 +28,7 @@ def lay_out(moment: Moment, translate: Translate, size: Size, page: int = 0) -> 
 
     scores = [_scores(view.hands, translate, size.columns)] if view.hands else []
     turn, news, task = wrapped(view.turn), wrapped(view.news), wrapped(moment.task)
-    warning = wrapped(moment.ambience.warning) if view.hands else []
+    warning = wrapped(moment.status.warning) if view.hands else []
     news = [] if news == warning else news
     if not task and news:
         rows = size.rows - bool(scores and size.rows > 2)
@@ -80,7 +80,7 @@ def _scores(hands: Sequence[Hand], translate: Translate, columns: int) -> str:
 
 def _for_a_terminal(moment: Moment, translate: Translate, size: Size) -> list[str]:
     view = moment.view
-    headline = [view.turn, view.news, moment.task, moment.ambience.warning]
+    headline = [view.turn, view.news, moment.task, moment.status.warning]
     lines = [translate(message) if message else "" for message in headline]
     lines += [hand_line(hand, translate) for hand in view.hands]
     lines = [part for line in lines for part in _wrap(line, size.columns) or [""]]

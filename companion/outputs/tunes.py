@@ -40,7 +40,7 @@ class Tunes:
     def show(self, moment: Moment, now: float) -> float | None:
         if moment.cue is not self._cue:
             self._cue = moment.cue
-            if moment.cue.sound and not moment.ambience.muted:
+            if moment.cue.sound and not moment.status.muted:
                 self._notes, self._due = iter(TUNES[moment.cue.sound]), now
         if self._due is not None and now >= self._due:
             hertz, seconds = next(self._notes, (None, None))

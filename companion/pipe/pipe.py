@@ -47,8 +47,8 @@ class Pipe:
 
     def answer(self, line: str) -> PipeLine:
         with self._turn_at_the_table:
-            self._table.stage.refusal = None
-            return self._report(self._play(line.strip()) or self._table.stage.refusal)
+            self._table.playback.refusal = None
+            return self._report(self._play(line.strip()) or self._table.playback.refusal)
 
     def submit(self, given: Input) -> None:
         """Play a browser's tap at once, on its own thread. The next report has its events."""
@@ -57,7 +57,7 @@ class Pipe:
 
     def _play(self, line: str) -> Refusal | None:
         """Returns a refusal for a line that never reaches the table."""
-        player, opening = self._player, self._table.stage.moment.opening
+        player, opening = self._player, self._table.playback.moment.prompt_id
         match line.split(maxsplit=1):
             case ["undo"]:
                 return self._submit(Undo(opening))
@@ -81,9 +81,9 @@ class Pipe:
 
     def _submit(self, given: Input) -> Refusal | None:
         """Words are for a prompt. Only a button hurries a telling."""
-        if self._table.stage.moment.opening is None:
+        if self._table.playback.moment.prompt_id is None:
             return "busy"
-        if self._player.box.loop.clock.now() < self._table.tempo.calm_at:
+        if self._player.box.loop.clock.now() < self._table.timing.calm_at:
             self._player.settle()
         self._player.submit(given)
         return None

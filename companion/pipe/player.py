@@ -67,22 +67,22 @@ class Player:
         loop, table, self._owes_a_wait = self.box.loop, self.box.table, False
         loop.run(until=self._now())
         self._see_the_beats_out()
-        moment = table.stage.moment
+        moment = table.playback.moment
         refusal_ends = (moment.refused_at or 0) + REFUSAL_SECONDS
-        calm = max(self._now(), table.tempo.calm_at, table.tempo.reports_at, refusal_ends)
+        calm = max(self._now(), table.timing.calm_at, table.timing.reports_at, refusal_ends)
         loop.run(until=moment.since + math.ceil((calm - moment.since) / _CYCLE) * _CYCLE)
 
     def look(self) -> Seen:
         return self._simulator.look(self.box.lights.wiring)
 
     def _see_the_beats_out(self) -> None:
-        table, stage, first = self.box.table, self.box.table.stage, self._moves()
-        while stage.beat_ends is not None and not isinstance(table.mode, InMenu | Off):
+        table, playback, first = self.box.table, self.box.table.playback, self._moves()
+        while playback.beat_ends is not None and not isinstance(table.mode, InMenu | Off):
             if self._moves() > first + MOST_COMPUTER_MOVES:
                 return
             if self._moves() > first + 1 and isinstance(table.mode, Telling):
-                stage.hurry(to_the_end=True)  # Nobody sees a computer's flourishes.
-            self.box.loop.run(until=stage.beat_ends)
+                playback.hurry(to_the_end=True)  # Nobody sees a computer's flourishes.
+            self.box.loop.run(until=playback.beat_ends)
 
     def _moves(self) -> int:
         session = self.box.table.runner.session

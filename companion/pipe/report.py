@@ -37,9 +37,9 @@ class PipeLine(Struct, frozen=True, kw_only=True):
 def report(
     table: Table, seen: Seen, events: Iterable[Event], refused: Refusal | None, translate: Translate
 ) -> PipeLine:
-    moment = table.stage.moment
+    moment = table.playback.moment
     prompt, match = moment.view.prompt, table.runner.session and table.runner.session.match
-    prompt = None if moment.opening is None else prompt
+    prompt = None if moment.prompt_id is None else prompt
     tray_rows = (seen.tray[at : at + _TRAY_SIDE] for at in range(0, len(seen.tray), _TRAY_SIDE))
     return PipeLine(
         game=match.game.name if match else None,

@@ -8,7 +8,7 @@ from companion.outputs.frames import Frames
 from companion.printing.parts import Parts
 from companion.view.ink import DARK, PHASES
 from companion.view.model import View
-from companion.view.moment import Ambience, Moment
+from companion.view.moment import Moment, Status
 from companion.view.rings import Glow
 from companion.view.sprite import Sprite, colour
 from companion.words.message import Message, say
@@ -34,7 +34,7 @@ class ExampleLights:
     def matrix(self, view: View) -> list[int]:
         """At the start of the blinking cycle, when all that blinks is lit."""
         cursor = view.prompt.cursor if view.prompt else None
-        self._frames.take(Moment(view=view, ambience=Ambience(), since=0, cursor=cursor))
+        self._frames.take(Moment(view=view, status=Status(), since=0, cursor=cursor))
         return self._frames.at(0)[0]
 
     def on_matrix(self, shown: View | Sprite, meaning: Message) -> Example:

@@ -5,8 +5,8 @@ from typing import Self
 
 from msgspec import Struct
 
+from companion.config.schema import Settings
 from companion.errors import UserError
-from companion.settings.schema import Settings
 from companion.words.message import say
 from hardware.wiring import SENSE_HAT
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from companion.invocation import Invocation
+from companion.config.options import RunOptions
+from companion.config.schema import Settings
 from companion.outputs import espeak
-from companion.settings.schema import Settings
 from companion.system import (
     boot_files,
     booted,
@@ -40,18 +40,18 @@ Checks = Iterator[tuple[Value, Finding]]
 _CLOCK_RIVALS = "core_freq|gpu_freq|force_turbo|hdmi_enable_4kp60|enable_tvout"
 
 
-def check_all(invocation: Invocation, *, playing: bool = False) -> Checks:
+def check_all(options: RunOptions, *, playing: bool = False) -> Checks:
     """`playing` is for the process that has the box open: no device is opened a second time."""
-    yield from check_installation(invocation)
+    yield from check_installation(options)
     if not playing:
-        yield from check_devices(invocation.root, invocation.settings)
+        yield from check_devices(options.root, options.settings)
 
 
-def check_installation(invocation: Invocation) -> Checks:
+def check_installation(options: RunOptions) -> Checks:
     """All that can be told while a game goes on."""
-    root, settings, path = invocation.root, invocation.settings, invocation.settings_path
+    root, settings, path = options.root, options.settings, options.settings_path
     topic = say("Settings in {file}", file=str(path))
-    if misnamed := invocation.misnamed_settings:
+    if misnamed := options.misnamed_settings:
         yield topic, fault(misnamed)
     elif path.exists():
         yield topic, FINE

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
-from companion.invocation import Invocation
+from companion.config.options import RunOptions
 from companion.system import i2c, programs, service
 from companion.system.checks import check_devices, check_installation
 from companion.system.dialogue import Dialogue
@@ -14,12 +14,12 @@ from companion.words.message import say
 from hardware.pi import pi_model
 
 
-def examine(invocation: Invocation, *, ask: bool) -> bool:
+def examine(options: RunOptions, *, ask: bool) -> bool:
     """Whether all is well."""
-    root, settings = invocation.root, invocation.settings
-    dialogue = Dialogue(invocation.translate)
+    root, settings = options.root, options.settings
+    dialogue = Dialogue(options.translate)
     report = Findings(dialogue)
-    report.add_all(check_installation(invocation))  # Before the service is stopped.
+    report.add_all(check_installation(options))  # Before the service is stopped.
     is_a_pi = pi_model(root) is not None
     if not is_a_pi:
         dialogue.tell(say("This is not a Raspberry Pi, so the games use the simulator."))
@@ -28,18 +28,18 @@ def examine(invocation: Invocation, *, ask: bool) -> bool:
         if ask and report.blocked:
             dialogue.tell(say("Once that is put right, run this again to test the parts."))
         elif free and dialogue.confirm(say("Test the lights, buttons and sound now?")):
-            _test_the_parts(invocation, dialogue, report)
+            _test_the_parts(options, dialogue, report)
     faults = say("Faults found: {count}.", count=report.faults)
     dialogue.tell(faults if report.faults else say("No fault found."))
     return not report.faults
 
 
-def _test_the_parts(invocation: Invocation, dialogue: Dialogue, report: Findings) -> None:
-    examine_parts(invocation, dialogue, report)
-    if invocation.settings.tray.fitted and i2c.check_bus(invocation.root) is FINE:
+def _test_the_parts(options: RunOptions, dialogue: Dialogue, report: Findings) -> None:
+    examine_parts(options, dialogue, report)
+    if options.settings.tray.fitted and i2c.check_bus(options.root) is FINE:
         from companion.system.tray.examination import examine_tray
 
-        examine_tray(invocation, dialogue, report)
+        examine_tray(options, dialogue, report)
 
 
 @contextmanager

@@ -8,8 +8,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from companion.settings import saving
-from companion.settings.schema import Settings
+from companion.config import saving
+from companion.config.schema import Settings
 from companion.system import (
     boot_files,
     cmdline_txt,

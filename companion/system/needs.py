@@ -2,8 +2,8 @@
 
 from contextlib import closing
 
-from companion.settings.reading import UART_PORTS, own_pins
-from companion.settings.schema import Settings
+from companion.config.reading import UART_PORTS, own_pins
+from companion.config.schema import Settings
 from companion.system.config_txt import I2C_ON, SPI_ON
 from companion.system.models import Model
 from companion.system.overlays import SPI0_PINS

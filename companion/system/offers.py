@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from companion.settings.saving import Changes
-from companion.settings.schema import Settings
+from companion.config.saving import Changes
+from companion.config.schema import Settings
 from companion.system.dialogue import Dialogue
 from companion.words.message import say
 from companion.words.translator import Translator

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from companion.settings.schema import Settings
+from companion.config.schema import Settings
 from companion.system import needs, overlays
 from companion.system.findings import FINE, Finding, blocker
 from hardware import pi

@@ -6,8 +6,8 @@ from typing import Self
 import msgspec
 from msgspec.structs import replace
 
+from companion.config import saving
 from companion.errors import UserError
-from companion.settings import saving
 from companion.system import files
 from companion.words.message import say
 

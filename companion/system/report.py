@@ -13,9 +13,9 @@ from pathlib import Path
 import msgspec
 
 from companion import durable
+from companion.config.options import RunOptions
+from companion.config.schema import Settings
 from companion.errors import UserError
-from companion.invocation import Invocation
-from companion.settings.schema import Settings
 from companion.system import config_txt, files, service
 from companion.system.checks import check_all
 from companion.system.dialogue import Dialogue
@@ -37,24 +37,24 @@ _PUBLIC_SECTIONS = {"lights", "matrix", "ring", "buttons", "sound", "display", "
 _HIDDEN = "…"
 
 
-def write_report(invocation: Invocation) -> bool:
+def write_report(options: RunOptions) -> bool:
     """Whether all is well."""
     dialogue = Dialogue(Translator("en"))
     findings = Findings(dialogue)
     dialogue.tell("```text")
-    for line in (*_versions(invocation.root), ""):
+    for line in (*_versions(options.root), ""):
         dialogue.tell(line)
     try:
-        settings = invocation.settings
+        settings = options.settings
     except UserError:
         findings.add("Settings", fault("They cannot be read. `companion doctor` says why."))
-        settings = invocation.settings = Settings()
+        settings = options.settings = Settings()
     # A keyboard or a gamepad may be named after its owner.
     devices = [device_of(control) for control in settings.usb.values()]
-    for topic, finding in check_all(invocation):
+    for topic, finding in check_all(options):
         shown = "USB buttons" if topic in devices else _public(topic)
         findings.add(shown, Finding(finding.verdict, _public(finding.advice)))
-    for line in ("", *_settings(settings), *_boot_lines(invocation.root), *_timings(invocation)):
+    for line in ("", *_settings(settings), *_boot_lines(options.root), *_timings(options)):
         dialogue.tell(line)
     dialogue.tell("```")
     return not findings.faults
@@ -109,12 +109,12 @@ def _boot_lines(root: Path) -> Iterator[str]:
             yield f"config.txt: {key}" + ("" if "dtoverlay" in key else f"={setting.value}")
 
 
-def _timings(invocation: Invocation) -> Iterator[str]:
-    if started := service.started_at(invocation.root):
-        restarts = service.status(invocation.root, "NRestarts")
+def _timings(options: RunOptions) -> Iterator[str]:
+    if started := service.started_at(options.root):
+        restarts = service.status(options.root, "NRestarts")
         yield f"service: started {started:.1f} s after boot, restarts: {restarts}"
     yield f"launch to the menu: {_timed(_launch)}"
-    yield f"writing a file safely: {_timed(lambda: _write_in(invocation.data_folder))}"
+    yield f"writing a file safely: {_timed(lambda: _write_in(options.data_folder))}"
 
 
 def _timed(work: Callable[[], None]) -> str:

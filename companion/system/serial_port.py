@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from companion.settings.reading import UART_PORTS
+from companion.config.reading import UART_PORTS
 from companion.system import booted, cmdline_txt, cures, files, service
 from companion.system.findings import FINE, Finding, fault, note
 from companion.system.models import model_of

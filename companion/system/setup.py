@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from companion.config import saving
+from companion.config.options import RunOptions
 from companion.errors import UserError
-from companion.invocation import Invocation
-from companion.settings import saving
 from companion.system import installation, offers, programs
 from companion.system.account import Account
 from companion.system.dialogue import Dialogue
@@ -15,15 +15,15 @@ from companion.words.translator import Translator
 from hardware.pi import pi_model
 
 
-def set_up(invocation: Invocation, *, ask: bool) -> None:
-    root, account = invocation.root, _ordinary_user(invocation)
-    path, data = invocation.settings_path.absolute(), invocation.data_folder.absolute()
-    if misnamed := invocation.misnamed_settings:  # A new file would hide it for good.
+def set_up(options: RunOptions, *, ask: bool) -> None:
+    root, account = options.root, _ordinary_user(options)
+    path, data = options.settings_path.absolute(), options.data_folder.absolute()
+    if misnamed := options.misnamed_settings:  # A new file would hide it for good.
         raise UserError(misnamed)
     settings = saving.preview(path, {})
-    language = invocation.lang or settings.language or offers.language(invocation.translate, ask)
-    invocation.translate = Translator(language)
-    dialogue = Dialogue(invocation.translate)
+    language = options.lang or settings.language or offers.language(options.translate, ask)
+    options.translate = Translator(language)
+    dialogue = Dialogue(options.translate)
     changes = {**offers.sense_hat(root, settings, dialogue, ask)}
     if language != settings.language:
         changes["language"] = language
@@ -42,21 +42,21 @@ def set_up(invocation: Invocation, *, ask: bool) -> None:
         dialogue.tell(say("All is set up already. To test the box, run `companion doctor`."))
 
 
-def take_down(invocation: Invocation, *, ask: bool) -> None:
-    _ordinary_user(invocation)
-    dialogue = Dialogue(invocation.translate)
-    steps = list(installation.plan_undo(invocation.root))
+def take_down(options: RunOptions, *, ask: bool) -> None:
+    _ordinary_user(options)
+    dialogue = Dialogue(options.translate)
+    steps = list(installation.plan_undo(options.root))
     if not steps:
         dialogue.tell(say("There is nothing to undo."))
     elif _agreed(steps, dialogue, ask):
-        _take(steps, invocation.root)
+        _take(steps, options.root)
         dialogue.tell(say("Done. Your settings and saved games are kept. Run `sudo reboot`."))
 
 
-def _ordinary_user(invocation: Invocation) -> Account:
-    if pi_model(invocation.root) is None:
+def _ordinary_user(options: RunOptions) -> Account:
+    if pi_model(options.root) is None:
         raise UserError(say("This is not a Raspberry Pi. Here the games need no setting up."))
-    account = Account.current(invocation.root)
+    account = Account.current(options.root)
     if account.is_root or not account.name:
         raise UserError(
             say("Run `companion setup` as your usual user, without sudo. It calls sudo itself.")

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from companion.config import saving
 from companion.errors import UserError
-from companion.settings import saving
 from companion.system import files, programs
 from companion.system.boot_files import BACKUP_SUFFIX
 from companion.words.message import Message, say

@@ -13,15 +13,15 @@ from companion.saves.saved_game import SavedGame
 from companion.saves.store import SaveStore
 from companion.table import notices
 from companion.table.director import Director
-from companion.table.household import Household
 from companion.table.inputs import Back, Correct, OpenCorrections, Pick, Undo
 from companion.table.menu import commands
 from companion.table.menu.commands import Command
 from companion.table.menu.correction_page import CorrectionPage
 from companion.table.menu.first_page import FirstPage
 from companion.table.modes import QUICK_UNDO, InMenu, Intent, Off, Point, Press, Telling
+from companion.table.playback import Playback
+from companion.table.preferences import PreferenceStore
 from companion.table.runner import GameRunner
-from companion.table.stage import Stage
 from companion.words.translator import Translator
 
 log = logging.getLogger(__name__)
@@ -31,14 +31,14 @@ class Actions:
     def __init__(
         self,
         director: Director,
-        stage: Stage,
+        playback: Playback,
         runner: GameRunner,
         store: SaveStore,
-        household: Household,
+        household: PreferenceStore,
         seeds: Iterator[str],
     ) -> None:
         self._director = director
-        self._stage = stage
+        self._playback = playback
         self._runner = runner
         self._store = store
         self._household = household
@@ -53,12 +53,12 @@ class Actions:
         director, session, prompt = (
             self._director,
             self._runner.session,
-            self._stage.moment.view.prompt,
+            self._playback.moment.view.prompt,
         )
         menu = director.mode if isinstance(director.mode, InMenu) else None
         match intent:
             case Point(choice) if prompt and (option := prompt.option(choice)):
-                self._stage.point_at(option)
+                self._playback.point_at(option)
                 director.change("browsed")
             case Pick(choice) if menu:
                 self.obey(menu.page.choose(choice, director.situation))
@@ -72,7 +72,7 @@ class Actions:
             case Undo():
                 self.obey(commands.InTheGame("undo"))
             case Correct() | OpenCorrections() if not (session and session.real_pieces):
-                self._stage.refuse("not-real-pieces")
+                self._playback.refuse("not-real-pieces")
             case Correct(fix):
                 self.obey(commands.PutRight((fix,)))
             case OpenCorrections(cell) if session:
@@ -86,7 +86,7 @@ class Actions:
             case commands.ShowFirstPage(cursor):
                 director.show(FirstPage(cursor=cursor))
             case commands.Refuse(refusal, notice, then):
-                self._stage.refuse(refusal)
+                self._playback.refuse(refusal)
                 if notice and then:
                     director.tell([notice], InMenu(then))
             case commands.Begin(plan):
@@ -139,7 +139,7 @@ class Actions:
     def _in_the_game(self, action: commands.ForTheGame) -> None:
         runner, session = self._runner, self._runner.session
         if not session or (action == "undo" and not session.match.can_undo):
-            self._stage.refuse("nothing-to-undo")
+            self._playback.refuse("nothing-to-undo")
         elif action == "hints":
             session.saved.hints = not session.saved.hints
             self._household.remember(
@@ -161,7 +161,7 @@ class Actions:
         try:
             self._director.tell(self._runner.correct(self._runner.session, fixes))
         except IllegalAnswerError:
-            self._stage.refuse("not-a-choice")
+            self._playback.refuse("not-a-choice")
 
     def _reopen(self, key: int) -> None:
         if saved := self._store.reopen(key):
@@ -169,7 +169,7 @@ class Actions:
             self._director.tell(self._runner.reopen(saved), essential=True)
         else:  # The file has failed since the page was drawn.
             self._director.refresh()
-            self._stage.refuse("not-a-choice")
+            self._playback.refuse("not-a-choice")
 
     def _adjust(self, command: commands.Adjust) -> None:
         assert self._household.adjust
@@ -181,5 +181,5 @@ class Actions:
             self._director.tell([notices.CANNOT_SAVE], InMenu(command.then))
 
     def _clear_the_table(self) -> None:
-        self._stage.last_news = None
-        self._stage.set_ambience(story=())
+        self._playback.last_news = None
+        self._playback.set_status(story=())

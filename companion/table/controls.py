@@ -6,7 +6,7 @@ from companion.table import cursor
 from companion.table.gestures import DELIBERATE_HOLD, HOLD, LONG_HOLD, Gesture
 from companion.table.inputs import Back, Hurry, OpenCorrections, Pick
 from companion.table.modes import Intent, Point, Press
-from companion.table.stage import Stage
+from companion.table.playback import Playback
 from companion.view.model import Option, Prompt
 from companion.view.moment import Hold
 
@@ -19,8 +19,8 @@ _HELD = "hold"
 class Controls:
     """Shows a hold's progress. Whether an intent counts is not its business."""
 
-    def __init__(self, stage: Stage, buttons: Collection[str]) -> None:
-        self._stage = stage
+    def __init__(self, playback: Playback, buttons: Collection[str]) -> None:
+        self._playback = playback
         self.one_button = "right" not in buttons
         self._holds_for_the_menu = "back" not in buttons
         self._holding = self._deliberate = False
@@ -34,7 +34,7 @@ class Controls:
             intent = self._press(press)
         elif gesture.button == "back":
             held = gesture.kind == "held" and gesture.seconds == HOLD
-            wanted = held and self._stage.moment.cursor == "fix"  # As with score only.
+            wanted = held and self._playback.moment.cursor == "fix"  # As with score only.
             return (OpenCorrections(), Press(_HELD, press.at + HOLD)) if wanted else None
         elif not self._holding:
             return None
@@ -46,8 +46,8 @@ class Controls:
         return (intent, press) if intent else None
 
     def _press(self, press: Press) -> Intent | None:
-        moment, option = self._stage.moment, self._under_cursor()
-        prompt = moment.view.prompt if moment.opening is not None else None
+        moment, option = self._playback.moment, self._under_cursor()
+        prompt = moment.view.prompt if moment.prompt_id is not None else None
         if press.button == "back":
             return Back()
         if moment.asleep:
@@ -66,22 +66,22 @@ class Controls:
         return aim
 
     def _aim_at(self, prompt: Prompt, option: Option | None) -> Intent:
-        moment = self._stage.moment
+        moment = self._playback.moment
         if not option:
             return Back()
         if prompt.sensed:
             return Hurry()
         if prompt.shows_first and not moment.browsed:
             return Point(option.name)
-        return Pick(option.name, moment.opening, onward=True)
+        return Pick(option.name, moment.prompt_id, onward=True)
 
     def _steer(self, prompt: Prompt, option: Option | None, arrow: str) -> Intent:
-        moment = self._stage.moment
+        moment = self._playback.moment
         if prompt.arrows_answer:
             on_it = next((each for each in prompt.options if each.arrow == arrow), None)
-            return Pick(on_it.name, moment.opening) if on_it else Point(None)
+            return Pick(on_it.name, moment.prompt_id) if on_it else Point(None)
         if option and (value := cursor.next_value(option, arrow)):
-            return Pick(value.name, moment.opening)
+            return Pick(value.name, moment.prompt_id)
         onward = option and cursor.toward(prompt, option, arrow, browsing=bool(moment.browsed))
         return Point(onward.name if onward else None)
 
@@ -93,32 +93,32 @@ class Controls:
             self._let_go()
             return Back(), Press(_HELD, press.at + seconds)
         if seconds == HOLD and self.one_button and self._aim and not self._deliberate:
-            self._stage.sound("tick")
+            self._playback.sound("tick")
         return None
 
     def _release(self, seconds: float) -> Intent | None:
-        moment, option, aim = self._stage.moment, self._under_cursor(), self._aim
+        moment, option, aim = self._playback.moment, self._under_cursor(), self._aim
         prompt = moment.view.prompt
-        outdated = isinstance(aim, Pick) and aim.opening != moment.opening
+        outdated = isinstance(aim, Pick) and aim.prompt_id != moment.prompt_id
         if not (aim and prompt and option) or outdated:
             return aim
         if self.one_button and seconds < HOLD and not prompt.tap_answers:
             return Point(cursor.along_the_row(prompt, option).name)
         if self._deliberate:
-            self._stage.refuse("needs-hold")
+            self._playback.refuse("needs-hold")
             return None
         return aim
 
     def _under_cursor(self) -> Option | None:
-        moment = self._stage.moment
+        moment = self._playback.moment
         return moment.view.prompt.option(moment.cursor) if moment.view.prompt else None
 
     def _begin_hold(self, aim: Intent | None, at: float, *, deliberate: bool = False) -> None:
         self._holding, self._aim, self._deliberate = True, aim, deliberate
         marks: tuple[float, ...] = (HOLD, LONG_HOLD) if aim and self.one_button else (LONG_HOLD,)
-        self._stage.change(hold=Hold(at, (DELIBERATE_HOLD,) if deliberate else marks))
+        self._playback.change(hold=Hold(at, (DELIBERATE_HOLD,) if deliberate else marks))
 
     def _let_go(self) -> None:
         if self._holding:
             self._holding = False
-            self._stage.change(hold=None)
+            self._playback.change(hold=None)

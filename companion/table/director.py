@@ -1,4 +1,4 @@
-"""Holds the table's mode, and puts on the stage what each mode shows."""
+"""Holds the table's mode, and puts on the playback what each mode shows."""
 
 import logging
 import math
@@ -9,14 +9,14 @@ from msgspec.structs import replace
 from companion.engine.game import AnyGame
 from companion.saves.store import SaveStore
 from companion.table import notices
-from companion.table.household import Household
-from companion.table.inputs import Petition
+from companion.table.inputs import ApprovalRequest
 from companion.table.menu.first_page import FirstPage
 from companion.table.menu.page import Page, Situation
-from companion.table.menu.phone_pages import PetitionPage, PhonePage
+from companion.table.menu.phone_pages import ApprovalPage, PhonePage
 from companion.table.modes import Asking, Asleep, Change, InMenu, Mode, Off, Telling, after
+from companion.table.playback import Playback
+from companion.table.preferences import PreferenceStore
 from companion.table.runner import GameRunner
-from companion.table.stage import Stage
 from companion.view.model import Beat
 
 log = logging.getLogger(__name__)
@@ -28,10 +28,10 @@ class Director:
     def __init__(
         self,
         games: Mapping[str, AnyGame],
-        stage: Stage,
+        playback: Playback,
         runner: GameRunner,
         store: SaveStore,
-        household: Household,
+        household: PreferenceStore,
         *,
         now: Callable[[], float],
         can_switch_off: bool,
@@ -40,13 +40,13 @@ class Director:
         self.mode: Mode = Telling(InMenu(FirstPage()))
         self.entered_at = now()
         self.told_at = -math.inf
-        self._stage = stage
+        self._playback = playback
         self._runner = runner
         self._store = store
         self._household = household
         self._now = now
         self._can_switch_off = can_switch_off
-        self._petition: Petition | None = None
+        self._petition: ApprovalRequest | None = None
 
     @property
     def situation(self) -> Situation:
@@ -55,7 +55,7 @@ class Director:
             session=self._runner.session,
             untold=self._runner.untold,
             household=self._household,
-            ambience=self._stage.moment.ambience,
+            status=self._playback.moment.status,
             fits=self._runner.fits,
             waiting=self._store.waiting,
             can_switch_off=self._can_switch_off,
@@ -71,7 +71,7 @@ class Director:
         essential: bool = False,
     ) -> None:
         self.change(Telling(then or Asking(), stepwise))
-        self._stage.play(beats, essential=essential, aside=isinstance(then, InMenu))
+        self._playback.play(beats, essential=essential, aside=isinstance(then, InMenu))
 
     def show(self, page: Page) -> None:
         self.change(InMenu(page))
@@ -84,11 +84,11 @@ class Director:
         if isinstance(self.mode, Off):
             self.answer_petition(granted=False)
             return
-        self._stage.change(asleep=isinstance(self.mode, Asleep))
+        self._playback.change(asleep=isinstance(self.mode, Asleep))
         if change in ("browsed", "idle", "woken"):  # What is on show stays so.
             return
         self.entered_at = self._now()
-        if not isinstance(page, PetitionPage):
+        if not isinstance(page, ApprovalPage):
             self.answer_petition(granted=False)
         self.publish(welcoming=isinstance(page, PhonePage))
         if page:
@@ -98,14 +98,14 @@ class Director:
 
     def advance(self) -> None:
         """Show the beats that are due."""
-        stage = self._stage
-        while stage.beat_ends is not None and stage.beat_ends <= self._now():
+        playback = self._playback
+        while playback.beat_ends is not None and playback.beat_ends <= self._now():
             try:
-                beat = stage.next_beat()
+                beat = playback.next_beat()
             except Exception:
                 log.exception("A scene failed; the game goes on")
                 beat = None
-                stage.end_the_beats()
+                playback.end_the_beats()
             if isinstance(self.mode, Telling) and (beat is None or beat.lingers):
                 self.told_at = self._now()
                 self.change("told")
@@ -114,14 +114,14 @@ class Director:
         """Show the present page or prompt again, as something that it shows has changed."""
         self.publish()
         if isinstance(self.mode, InMenu) and self.mode.page.lasts is None:
-            self._open(replace(self.mode.page, cursor=self._stage.moment.cursor))
+            self._open(replace(self.mode.page, cursor=self._playback.moment.cursor))
         elif isinstance(self.mode, Asking):
-            self._stage.end_the_beats()
+            self._playback.end_the_beats()
             self._ask()
 
     def publish(self, **changes: object) -> None:
         preferences = self._household.preferences
-        self._stage.set_ambience(
+        self._playback.set_status(
             level=preferences.level,
             muted=preferences.muted,
             pace=preferences.pace,
@@ -129,14 +129,14 @@ class Director:
             **changes,
         )
 
-    def hear(self, petition: Petition) -> None:
+    def hear(self, petition: ApprovalRequest) -> None:
         page = getattr(self.mode, "page", None)
         ending = isinstance(getattr(self.mode, "then", self.mode), Off)
         if self._petition or ending or (petition.stranger and not isinstance(page, PhonePage)):
             petition.answer(False)
         else:
             self._petition = petition
-            self.show(PetitionPage(petition=petition))
+            self.show(ApprovalPage(petition=petition))
 
     def answer_petition(self, *, granted: bool) -> None:
         petition, self._petition = self._petition, None
@@ -155,14 +155,14 @@ class Director:
             self._fall_back()
             return
         if (beats := page.beats(view)) is None:
-            self._stage.ask(view, browsing=True)
+            self._playback.ask(view, browsing=True)
         else:
-            self._stage.play(beats, essential=True, aside=True)
-            self._stage.next_beat()
-            self._stage.ask(view, over_the_beats=True)
+            self._playback.play(beats, essential=True, aside=True)
+            self._playback.next_beat()
+            self._playback.ask(view, over_the_beats=True)
 
     def _ask(self) -> None:
-        runner, stage = self._runner, self._stage
+        runner, playback = self._runner, self._playback
         if not (session := runner.session):
             self.show(FirstPage())
             return
@@ -173,24 +173,24 @@ class Director:
                 self.tell(runner.answer(session, answer, "computer"))
                 return
             view = runner.tray.rest(session)
-            if stage.beat_ends is None:
-                stage.ask(replace(view, news=view.news or stage.last_news))
+            if playback.beat_ends is None:
+                playback.ask(replace(view, news=view.news or playback.last_news))
             else:
-                stage.ask(view, over_the_beats=True)
+                playback.ask(view, over_the_beats=True)
         except Exception:
             self._fall_back()
 
     def _catch_up(self) -> None:
         """Bring the story up to date. Before a move has been shown, that would give it away."""
         session = self._runner.session
-        self._stage.set_ambience(
+        self._playback.set_status(
             can_undo=bool(session and session.game.has_players and session.match.can_undo),
             undo_is_a_peek=bool(session and session.undo_is_a_peek),
             can_correct=bool(session and session.real_pieces),
         )
         try:
             if not self._runner.untold:
-                self._stage.set_ambience(story=session.story() if session else ())
+                self._playback.set_status(story=session.story() if session else ())
         except Exception:
             log.exception("The story cannot be told; the game goes on")
 

@@ -29,13 +29,13 @@ class Pick(Struct, frozen=True):
     """A choice named directly. It is refused unless `opening` is the prompt's current one."""
 
     choice: str
-    opening: int | None
+    prompt_id: int | None
     onward: bool = False
     """Also give the option's `then`, as the big button does."""
 
 
 class Undo(Struct, frozen=True):
-    opening: int | None
+    prompt_id: int | None
 
 
 class Correct(Struct, frozen=True):
@@ -67,7 +67,7 @@ class SetMuted(Struct, frozen=True):
     muted: bool
 
 
-class Petition(Struct, frozen=True):
+class ApprovalRequest(Struct, frozen=True):
     """Asks for a hold of the box's own big button. The table calls `answer` once, on its thread."""
 
     picture: Picture
@@ -89,4 +89,4 @@ class Stop(Struct, frozen=True):
 
 Tap = Pick | Undo | Correct | Back | OpenCorrections | Hurry
 """What people do, and so what the admission rule judges."""
-Input = Edge | Reading | Tap | SetPace | SetMuted | Petition | Errand | Stop
+Input = Edge | Reading | Tap | SetPace | SetMuted | ApprovalRequest | Errand | Stop

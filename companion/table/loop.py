@@ -73,7 +73,7 @@ class Loop:
     def _turn(self) -> float:
         dues = [sense(self.clock.now()) for sense in self.sensors]
         due = min([self.table.advance(inputs_waiting=not self.inbox.empty()) or math.inf, *dues])
-        moment, now = self.table.stage.moment, self.clock.now()
+        moment, now = self.table.playback.moment, self.clock.now()
         for output in self.outputs:
             try:
                 due = min(due, output.show(moment, now) or math.inf)

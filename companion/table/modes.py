@@ -99,7 +99,7 @@ class Point(Struct, frozen=True):
 Intent = Tap | Point
 
 
-class Tempo(Struct, frozen=True):
+class PressTiming(Struct, frozen=True):
     """How recent the last action, telling and early press are."""
 
     action: Press = Press("", -math.inf)
@@ -130,7 +130,7 @@ class Tempo(Struct, frozen=True):
         hammered = press.button == self.early.button and self.is_excited(press)
         return hammered or press.at < max(self.action.at, self.early.at) + DOUBLE_PRESS
 
-    def noting(self, press: Press, verdict: "Verdict") -> "Tempo":
+    def noting(self, press: Press, verdict: "Verdict") -> "PressTiming":
         """Keeps a press that was impatient."""
         early, hurried_at = self.early, self.hurried_at
         impatient = verdict in ("hurry", "wake", "too-soon") or self.is_excited(press)
@@ -145,7 +145,7 @@ Verdict = Literal["act", "steer", "hurry", "wake", "ignore"] | Refusal
 """Steering, unlike acting, can be done again at once: it commits to nothing."""
 
 
-def admit(mode: Mode, intent: Intent, press: Press, tempo: Tempo, moment: Moment) -> Verdict:
+def admit(mode: Mode, intent: Intent, press: Press, timing: PressTiming, moment: Moment) -> Verdict:
     """The one admission rule. Only what has consequences needs calm."""
     opens_the_menu = isinstance(intent, Back | OpenCorrections) and press.button != "go"
     match mode, intent:
@@ -154,34 +154,34 @@ def admit(mode: Mode, intent: Intent, press: Press, tempo: Tempo, moment: Moment
         case Asleep(), _:
             return "wake"
         case Telling() | Asking(), _ if opens_the_menu:
-            return "too-soon" if tempo.stutters(press) else "act"
+            return "too-soon" if timing.stutters(press) else "act"
         case Telling(), _:
             return "hurry"
-    return _admit_at_a_prompt(mode, intent, press, tempo, moment)
+    return _admit_at_a_prompt(mode, intent, press, timing, moment)
 
 
 def _admit_at_a_prompt(
-    mode: Mode, intent: Intent, press: Press, tempo: Tempo, moment: Moment
+    mode: Mode, intent: Intent, press: Press, timing: PressTiming, moment: Moment
 ) -> Verdict:
     match mode, intent:
         case _, Hurry():
             return "ignore"
-        case _, Point() if press.button == "go" and tempo.stutters(press):
+        case _, Point() if press.button == "go" and timing.stutters(press):
             return "too-soon"
         case _, Point(choice=choice):
             return "steer" if choice else "no-way"
         case InMenu() as menu, Back() if menu.undoes(press):
-            return "too-soon" if tempo.is_excited(press) else "act"
-        case _, Pick() | Undo() as answer if answer.opening != moment.opening:
+            return "too-soon" if timing.is_excited(press) else "act"
+        case _, Pick() | Undo() as answer if answer.prompt_id != moment.prompt_id:
             return "outdated"
         case _, Pick() as pick:
-            return _admit_answer(pick, press, tempo, moment)
+            return _admit_answer(pick, press, timing, moment)
         case _, Correct():
             return "act"
-    return "act" if press.at >= tempo.calm_at else "too-soon"
+    return "act" if press.at >= timing.calm_at else "too-soon"
 
 
-def _admit_answer(pick: Pick, press: Press, tempo: Tempo, moment: Moment) -> Verdict:
+def _admit_answer(pick: Pick, press: Press, timing: PressTiming, moment: Moment) -> Verdict:
     prompt = moment.view.prompt
     if not prompt or not (option := prompt.option(pick.choice)):
         return "not-a-choice"
@@ -190,11 +190,11 @@ def _admit_answer(pick: Pick, press: Press, tempo: Tempo, moment: Moment) -> Ver
     if option not in prompt.options:  # A value of a correction, which is only a draft so far.
         return "steer"
     if prompt.tap_answers:
-        early = tempo.stutters(press)
-    elif prompt.arrows_answer and press.at < tempo.reports_at:
+        early = timing.stutters(press)
+    elif prompt.arrows_answer and press.at < timing.reports_at:
         early = True
     elif prompt.arrows_answer and press.button == option.arrow:
-        early = tempo.is_a_fumble(press)
+        early = timing.is_a_fumble(press)
     else:
-        early = press.at < tempo.calm_at
+        early = press.at < timing.calm_at
     return "too-soon" if early else "act"

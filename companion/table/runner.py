@@ -12,7 +12,7 @@ from companion.engine.position import Choice, Event
 from companion.saves.saved_game import SavedGame
 from companion.saves.store import SaveStore
 from companion.table import notices
-from companion.table.household import Household
+from companion.table.preferences import PreferenceStore
 from companion.table.session import Session
 from companion.table.tray import TrayFollower
 from companion.view.model import Beat
@@ -41,7 +41,7 @@ class GameRunner:
         self,
         panel: Panel,
         store: SaveStore,
-        household: Household,
+        household: PreferenceStore,
         tray: TrayFollower,
         *,
         one_button: bool,

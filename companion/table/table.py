@@ -15,7 +15,6 @@ from companion.table.actions import Actions
 from companion.table.controls import Controls
 from companion.table.director import Director
 from companion.table.gestures import Gesture, Recogniser
-from companion.table.household import Household
 from companion.table.menu import commands
 from companion.table.menu.first_page import FirstPage
 from companion.table.menu.setup_page import SetupPage
@@ -28,15 +27,16 @@ from companion.table.modes import (
     Off,
     Point,
     Press,
+    PressTiming,
     Telling,
-    Tempo,
     admit,
 )
+from companion.table.playback import Playback
+from companion.table.preferences import PreferenceStore
 from companion.table.runner import GameRunner, Panel
-from companion.table.stage import Stage
 from companion.table.tray import TrayFollower
 from companion.table.tray_player import TrayPlayer
-from companion.view.moment import Ambience
+from companion.view.moment import Status
 
 REMINDERS = (30.0, 90.0)
 """After so many seconds of nothing, the player is told again that it is their turn."""
@@ -62,19 +62,19 @@ class Table:
         self._now = now
         self._panel = panel
         self._store = store
-        self.household = household = Household(store, remembers=remembers)
-        self.stage = stage = Stage(now, notices.HELLO.view, Ambience())
-        self._controls = Controls(stage, buttons)
+        self.household = household = PreferenceStore(store, remembers=remembers)
+        self.playback = playback = Playback(now, notices.HELLO.view, Status())
+        self._controls = Controls(playback, buttons)
         self.runner = GameRunner(
             panel, store, household, TrayFollower(now), one_button=self._controls.one_button
         )
         self._director = Director(
-            {}, stage, self.runner, store, household, now=now, can_switch_off=can_switch_off
+            {}, playback, self.runner, store, household, now=now, can_switch_off=can_switch_off
         )
-        self._actions = Actions(self._director, stage, self.runner, store, household, seeds)
-        self._tray = TrayPlayer(self._director, stage, self.runner)
+        self._actions = Actions(self._director, playback, self.runner, store, household, seeds)
+        self._tray = TrayPlayer(self._director, playback, self.runner)
         self._recogniser = Recogniser()
-        self._tempo = Tempo()
+        self._timing = PressTiming()
         self._pressed_at = self._reminded_at = self._saved_at = now()
         self.adopt(games=games)
 
@@ -91,8 +91,8 @@ class Table:
         return self.mode == Off(by_the_menu=True)
 
     @property
-    def tempo(self) -> Tempo:
-        return replace(self._tempo, told_at=self._director.told_at)
+    def timing(self) -> PressTiming:
+        return replace(self._timing, told_at=self._director.told_at)
 
     def start(
         self,
@@ -123,14 +123,14 @@ class Table:
             if saved := self._store.just_won(playable):
                 runner.seat(saved)
             director.tell([], InMenu(FirstPage()))
-        self.stage.precede(notices.HELLO)
+        self.playback.precede(notices.HELLO)
 
     def adopt(
         self,
         *,
         games: Mapping[str, AnyGame] | None = None,
         names: Mapping[str, str] | None = None,
-        **ambience: object,
+        **status: object,
     ) -> None:
         """Take up new settings. A name that has changed also changes in the game being played."""
         if games is not None:  # With no matrix, there is nothing on which to say what is needed.
@@ -138,7 +138,7 @@ class Table:
             self._director.games = {n: g for n, g in games.items() if shown or self.runner.fits(g)}
         if names is not None:
             self.runner.rename(names)
-        self.stage.set_ambience(**ambience)
+        self.playback.set_status(**status)
         self._director.refresh()
 
     def handle(self, given: inputs.Input) -> None:
@@ -153,7 +153,7 @@ class Table:
                 self._prefer(pace=pace)
             case inputs.SetMuted(muted):
                 self._prefer(muted=muted)
-            case inputs.Petition():
+            case inputs.ApprovalRequest():
                 self._director.hear(given)
             case inputs.Errand(run):
                 run()
@@ -174,7 +174,12 @@ class Table:
             timer[1]()
             self._director.advance()
         self._tray.advance(self._now())
-        dues = (self._next_timer()[0], self.stage.beat_ends, self._recogniser.due, self._tray.due)
+        dues = (
+            self._next_timer()[0],
+            self.playback.beat_ends,
+            self._recogniser.due,
+            self._tray.due,
+        )
         due = min(each for each in dues if each is not None)
         return None if due == math.inf else due
 
@@ -184,25 +189,25 @@ class Table:
             self._consider(*aimed)
 
     def _consider(self, intent: Intent, press: Press) -> None:
-        self._pressed_at, mode, tempo = self._now(), self.mode, self.tempo
-        verdict = admit(mode, intent, press, tempo, self.stage.moment)
-        self._tempo = tempo.noting(press, verdict)
+        self._pressed_at, mode, timing = self._now(), self.mode, self.timing
+        verdict = admit(mode, intent, press, timing, self.playback.moment)
+        self._timing = timing.noting(press, verdict)
         match verdict:
             case "act" | "steer":
                 # The big button that shows a finding must not confirm it by stuttering.
-                shows = isinstance(intent, Point) and intent.choice == self.stage.moment.cursor
+                shows = isinstance(intent, Point) and intent.choice == self.playback.moment.cursor
                 if verdict == "act" or (shows and press.button == "go"):
-                    self._tempo = replace(self._tempo, action=press)
+                    self._timing = replace(self._timing, action=press)
                 self._actions.take(intent, press)
             case "hurry":
-                self.stage.hurry(to_the_end=isinstance(mode, Telling) and not mode.stepwise)
+                self.playback.hurry(to_the_end=isinstance(mode, Telling) and not mode.stepwise)
             case "wake":
                 self._director.change("woken")
-                self.stage.change(since=self._now())
+                self.playback.change(since=self._now())
             case "ignore":
                 pass
             case refusal:
-                self.stage.refuse(refusal)
+                self.playback.refuse(refusal)
 
     def _prefer(self, **changes: object) -> None:
         self.household.prefer(changes)
@@ -216,7 +221,7 @@ class Table:
             return math.inf, lambda: None
         idle_since = max(self._pressed_at, director.entered_at)
         timers = [(idle_since + SLEEP_AFTER, lambda: director.change("idle"))]
-        if self.stage.moment.ambience.warning:
+        if self.playback.moment.status.warning:
             timers.append((self._saved_at + _SAVE_AGAIN_SECONDS, self._save_again))
         if isinstance(mode, InMenu) and mode.page.lasts:
             leave = partial(self._actions.obey, commands.Leave())
@@ -232,7 +237,7 @@ class Table:
 
     def _remind(self) -> None:
         self._reminded_at = self._now()
-        self.stage.remind()
+        self.playback.remind()
 
     def _save_again(self) -> None:
         self._saved_at = self._now()

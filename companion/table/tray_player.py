@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from companion.table.director import Director
 from companion.table.inputs import Reading
 from companion.table.modes import Asking, Telling
+from companion.table.playback import Playback
 from companion.table.runner import GameRunner
 from companion.table.session import Session
-from companion.table.stage import Stage
 from companion.view.ink import DARK, Ink
 
 GLOW_SECONDS = 3.0
@@ -17,8 +17,8 @@ GLOW_SECONDS = 3.0
 
 
 class TrayPlayer:
-    def __init__(self, director: Director, stage: Stage, runner: GameRunner) -> None:
-        self._director, self._stage, self._runner = director, stage, runner
+    def __init__(self, director: Director, playback: Playback, runner: GameRunner) -> None:
+        self._director, self._playback, self._runner = director, playback, runner
         self._tray = runner.tray
         self._glow: tuple[Ink, ...] = ()
         self._glow_ends = math.inf
@@ -36,7 +36,7 @@ class TrayPlayer:
 
     def advance(self, now: float) -> None:
         """Call it whenever the game, the mode or the time has changed."""
-        session, stage = self._session, self._stage
+        session, playback = self._session, self._playback
         if session:
             self._play(session, just_felt=False)
             self._director.advance()
@@ -48,8 +48,8 @@ class TrayPlayer:
             inks = tuple(
                 was if ink == DARK else ink for ink, was in zip(inks, self._glow, strict=True)
             )
-        if inks != stage.moment.tray:
-            stage.change(tray=inks)
+        if inks != playback.moment.tray:
+            playback.change(tray=inks)
 
     @property
     def _session(self) -> Session | None:
@@ -58,7 +58,7 @@ class TrayPlayer:
 
     def _lights(self) -> tuple[Ink, ...]:
         guide = (session := self._session) and session.tray
-        return guide.lights(self._stage.moment.view, self._tray.reading.open) if guide else ()
+        return guide.lights(self._playback.moment.view, self._tray.reading.open) if guide else ()
 
     def _play(self, session: Session, *, just_felt: bool) -> None:
         mode = self._director.mode
@@ -66,7 +66,7 @@ class TrayPlayer:
         if not (cell := self._tray.move(session, in_the_menu=not isinstance(waiting, Asking))):
             return
         if isinstance(mode, Telling) and not just_felt:
-            self._stage.hurry(to_the_end=True)  # It waited for a report, which gets its glance.
+            self._playback.hurry(to_the_end=True)  # It waited for a report, which gets its glance.
         else:
             self._director.tell(self._runner.answer(session, cell, "sensor"))
             self._tray.move(session, in_the_menu=False)  # The tray is right again.
@@ -75,10 +75,10 @@ class TrayPlayer:
                 self._glow, self._glow_ends = self._lights(), self._tray.read_at + GLOW_SECONDS
 
     def _advise(self, session: Session) -> None:
-        before, stage = self._tray.advised, self._stage
+        before, playback = self._tray.advised, self._playback
         if isinstance(self._director.mode, Asking) and self._tray.advice(session) != before:
             self._director.refresh()
             self._director.advance()
             if (before.untidy is None) != (self._tray.advised.untidy is None):
                 sound = "refused" if before.untidy is None else "tick"
-                stage.change(cue=replace(stage.moment.cue, sound=sound))
+                playback.change(cue=replace(playback.moment.cue, sound=sound))

@@ -51,7 +51,7 @@ class Keys:
         elif name == "q":
             self._box.loop.inbox.put(Stop())
         elif name == "h":
-            browsed = self._box.table.stage.moment.browsed
+            browsed = self._box.table.playback.moment.browsed
             self._hold(name, DELIBERATE_HOLD if browsed and browsed.needs_hold else HOLD)
         elif button and button in self._box.buttons:
             self._press(button, 0)

@@ -106,5 +106,5 @@ def caption(moment: Moment, translate: Translate) -> list[str]:
     return [
         joined(view.turn, view.news),
         joined(moment.task, cell),
-        joined("   ".join(hands), moment.ambience.warning),
+        joined("   ".join(hands), moment.status.warning),
     ]

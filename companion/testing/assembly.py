@@ -6,10 +6,10 @@ from pathlib import Path
 
 from companion.box import Box
 from companion.cli.launch import seeds
+from companion.config.schema import Settings
 from companion.engine.game import AnyGame
 from companion.pipe.player import Player
 from companion.saves.store import SaveStore
-from companion.settings.schema import Settings
 from companion.table.loop import Clock, VirtualClock
 from hardware.simulator import Simulator
 

@@ -15,9 +15,9 @@ from companion.cli.launch import Opening
 from companion.cli.main import main
 from companion.cli.play import play
 from companion.cli.resume import resume
+from companion.config.options import RunOptions
 from companion.errors import UserError
 from companion.games.catalog import catalog
-from companion.invocation import Invocation
 from companion.outputs.serial_display import screen_of
 from companion.pipe.pipe import Pipe
 from companion.table.table import Table
@@ -47,15 +47,15 @@ class SimulatedBox:
         with ExitStack() as parts:
             file = Path(parts.enter_context(tempfile.TemporaryDirectory())) / "settings.toml"
             file.write_text(settings, encoding="utf-8")
-            invocation = Invocation(config=file, pipe=True)
+            options = RunOptions(config=file, pipe=True)
             try:
-                opening = _parse(list(map(str, arguments)), invocation)
-                self._assembly = parts.enter_context(_assemble(invocation))
+                opening = _parse(list(map(str, arguments)), options)
+                self._assembly = parts.enter_context(_assemble(options))
             except UserError as error:
                 raise ValueError(Translator("en")(error.message)) from None
             except click.ClickException as error:
                 raise ValueError(error.format_message()) from None
-            self._translate = Translator(invocation.lang or invocation.settings.language or "en")
+            self._translate = Translator(options.lang or options.settings.language or "en")
             self._pipe = Pipe(self._assembly.player, self._translate)
             self._assembly.loop.outputs.append(_Ear(self, self._translate))
             opening(self._assembly.table)
@@ -69,7 +69,7 @@ class SimulatedBox:
     @property
     def screen(self) -> list[str]:
         """The rows on the serial display that the settings describe, without trailing spaces."""
-        moment, display = self._assembly.table.stage.moment, self._assembly.settings.display
+        moment, display = self._assembly.table.playback.moment, self._assembly.settings.display
         return screen_of(moment, self._assembly.clock.now(), display, self._translate)
 
     def picture(self) -> Image.Image:
@@ -99,32 +99,32 @@ class _Ear:
 
     def show(self, moment: Moment, now: float) -> None:
         cue, last, self._cue = moment.cue, self._cue, moment.cue
-        if cue is not last and not moment.ambience.muted:
+        if cue is not last and not moment.status.muted:
             self._box.sounds += [cue.sound] if cue.sound else []
             self._box.speech += map(self._translate, cue.speech)
 
 
-def _parse(arguments: Sequence[str], invocation: Invocation) -> Opening:
+def _parse(arguments: Sequence[str], options: RunOptions) -> Opening:
     """The command's own options and games, with nothing that would launch them."""
     commands = [
         click.Group("play", play.commands, params=play.params),
         click.Command("resume", params=resume.params),
     ]
     parser = click.Group("companion", commands, params=main.params, invoke_without_command=True)
-    opening = parser.main(arguments, "companion", standalone_mode=False, obj=invocation)
+    opening = parser.main(arguments, "companion", standalone_mode=False, obj=options)
     return opening or Table.resume
 
 
-def _assemble(invocation: Invocation) -> Assembly:
+def _assemble(options: RunOptions) -> Assembly:
     def refuse(problem: Message) -> None:
         raise UserError(problem)
 
     assembly = Assembly(
-        invocation.settings,
-        catalog(invocation.board_files, refuse),
-        data=invocation.data,
-        seed=invocation.seed or 0,
+        options.settings,
+        catalog(options.board_files, refuse),
+        data=options.data,
+        seed=options.seed or 0,
         as_a_program=True,
     )
-    assembly.table.household.prefer({"pace": invocation.pace or "normal"}, keep=False)
+    assembly.table.household.prefer({"pace": options.pace or "normal"}, keep=False)
     return assembly

@@ -26,7 +26,7 @@ class Hold(Struct, frozen=True):
     marks: tuple[float, ...]
 
 
-class Ambience(Struct, frozen=True, kw_only=True):
+class Status(Struct, frozen=True, kw_only=True):
     """What lasts from one view to the next."""
 
     level: float = 1.0
@@ -46,13 +46,13 @@ class Ambience(Struct, frozen=True, kw_only=True):
 
 class Moment(Struct, frozen=True, kw_only=True):
     view: View
-    ambience: Ambience
+    status: Status
     since: float
     """When the blinking cycle began."""
     cursor: str | None = None
     browsed: Option | None = None
     """The option under the cursor, once it has taken over the picture."""
-    opening: int | None = None
+    prompt_id: int | None = None
     """Names this opening of the prompt. None while nobody may answer."""
     cue: Cue = Cue()
     hold: Hold | None = None
@@ -80,3 +80,7 @@ class Output(Protocol):
 
         Returns when to be called again if the moment has not changed by then, or None for never.
         """
+
+
+Ambience = Status
+"""The name that `Status` had in 0.2.0."""

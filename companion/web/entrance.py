@@ -43,7 +43,7 @@ class Entrance:
         self.petitions.demand_free()
         key, moment = self.key, self._feed.moment
         # The table would refuse too, but a stranger should not even wake it.
-        if not (key and moment and moment.ambience.welcoming):
+        if not (key and moment and moment.status.welcoming):
             reason = say("The box is not expecting a phone. Choose “{entry}” first.", entry=TITLE)
             raise RefusedError(HTTPStatus.FORBIDDEN, reason)
         return self.petitions.ask(lambda: key.text, stranger=True)

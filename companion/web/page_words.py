@@ -1,7 +1,7 @@
 """The fixed words of the pages, by the names that the files in pages/ give them."""
 
+from companion.config.toml.text import LARGEST_FILE
 from companion.table.menu import phone_pages
-from companion.toml_file.text import LARGEST_FILE
 from companion.web import limits
 from companion.words.message import say
 

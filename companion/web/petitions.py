@@ -9,7 +9,7 @@ from pathlib import Path
 
 from starlette.responses import Response
 
-from companion.table.inputs import Input, Petition
+from companion.table.inputs import ApprovalRequest, Input
 from companion.view.sprite import Sprite
 from companion.web.exchange import RefusedError, as_events, event
 from companion.web.wire import describe_picture
@@ -63,7 +63,7 @@ class Petitions:
             yield event({"picture": describe_picture(picture), "label": self._translate(label)})
             yield event({"granted": grant() if await asyncio.shield(answer) else None})
 
-        self._submit(Petition(picture, _question(label, stranger), on_answer, stranger))
+        self._submit(ApprovalRequest(picture, _question(label, stranger), on_answer, stranger))
         return as_events(events())
 
 

@@ -57,13 +57,13 @@ def read_tap(body: bytes, moment: Moment | None, opening: str | None) -> Input:
         raise RefusedError(HTTPStatus.CONFLICT)
     if isinstance(tap, _Back):
         return Back()
-    if isinstance(tap, _Correct) and moment.ambience.can_correct:
+    if isinstance(tap, _Correct) and moment.status.can_correct:
         return OpenCorrections(tap.cell)
     if opening is None:
         raise RefusedError(HTTPStatus.CONFLICT)
     prompt = moment.view.prompt
     if isinstance(tap, _Pick) and prompt and not prompt.on_the_box and prompt.option(tap.choice):
-        return Pick(tap.choice, moment.opening, onward=tap.onward)
-    if isinstance(tap, _Undo) and moment.ambience.can_undo:
-        return Undo(moment.opening)
+        return Pick(tap.choice, moment.prompt_id, onward=tap.onward)
+    if isinstance(tap, _Undo) and moment.status.can_undo:
+        return Undo(moment.prompt_id)
     raise RefusedError(HTTPStatus.UNPROCESSABLE_ENTITY)

@@ -31,11 +31,11 @@ class Wire:
 
     def opening(self, moment: Moment) -> str | None:
         """The table counts openings from the start of each run, so ours name the run too."""
-        return None if moment.opening is None else f"{self._run}-{moment.opening}"
+        return None if moment.prompt_id is None else f"{self._run}-{moment.prompt_id}"
 
     def parts(self, moment: Moment, spoken: Cue) -> Parts:
         """Only what has changed is encoded again: for a cursor move, a few bytes."""
-        view, ambience, wheel = moment.view, moment.ambience, moment.view.wheel
+        view, status, wheel = moment.view, moment.status, moment.view.wheel
         if self._sources.get("language") != self._translate.language:
             self._parts.clear()
         self._put("language", self._translate.language)
@@ -53,12 +53,12 @@ class Wire:
         # Any other picture is the board or a hand again, which the page draws better itself.
         sprite = view.picture if isinstance(view.picture, Sprite) else None
         self._put("picture", sprite, describe_picture)
-        self._put("story", ambience.story, self._lines)
-        self._put("warning", ambience.warning, self._text)
-        self._put("muted", ambience.muted)
-        self._put("canUndo", ambience.can_undo)
-        self._put("canCorrect", ambience.can_correct)
-        self._put("undoIsAPeek", ambience.undo_is_a_peek)
+        self._put("story", status.story, self._lines)
+        self._put("warning", status.warning, self._text)
+        self._put("muted", status.muted)
+        self._put("canUndo", status.can_undo)
+        self._put("canCorrect", status.can_correct)
+        self._put("undoIsAPeek", status.undo_is_a_peek)
         notes = TUNES[moment.cue.sound] if moment.cue.sound else ()
         self._put("sound", {"number": self._number("sound", moment.cue), "notes": notes})
         lines = self._lines(spoken.speech)

@@ -8,8 +8,8 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from companion.toml_file import ContentError, expects, read_toml
-from companion.toml_file.drawings import Drawn, picture_rows
+from companion.config.toml import ContentError, expects, read_toml
+from companion.config.toml.drawings import Drawn, picture_rows
 from companion.view.own_sprite import OwnSprite
 from companion.wheel.colours import NAMES, english_colour, light_of
 from companion.wheel.lettering import disc, lettered

@@ -3,6 +3,7 @@
 import gettext
 import os
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
 from companion.words.message import Message, Value
@@ -25,23 +26,21 @@ class Translator:
 
     def __init__(self, language: str) -> None:
         self.language = language
-        self._catalogs: dict[tuple[str, Path | None], gettext.NullTranslations] = {}
 
     def __call__(self, value: Value) -> str:
         if isinstance(value, Message):
             values = {name: self(part) for name, part in value.values.items()}
-            return self._catalog(value.folder).gettext(value.template).format_map(values)
+            return _catalog(self.language, value.folder).gettext(value.template).format_map(values)
         if isinstance(value, tuple):
             return " ".join(map(self, value))
         return str(value)
 
-    def _catalog(self, folder: Path | None) -> gettext.NullTranslations:
-        key = self.language, folder
-        if key not in self._catalogs:
-            own = folder and folder.glob(f"{self.language}.mo")
-            catalog = gettext.NullTranslations()
-            for path in sorted(own or (CATALOGS / self.language).glob("*.mo")):
-                with path.open("rb") as file:
-                    catalog.add_fallback(gettext.GNUTranslations(file))
-            self._catalogs[key] = catalog
-        return self._catalogs[key]
+
+@cache
+def _catalog(language: str, folder: Path | None) -> gettext.NullTranslations:
+    """Load the folder's catalog. A game that has none uses the application's."""
+    for path in (each / f"{language}.mo" for each in (folder or CATALOGS, CATALOGS)):
+        if path.exists():
+            with path.open("rb") as file:
+                return gettext.GNUTranslations(file)
+    return gettext.NullTranslations()

@@ -7,24 +7,22 @@ import sys
 from click.testing import CliRunner
 
 from companion.cli.main import main
-from companion.invocation import Invocation
+from companion.config.options import RunOptions
 
 COMMAND = [sys.executable, "-m", "companion"]
 _MAIN = """
 import pathlib, sys
-from companion.invocation import Invocation
+from companion.config.options import RunOptions
 from companion.cli.main import main
-main(sys.argv[2:], obj=Invocation(root=pathlib.Path(sys.argv[1])))
+main(sys.argv[2:], obj=RunOptions(root=pathlib.Path(sys.argv[1])))
 """
 ON_A_STAND_IN_PI = [sys.executable, "-c", _MAIN]
 """Its first argument is the stand-in's root."""
 
 
-def companion(*arguments, given="", **invocation):
+def companion(*arguments, given="", **options):
     words = list(map(str, arguments))
-    return CliRunner().invoke(
-        main, words, given, catch_exceptions=False, obj=Invocation(**invocation)
-    )
+    return CliRunner().invoke(main, words, given, catch_exceptions=False, obj=RunOptions(**options))
 
 
 def piped(*arguments, lines=()):

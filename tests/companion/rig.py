@@ -6,10 +6,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from companion.config.reading import read_settings
 from companion.engine.knobs import Picker
 from companion.engine.plan import make_plan
 from companion.games.catalog import catalog
-from companion.settings.reading import read_settings
 from companion.table import cursor
 from companion.table.gestures import DELIBERATE_HOLD, HOLD, LONG_HOLD
 from companion.table.inputs import Pick, Undo
@@ -75,7 +75,7 @@ class Rig(Assembly):
 
     @property
     def moment(self):
-        return self.table.stage.moment
+        return self.table.playback.moment
 
     @property
     def match(self):
@@ -95,10 +95,10 @@ class Rig(Assembly):
     def pick(self, *choices):
         for choice in choices:
             assert choice in self.choices
-            self.player.submit(Pick(choice, self.moment.opening))
+            self.player.submit(Pick(choice, self.moment.prompt_id))
 
     def undo(self):
-        self.player.submit(Undo(self.moment.opening))
+        self.player.submit(Undo(self.moment.prompt_id))
 
     def open_menu(self):
         if "back" not in self.box.buttons:

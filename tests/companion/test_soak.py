@@ -11,8 +11,8 @@ from contextlib import ExitStack, closing, suppress
 from itertools import cycle
 from pathlib import Path
 
+from companion.config.schema import Display
 from companion.outputs.serial_display import SerialDisplay
-from companion.settings.schema import Display
 from companion.table.inputs import Back, Correct, OpenCorrections, Pick, Undo
 from companion.table.modes import Asking
 from companion.tray_link import CELLS
@@ -90,7 +90,7 @@ class Toddler:
     def settle(self):
         """A prompt must come, within the time that the slowest computers' game takes."""
         deadline = self._rig.clock.now() + 20_000
-        while self._rig.moment.opening is None and not self._rig.table.stopped:
+        while self._rig.moment.prompt_id is None and not self._rig.table.stopped:
             assert self._rig.clock.now() < deadline, "the table is stuck"
             self._rig.wait(1)
 
@@ -102,10 +102,10 @@ class Toddler:
         if rig.ask == "over":
             self._submit(Back())
         elif rig.ask not in ("menu", "fix"):
-            self._submit(Pick(sensible_choice(rig.match, rng), rig.moment.opening))
+            self._submit(Pick(sensible_choice(rig.match, rng), rig.moment.prompt_id))
         else:
             choice = rng.choice([rig.choices[0], rng.choice(rig.choices)])
-            self._submit(Pick(choice, rig.moment.opening))
+            self._submit(Pick(choice, rig.moment.prompt_id))
 
     def _mash(self):
         buttons = ["go"] * 8 + [*ARROWS] * 8 + ["back"]
@@ -116,16 +116,16 @@ class Toddler:
 
     def _tap_a_stale_page(self):
         choice = self._rng.choice(["spin", "c3", "start", "undo", ""])
-        self._submit(Pick(choice, (self._rig.moment.opening or 0) - self._rng.randrange(2)))
+        self._submit(Pick(choice, (self._rig.moment.prompt_id or 0) - self._rng.randrange(2)))
 
     def _undo(self):
         self.settle()
-        self._submit(Undo(self._rig.moment.opening))
+        self._submit(Undo(self._rig.moment.prompt_id))
 
     def _change_games(self):
         for choice in (None, self._rng.choice(list(self._rig.games))):
             self.settle()
-            self._submit(Pick(choice, self._rig.moment.opening) if choice else Back())
+            self._submit(Pick(choice, self._rig.moment.prompt_id) if choice else Back())
 
     def _start_another_way(self):
         game, options = next(self._ways)
@@ -139,7 +139,7 @@ class Toddler:
     def _slide_traps(self):
         rig, rng = self._rig, self._rng
         if rig.box.tray:
-            tidy = rig.moment.opening and rig.ask == "cell" and rng.random() < 0.7
+            tidy = rig.moment.prompt_id and rig.ask == "cell" and rng.random() < 0.7
             cells = [rng.choice(rig.choices)] if tidy else rng.sample(CELLS, rng.randrange(3))
             if tidy:  # A push counts only from traps that were right.
                 rig.box.tray.set_open(filter(None, [rig.match.position.hole]))

@@ -90,7 +90,7 @@ class StandInPi:
         self.write("run/busy-pins", json.dumps(busy | {str(pin): user}))
 
     def cause(self, fault):
-        """Stage `fault` for the reference build."""
+        """Playback `fault` for the reference build."""
         chips = list(self.root.glob("dev/gpiochip*"))
         {
             Fault.SPI_OFF: lambda: (self.root / "dev/spidev0.0").unlink(),

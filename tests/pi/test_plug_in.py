@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.settings.saving import save_settings
+from companion.config.saving import save_settings
 from hardware.simulator import Simulator
 from hardware.wiring import Wiring
 from tests.pi import cards, manual

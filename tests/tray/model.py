@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 from tests.programs import require
 
-SOURCE = Path(__file__).parents[2] / "tray" / "tray.scad"
+SOURCE = Path(__file__).parents[2] / "docs" / "tray.scad"
 
 
 def openscad(kind, **values):

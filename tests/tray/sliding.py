@@ -37,7 +37,7 @@ def play_by_sliding(rig, draw, tally, most=10_000):
         if match.outcome:
             break
         # A child does what the box shows for a computer. At random, a deposit game would not end.
-        while match.computer_to_play and rig.moment.opening is None:
+        while match.computer_to_play and rig.moment.prompt_id is None:
             rig.wait(0.2)
         choices = rig.choices if match.computer_to_play else match.position.ask().answers
         if not match.computer_to_play and draw.random() < 0.9:

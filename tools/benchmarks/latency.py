@@ -10,9 +10,9 @@ import threading
 import time
 from contextlib import ExitStack, closing, contextmanager, suppress
 
+from companion.config.schema import Display
 from companion.outputs import speech
 from companion.outputs.serial_display import SerialDisplay
-from companion.settings.schema import Display
 from companion.table.inputs import Stop
 from companion.table.loop import RealClock
 from companion.web.server import WebView

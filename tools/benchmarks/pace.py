@@ -21,12 +21,12 @@ def waiting(game, pace, games=GAMES, moves=math.inf, **options):
             rig.start(game, seed, **options)
             rng, began = random.Random(seed), rig.clock.now()
             while not rig.match.outcome and len(rig.match.moves) < moves:
-                rig.loop.inbox.put(Pick(sensible_choice(rig.match, rng), rig.moment.opening))
+                rig.loop.inbox.put(Pick(sensible_choice(rig.match, rng), rig.moment.prompt_id))
                 rig.wait(0)
                 while isinstance(rig.table.mode, Telling):
-                    rig.loop.run(until=rig.table.stage.beat_ends)
+                    rig.loop.run(until=rig.table.playback.beat_ends)
                 if not rig.moment.view.prompt.tap_answers:
-                    rig.loop.run(until=rig.table.tempo.calm_at)
+                    rig.loop.run(until=rig.table.timing.calm_at)
             position = rig.match.position
             turns += position.moves if game == "trap" else position.turns.turn + 1
             seconds += rig.clock.now() - began

@@ -9,6 +9,8 @@ from typing import Annotated, Literal
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from companion.config.toml import ContentError, expects, one_of, read_toml
+from companion.config.toml.drawings import picture_rows
 from companion.errors import UserError
 from companion.games.sirene import say, vocabulary
 from companion.games.sirene.board import (
@@ -24,8 +26,6 @@ from companion.games.sirene.board import (
 from companion.games.sirene.geometry import SIDES, geometry_of
 from companion.games.sirene.map_check import check_map, map_rows
 from companion.games.sirene.turns import BLOCKED, NOTHING, PRINCE
-from companion.toml_file import ContentError, expects, one_of, read_toml
-from companion.toml_file.drawings import picture_rows
 from companion.wheel.spinner_file import Weight, name_of, whole_weights
 
 BUILT_IN = ("lagoon", "reef", "cove")

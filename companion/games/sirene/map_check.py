@@ -3,11 +3,11 @@
 from collections import Counter
 
 from companion.cells import cell_name
+from companion.config.toml import ContentError
+from companion.config.toml.drawings import rows_of
 from companion.games.sirene import say
 from companion.games.sirene.board import MERMAIDS, Board
 from companion.games.sirene.geometry import BUBBLE, MARKS, PRINCE, START, geometry_of
-from companion.toml_file import ContentError
-from companion.toml_file.drawings import rows_of
 from companion.words.message import Message
 
 LARGEST_SIDE = 16

@@ -2,8 +2,8 @@
 
 import re
 
+from companion.config.toml import folded
 from companion.games.sirene.board import EEL
-from companion.toml_file import folded
 from companion.wheel.colours import english_colour
 from companion.wheel.spinner_file import SYNONYMS
 

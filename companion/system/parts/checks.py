@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
 
-from companion.settings.schema import ButtonSettings, Settings
+from companion.config.schema import ButtonSettings, Settings
 from companion.system import cures, programs
 from companion.system.findings import FINE, Finding, blocker, fault, note
 from companion.system.parts.looking import RESEAT

@@ -2,10 +2,10 @@
 
 from contextlib import closing
 
-from companion.invocation import Invocation
+from companion.config.options import RunOptions
+from companion.config.saving import Changes
+from companion.config.schema import WIRING_KEYS
 from companion.outputs import speech
-from companion.settings.saving import Changes
-from companion.settings.schema import WIRING_KEYS
 from companion.system import steps
 from companion.system.cures import cure
 from companion.system.dialogue import Dialogue
@@ -22,12 +22,12 @@ from hardware.pi import Pi
 from hardware.wiring import SENSE_HAT, USUAL_COLOUR_ORDER, Wiring
 
 
-def examine_parts(invocation: Invocation, dialogue: Dialogue, report: Findings) -> None:
-    root, settings = invocation.root, invocation.settings
+def examine_parts(options: RunOptions, dialogue: Dialogue, report: Findings) -> None:
+    root, settings = options.root, options.settings
     wiring = settings.wiring()
 
     def offer(changes: Changes) -> None:
-        offer_changes(changes, invocation, dialogue, report)
+        offer_changes(changes, options, dialogue, report)
 
     try:
         with closing(Pi(root)) as pi:
@@ -61,12 +61,12 @@ def wiring_changes(old: Wiring, new: Wiring) -> Changes:
 
 
 def offer_changes(
-    changes: Changes, invocation: Invocation, dialogue: Dialogue, report: Findings
+    changes: Changes, options: RunOptions, dialogue: Dialogue, report: Findings
 ) -> None:
     """Offer them at once, so that stopping at a later test loses nothing."""
     if not changes:
         return
-    path = invocation.settings_path
+    path = options.settings_path
     step = steps.change_settings(path, changes, say("This box needs other settings:"))
     dialogue.tell(step.summary)
     for line in step.details:

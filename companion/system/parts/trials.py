@@ -4,9 +4,9 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from companion.config.schema import Display
 from companion.outputs.serial_display import SerialDisplay
 from companion.outputs.tunes import TUNES
-from companion.settings.schema import Display
 from companion.system.dialogue import Dialogue
 from companion.system.findings import FINE, Finding, fault
 from companion.system.serial_port import located

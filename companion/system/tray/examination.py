@@ -6,9 +6,9 @@ from pathlib import Path
 
 from smbus2 import SMBus
 
-from companion.invocation import Invocation
-from companion.settings.saving import Changes
-from companion.settings.schema import Settings
+from companion.config.options import RunOptions
+from companion.config.saving import Changes
+from companion.config.schema import Settings
 from companion.system.cures import cure
 from companion.system.dialogue import Dialogue
 from companion.system.findings import FINE, Finding, Findings, fault
@@ -49,15 +49,15 @@ def check_expanders(bus: I2c) -> Finding:
     return fault(_SILENT) if silent else FINE
 
 
-def examine_tray(invocation: Invocation, dialogue: Dialogue, report: Findings) -> None:
+def examine_tray(options: RunOptions, dialogue: Dialogue, report: Findings) -> None:
     if dialogue.confirm(say("Test the tray now? It takes a few minutes.")):
         try:
-            with closing(Pi(invocation.root)) as pi:
-                changes = try_tray(invocation.settings, pi, dialogue, report)
+            with closing(Pi(options.root)) as pi:
+                changes = try_tray(options.settings, pi, dialogue, report)
         except HardwareError as error:
-            report.add(TOPIC, fault(cure(error, invocation.root)))
+            report.add(TOPIC, fault(cure(error, options.root)))
         else:
-            offer_changes(changes, invocation, dialogue, report)
+            offer_changes(changes, options, dialogue, report)
 
 
 def try_tray(settings: Settings, machine: Machine, dialogue: Dialogue, report: Findings) -> Changes:

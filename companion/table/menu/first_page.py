@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from companion.engine.plan import HINTS, Plan, can_hint
 from companion.engine.scenes import PACES
 from companion.table import notices
-from companion.table.household import LEVELS
 from companion.table.menu import commands
 from companion.table.menu.commands import Command
 from companion.table.menu.correction_page import TITLE as PUT_IT_RIGHT
@@ -17,6 +16,7 @@ from companion.table.menu.page import Page, Situation, entry, row
 from companion.table.menu.phone_pages import TITLE as CONNECT_A_PHONE
 from companion.table.menu.phone_pages import PhonePage
 from companion.table.menu.setup_page import SetupPage
+from companion.table.preferences import LEVELS
 from companion.table.session import Session
 from companion.view.model import Option, View
 from companion.words.message import Message, say, verbatim
@@ -33,7 +33,7 @@ class FirstPage(Page, frozen=True, kw_only=True):
     headline: Message | None = None
 
     def view(self, situation: Situation) -> View:
-        title = self.headline or situation.ambience.warning or say("Menu")
+        title = self.headline or situation.status.warning or say("Menu")
         session, cursor = situation.session, self.cursor
         if session and session.shown.score_only and not _is_over(session, situation):
             cursor = cursor or "fix"  # Beside the boxed game, that is what the menu is opened for.
@@ -89,7 +89,7 @@ def _about_this_game(session: Session, situation: Situation) -> Iterator[Option]
 
 
 def _about_the_box(situation: Situation) -> Iterator[Option]:
-    household, ambience = situation.household, situation.ambience
+    household, status = situation.household, situation.status
     preferences = household.preferences
     yield entry("dim", _LIGHTS[LEVELS.index(preferences.level)], "dim")
     if preferences.muted:
@@ -98,9 +98,9 @@ def _about_the_box(situation: Situation) -> Iterator[Option]:
         yield entry("mute", say("Sound: on"), "sound")
     yield entry("pace", _PACES[preferences.pace], preferences.pace)
     if household.adjust:
-        percent = round(100 * ambience.volume)
+        percent = round(100 * status.volume)
         yield entry("volume", say("Voice: {percent}%", percent=percent), "volume")
-        name, flag = _LANGUAGES[ambience.language or "en"]
+        name, flag = _LANGUAGES[status.language or "en"]
         yield entry("language", verbatim(name), flag)
     if household.address:
         yield entry("phone", CONNECT_A_PHONE, "phone")
@@ -120,9 +120,9 @@ def _turn(name: str, situation: Situation) -> Command:
         case "pace":
             return commands.Prefer({"pace": _following(PACES, preferences.pace)}, here)
         case "volume":
-            softer = (each for each in _VOLUMES if each < situation.ambience.volume)
+            softer = (each for each in _VOLUMES if each < situation.status.volume)
             return commands.Adjust("sound.volume", next(softer, max(_VOLUMES)), here)
-    language = _following(tuple(_LANGUAGES), situation.ambience.language or "en")
+    language = _following(tuple(_LANGUAGES), situation.status.language or "en")
     return commands.Adjust("language", language, here)
 
 

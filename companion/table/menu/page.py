@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from companion.engine.game import AnyGame
 from companion.saves.saved_game import Waiting
-from companion.table.household import Household
+from companion.table.preferences import PreferenceStore
 from companion.table.session import Session
 from companion.view import ink
 from companion.view.model import Beat, Option, Prompt, View
-from companion.view.moment import Ambience
+from companion.view.moment import Status
 from companion.view.picture import Picture
 from companion.view.rings import Arc
 from companion.view.sprite import Sprite, colour
@@ -29,8 +29,8 @@ class Situation(Struct, frozen=True, kw_only=True):
     session: Session | None
     untold: bool
     """The session's last move has not been shown, so a page must not show whether it won."""
-    household: Household
-    ambience: Ambience
+    household: PreferenceStore
+    status: Status
     fits: Callable[[AnyGame], bool]
     waiting: Callable[[str], list[Waiting]]
     can_switch_off: bool

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from companion.table.inputs import Petition
+from companion.table.inputs import ApprovalRequest
 from companion.table.menu import commands
 from companion.table.menu.commands import Command
 from companion.table.menu.page import Page, Situation, entry, row
@@ -45,10 +45,10 @@ class PhonePage(Page, frozen=True, kw_only=True):
         return commands.ShowFirstPage("phone")
 
 
-class PetitionPage(Page, frozen=True, kw_only=True):
+class ApprovalPage(Page, frozen=True, kw_only=True):
     """Leaving it in any other way than by the hold says no."""
 
-    petition: Petition
+    petition: ApprovalRequest
 
     lasts: ClassVar[float | None] = 30.0
 

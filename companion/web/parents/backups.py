@@ -6,12 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
+from companion.config.reading import read_settings
+from companion.config.schema import Settings
+from companion.config.toml import read_text
+from companion.config.toml.text import LARGEST_FILE
 from companion.errors import UserError
 from companion.saves import backups as saved_games
-from companion.settings.reading import read_settings
-from companion.settings.schema import Settings
-from companion.toml_file import read_text
-from companion.toml_file.text import LARGEST_FILE
 from companion.web import limits
 from companion.web.parents.boards import FOLDER, Boards, file_name, keep_aside_and_replace
 from companion.web.parents.home import Home

@@ -5,6 +5,9 @@ import unicodedata
 from pathlib import Path
 
 from companion import durable
+from companion.config.reading import board_path
+from companion.config.store import SettingsStore
+from companion.config.toml import read_text
 from companion.errors import UserError
 from companion.games.board_files import (
     BUILT_IN,
@@ -15,9 +18,6 @@ from companion.games.board_files import (
     warnings_about,
 )
 from companion.games.spinner.die import DIE
-from companion.live_settings import LiveSettings
-from companion.settings.reading import board_path
-from companion.toml_file import read_text
 from companion.web import limits
 from companion.web.exchange import sendable
 from companion.web.parents.scratch import scratch_file
@@ -38,7 +38,7 @@ def file_name(uploaded: str) -> str:
 
 
 class Boards:
-    def __init__(self, settings: LiveSettings, translate: Translator) -> None:
+    def __init__(self, settings: SettingsStore, translate: Translator) -> None:
         self._settings = settings
         self._translate = translate
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from companion.live_settings import LiveSettings
+from companion.config.store import SettingsStore
 from companion.saves.store import SaveStore
 from companion.words.message import Value
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Home:
-    settings: LiveSettings
+    settings: SettingsStore
     store: SaveStore
     check: Callable[[], Iterable[tuple[Value, "Finding"]]]
     """The doctor's checks, as far as they can be made during a game."""

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from companion.config.schema import LONGEST_NAME
 from companion.engine.scenes import Pace
-from companion.settings.schema import LONGEST_NAME
 from companion.table.inputs import Input, SetPace
 from companion.web.feed import Feed
 from companion.web.parents.home import Home
@@ -51,7 +51,7 @@ class Preferences:
             "brightness": settings.lights.brightness,
             "brightest": power.useful_brightness(settings.wiring()),
             "longest_name": LONGEST_NAME,
-            "pace": moment and moment.ambience.pace,
+            "pace": moment and moment.status.pace,
         }
 
     def change(self, wishes: Wishes) -> None:

@@ -11,8 +11,8 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
+from companion.config.toml.text import LARGEST_FILE
 from companion.errors import UserError
-from companion.toml_file.text import LARGEST_FILE
 from companion.web import limits, page
 from companion.web.entrance import Entrance
 from companion.web.exchange import FILE, HEADERS, JSON, RefusedError, as_json, read_body, read_json

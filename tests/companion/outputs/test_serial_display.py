@@ -6,8 +6,8 @@ from importlib.resources import files
 
 import pytest
 
+from companion.config.schema import Display
 from companion.outputs.serial_display import SerialDisplay
-from companion.settings.schema import Display
 from companion.words.translator import Translator
 from firmware_bridge.screen import plain
 from tests.companion.players import sensible_choice

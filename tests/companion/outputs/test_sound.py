@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from companion.outputs import espeak, speech
 from companion.outputs.speech import Speech, Voice
-from companion.view.moment import Ambience, Cue
+from companion.view.moment import Cue, Status
 from companion.words.message import say, verbatim
 from companion.words.translator import Translator
 from tests import programs
@@ -109,7 +109,7 @@ def test_speech_follows_the_cue_the_volume_and_the_language(slow_voice, tmp_path
     translate, greeting = Translator("en"), (say("Hello! Shall we play?"),)
     output = Speech(voice, translate)
     with Rig() as rig:
-        moment = replace(rig.resume().moment, ambience=Ambience(volume=0.4))
+        moment = replace(rig.resume().moment, status=Status(volume=0.4))
     output.show(replace(moment, cue=Cue(None, greeting)), 0)
     translate.language = "fr"
     for cue in (Cue(None, greeting, essential=True), Cue(None, (verbatim("Fin"),))):

@@ -5,6 +5,7 @@ from itertools import combinations
 
 import pytest
 
+from companion.config.reading import read_settings
 from companion.games.kit import lid_for
 from companion.games.sirene.art import spinner_of
 from companion.games.sirene.board_file import built_in_board
@@ -14,7 +15,6 @@ from companion.printing.dial import arcs
 from companion.printing.lid import draw_lid
 from companion.printing.paper import Paper
 from companion.printing.parts import Parts
-from companion.settings.reading import read_settings
 from companion.wheel.dial import sector_of_each_led
 from companion.words.translator import Translator
 from tests.companion.printing.reading import Kit, printed, run

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from PIL import Image, ImageChops
 
 from companion.cells import cell_place
+from companion.config.schema import Settings
 from companion.games.sirene.board_file import built_in_board
 from companion.games.sirene.geometry import geometry_of
 from companion.games.sirene.pages.board import tiling_of
@@ -17,7 +18,6 @@ from companion.games.sirene.pages.tokens import TOKEN
 from companion.games.trap.pages.card import trap_card
 from companion.printing import palette
 from companion.printing.parts import Parts
-from companion.settings.schema import Settings
 from tests.companion.printing.reading import own_board, printed
 from tests.programs import require
 from tools.words import templates, translations

@@ -58,7 +58,7 @@ class Evening(RuleBasedStateMachine):
     def at_the_table(self, action):
         with full_disk(self.room):
             action()
-        warning = self.rig.moment.ambience.warning
+        warning = self.rig.moment.status.warning
         assert not warning or self.room is not None
         if not warning:
             self.hold_to_the_rule()

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from companion.cli.main import main
-from companion.invocation import Invocation
+from companion.config.options import RunOptions
 from tests.hardware.stand_in_pi import StandInPi
 
 on_every_model = pytest.mark.parametrize("model", ["zero2w", "pi4", "pi5"])
@@ -134,7 +134,7 @@ class StandInOs(StandInPi):
             main,
             self.arguments(*words),
             input=typed,
-            obj=Invocation(root=self.root),
+            obj=RunOptions(root=self.root),
             catch_exceptions=False,
         )
 

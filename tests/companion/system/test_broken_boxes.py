@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from companion.invocation import Invocation
-from companion.live_settings import LiveSettings
-from companion.settings.schema import Settings
+from companion.config.options import RunOptions
+from companion.config.schema import Settings
+from companion.config.store import SettingsStore
 from companion.system.checks import check_all
 from companion.system.findings import Verdict
 from companion.system.service import RULE_PATH
@@ -57,7 +57,7 @@ def test_only_the_service_goes_on_without_the_settings_that_it_was_given(system)
     system.settings.unlink()
     assert system.run("doctor", "--checks-only").exit_code == 2
     system.write("proc/self/cgroup", "0::/system.slice/tabletop-companion.service\n")
-    assert Invocation(config=system.settings, root=system.root).settings == Settings()
+    assert RunOptions(config=system.settings, root=system.root).settings == Settings()
     assert "default settings" in findings(system, "note")[f"Settings in {system.settings}"]
 
 
@@ -67,8 +67,8 @@ def test_a_sense_hat_box_that_has_lost_its_settings_stays_a_sense_hat_box(system
     assert "not used" in findings(system, "note")["Sense HAT"]
     system.settings.unlink()
     system.write("proc/self/cgroup", "0::/system.slice/tabletop-companion.service\n")
-    settings = Invocation(config=system.settings, root=system.root).settings
-    live = LiveSettings(settings, system.settings, lambda old, new: None)
+    settings = RunOptions(config=system.settings, root=system.root).settings
+    live = SettingsStore(settings, system.settings, lambda old, new: None)
     live.change({"sound.volume": 0.5})
     assert settings.lights.build == live.settings.lights.build == "sense-hat"
 
@@ -86,7 +86,7 @@ def test_a_page_that_cannot_be_served_is_a_fault(system):
 def test_settings_under_a_wrong_name_are_a_fault(system, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(system.root / "home"))
     system.write("home/tabletop-companion/settings.toml.txt", "")
-    _, found = next(check_all(Invocation(root=system.root)))
+    _, found = next(check_all(RunOptions(root=system.root)))
     assert found.verdict is Verdict.FAULT
     assert "settings.toml.txt" in Translator("en")(found.advice)
 
@@ -208,7 +208,7 @@ def test_the_cure_for_a_file_that_ends_under_a_filter_works(system):
 def test_a_running_game_gets_the_checks_as_data_and_no_device_is_opened(system, capsys):
     system.set_up()
     system.set(throttled="throttled=0x50005")
-    checks = check_all(Invocation(config=system.settings, root=system.root), playing=True)
+    checks = check_all(RunOptions(config=system.settings, root=system.root), playing=True)
     faults = [Translator("fr")(topic) for topic, found in checks if found.verdict >= Verdict.FAULT]
     assert (faults, "lgpio" in sys.modules, capsys.readouterr().out) == (
         ["Alimentation"],

@@ -6,9 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from companion.settings.reading import read_settings
-from companion.settings.saving import preview
-from companion.settings.schema import ButtonSettings
+from companion.config.reading import read_settings
+from companion.config.saving import preview
+from companion.config.schema import ButtonSettings
 from companion.system.dialogue import Dialogue
 from companion.system.findings import FINE, Findings, Verdict
 from companion.system.parts import presses

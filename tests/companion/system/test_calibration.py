@@ -5,8 +5,8 @@ from itertools import permutations, product
 
 import pytest
 
-from companion.settings.reading import read_settings
-from companion.settings.saving import save_settings
+from companion.config.reading import read_settings
+from companion.config.saving import save_settings
 from companion.system.dialogue import Dialogue
 from companion.system.findings import Findings
 from companion.system.parts.calibration import calibrate

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from companion.cli.main import main
-from companion.invocation import Invocation
+from companion.config.options import RunOptions
 from firmware_bridge.ports import open_port
 from hardware.faults import Fault
 from tests.companion.system.stand_in_os import CMDLINE, CONFIG, FIRST_CONFIG, on_every_model
@@ -257,7 +257,7 @@ def test_root_and_an_older_model_get_a_note(system):
 def test_on_another_computer_only_the_settings_and_port_are_checked(tmp_path, port, status):
     (tmp_path / "settings.toml").write_text(display_on(port))
     arguments = ["doctor", "--config", str(tmp_path / "settings.toml")]
-    result = CliRunner().invoke(main, arguments, obj=Invocation(root=tmp_path))
+    result = CliRunner().invoke(main, arguments, obj=RunOptions(root=tmp_path))
     assert result.exit_code == status
     assert "not a Raspberry Pi" in result.output
     assert "Serial port" in result.output

@@ -8,8 +8,8 @@ import pyte
 import pytest
 
 from companion.cli.main import main
-from companion.invocation import Invocation
-from companion.settings.reading import read_settings
+from companion.config.options import RunOptions
+from companion.config.reading import read_settings
 from companion.system.parts import presses, trials
 from hardware.faults import Fault
 from hardware.simulator import Simulator
@@ -53,7 +53,7 @@ def visit(system, monkeypatch, notes):
             monkeypatch, look or (lambda: system.look(true or Wiring())), tap, pins, replies
         )
         with pytest.raises(SystemExit) as ended:
-            main(system.arguments("doctor"), obj=Invocation(root=system.root))
+            main(system.arguments("doctor"), obj=RunOptions(root=system.root))
         return ended.value.code, person.getvalue()
 
     return run

@@ -2,9 +2,9 @@ import os
 
 import pytest
 
+from companion.config.reading import read_settings
+from companion.config.saving import EXAMPLE, save_settings
 from companion.errors import UserError
-from companion.settings.reading import read_settings
-from companion.settings.saving import EXAMPLE, save_settings
 from companion.words.translator import Translator
 
 CHANGES = {"language": "fr", "lights.colour_order": "rgb", "matrix.rotation": 90}

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
+from companion.config.reading import read_settings
 from companion.errors import UserError
-from companion.settings.reading import read_settings
 from companion.system.power import switch_off
 from companion.system.record import RECORD_PATH
 from companion.system.service import RULE_PATH, UNIT_PATH

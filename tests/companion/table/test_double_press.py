@@ -66,7 +66,7 @@ def test_on_the_box(situation):
     options, prompt = on_offer(situation)
     if prompt.ask in ("menu", "fix"):
         for option in options:
-            point = lambda rig, option=option: rig.table.stage.point_at(option)  # noqa: E731
+            point = lambda rig, option=option: rig.table.playback.point_at(option)  # noqa: E731
             assert_one_action(situation, lambda rig: rig.tap("go"), point)
     else:
         for button in ("go", *ARROWS) if prompt.arrows_answer else ("go",):
@@ -84,14 +84,14 @@ def test_on_a_screen(situation):
             again = getattr(rig, "tapped", False)
             rig.tapped, prompt = True, rig.moment.view.prompt
             under = prompt.options[0].name if again and prompt and prompt.options else first
-            rig.loop.inbox.put(Pick(under, rig.moment.opening))
+            rig.loop.inbox.put(Pick(under, rig.moment.prompt_id))
 
         return tap
 
     for option in on_offer(situation)[0]:
         assert_one_action(situation, tapping(option.name))
     assert_one_action(situation, lambda rig: rig.loop.inbox.put(Back()))
-    assert_one_action(situation, lambda rig: rig.loop.inbox.put(Undo(rig.moment.opening)))
+    assert_one_action(situation, lambda rig: rig.loop.inbox.put(Undo(rig.moment.prompt_id)))
 
 
 @pytest.mark.parametrize(("gap", "moves"), [(0.2, 2), (0.6, 2), (1.5, 3)])

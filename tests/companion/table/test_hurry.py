@@ -55,13 +55,13 @@ def test_a_hurried_spin_is_soon_over_and_its_result_is_seen(game, press):
         rig.tap("go")
         rig.wait(0.4)
         rig.tap(press) if isinstance(press, str) else rig.loop.inbox.put(press)
-        while rig.moment.opening is None:
+        while rig.moment.prompt_id is None:
             rig.wait(0.01)
         assert rig.clock.now() - began < 1.5
         assert len(rig.log()) == 2
         result = next(at for at, moment in moments if moment.view.news)
         assert rig.clock.now() - result >= GLANCE
-        assert rig.table.stage.refusal is None
+        assert rig.table.playback.refusal is None
 
 
 @pytest.mark.parametrize("game", ["trap", "sirene"])
@@ -71,7 +71,7 @@ def test_hurrying_every_move_hides_no_finding_and_changes_no_game(game):
         rng, moments = random.Random(2), rig.start(game, **options).record()
         calm.start(game, **options)
         while rig.ask != "over" and len(rig.log()) < 35:
-            rig.loop.inbox.put(Pick(sensible_choice(rig.match, rng), rig.moment.opening))
+            rig.loop.inbox.put(Pick(sensible_choice(rig.match, rng), rig.moment.prompt_id))
             rig.wait(0.01)
             while isinstance(rig.table.mode, Telling):
                 rig.tap("up", 0.02)
@@ -97,7 +97,7 @@ def test_hurrying_shows_nothing_of_a_move_before_its_finding():
             found_at = next(
                 at for at, moment in moments if "pawn" in ENGLISH(moment.view.news or "")
             )
-            story = [moment.ambience.story for _, moment in moments]
+            story = [moment.status.story for _, moment in moments]
             return found_at, [seen for at, seen in film if at < found_at], story
 
     assert until_the_finding("white") == until_the_finding("red")
@@ -110,7 +110,7 @@ def test_the_menu_opens_during_a_telling_gives_nothing_away_and_the_move_is_told
             rig.tap("go")
             rig.tap("back")
             assert isinstance(rig.table.mode, InMenu)
-            menu, moments = (rig.choices, rig.moment.ambience, rig.look()), rig.record()
+            menu, moments = (rig.choices, rig.moment.status, rig.look()), rig.record()
             rig.settle()
             rig.press("go")
             return menu, {ENGLISH(moment.view.news or "") for _, moment in moments}, rig.ask
@@ -142,4 +142,4 @@ def test_a_computer_s_move_can_be_hurried_too():
         rig.wait(0.5)
         rig.tap("go")
         rig.wait(GLANCE)
-        assert (rig.moment.opening is not None, len(rig.log())) == (True, 2)
+        assert (rig.moment.prompt_id is not None, len(rig.log())) == (True, 2)

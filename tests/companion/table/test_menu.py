@@ -58,7 +58,7 @@ def test_what_cannot_be_taken_back_needs_a_deliberate_hold(settings, entry):
         rig.open_menu()
         rig.steer(entry)
         rig.press("go", 1.4)
-        assert (rig.table.stage.refusal, len(rig.log())) == ("needs-hold", 2)
+        assert (rig.table.playback.refusal, len(rig.log())) == ("needs-hold", 2)
         session = rig.table.runner.session
         rig.press("go", 1.6)
         done = {

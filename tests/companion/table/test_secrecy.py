@@ -30,7 +30,7 @@ class Witness:
                 lay_out(moment, ENGLISH, Size(80, 40)),
                 moment.cue,
                 moment.view.grid,
-                moment.ambience,
+                moment.status,
             )
             for at, moment in self._moments
         ]

@@ -59,7 +59,7 @@ def open_page(browser, link, screen=PHONE, *, before="", **options):
 
 def catch_up(page, moment):
     """Wait until the page shows `moment`, at which a prompt is open."""
-    opening = f"-{moment.opening}"
+    opening = f"-{moment.prompt_id}"
     page.wait_for_function("end => document.body?.dataset.opening?.endsWith(end)", arg=opening)
 
 

@@ -36,7 +36,7 @@ def screens(served, page):
     """Yields each one's name once it is on show. The table must be on the home network."""
     page.goto(served.link)
     for name in _of_the_table(served, page):
-        if served.moment.opening:
+        if served.moment.prompt_id:
             catch_up(page, served.moment)
         yield name
     yield from _for_parents(served, page)
@@ -75,7 +75,7 @@ def _of_the_table(served, page):
     yield "a question"
     served.pick("sirene", "players", "players")
     yield "a game's page"
-    served.loop.inbox.put(Pick("lesson", served.moment.opening))
+    served.loop.inbox.put(Pick("lesson", served.moment.prompt_id))
     served.wait(0.1)
     page.wait_for_selector("[data-stage=picture]")
     yield "a lesson"

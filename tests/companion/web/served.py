@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 from companion.cli.launch import follow_the_settings
+from companion.config.options import RunOptions
 from companion.games import sirene
-from companion.invocation import Invocation
 from companion.table.gestures import DELIBERATE_HOLD
 from companion.web.parents.home import Home
 from companion.web.server import WebView
@@ -32,12 +32,12 @@ class Served(Rig):
         self.taps = SimpleQueue()
         self.settings_path = Path(self.enter_context(TemporaryDirectory())) / "settings.toml"
         self.settings_path.write_text(settings)
-        invocation = Invocation(config=self.settings_path, lang=language)
-        self.live = follow_the_settings(invocation, self.box, self.games, self.loop.inbox.put)
+        options = RunOptions(config=self.settings_path, lang=language)
+        self.live = follow_the_settings(options, self.box, self.games, self.loop.inbox.put)
         self.web = WebView(
             f"127.0.0.1:{port}",
             submit=self.taps.put,
-            translate=invocation.translate,
+            translate=options.translate,
             key_file=key_file,
             home=Home(settings=self.live, store=self.store, check=lambda: self.findings),
         )
@@ -122,7 +122,7 @@ class Device:
 
     def catch_up(self, moment):
         """Read until the page would show `moment`, at which a prompt is open."""
-        while not (self.state.get("opening") or "").endswith(f"-{moment.opening}"):
+        while not (self.state.get("opening") or "").endswith(f"-{moment.prompt_id}"):
             self.read()
         return self.state
 

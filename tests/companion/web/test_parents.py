@@ -104,9 +104,9 @@ def test_settings_take_effect_at_once_and_keep_the_comments(box):
     wishes = {"names": names, "language": "fr", "volume": 0.2, "brightness": 0.1, "pace": "quick"}
     assert post(box, "settings", wishes).status == 200
     box.play_tap()
-    state, ambience = device.catch_up(box.moment), box.moment.ambience
+    state, status = device.catch_up(box.moment), box.moment.status
     assert [hand["player"] for hand in state["hands"]] == ["Zoé", "<b>{0}"]
-    assert (state["language"], ambience.volume, ambience.pace) == ("fr", 0.2, "quick")
+    assert (state["language"], status.volume, status.pace) == ("fr", 0.2, "quick")
     assert box.box.lights.wiring.brightness == 0.1
     assert "# Ours.\n" in box.settings_path.read_text()
     assert "volume = 0.2  # Granny sleeps." in box.settings_path.read_text()

@@ -56,4 +56,4 @@ def test_the_speaker_outlasts_a_reload_and_agrees_with_the_tables_mute(trap, sit
     speaker.tap()
     trap.play_tap()
     expect(speaker).to_have_attribute("aria-pressed", "true")
-    assert not trap.moment.ambience.muted
+    assert not trap.moment.status.muted

@@ -34,12 +34,12 @@ def test_of_two_taps_at_once_only_the_first_counts(trap, device):
     assert [trap.post(device.pick(cell)) for cell in ("b2", "b1")] == [204, 204]
     trap.play_tap()
     trap.play_tap()
-    assert (trap.match.position.hole, trap.table.stage.refusal) == ("b2", "outdated")
+    assert (trap.match.position.hole, trap.table.playback.refusal) == ("b2", "outdated")
 
 
 def test_a_tap_from_before_a_restart_is_refused(trap, device, serve):
     restarted = serve().start("trap")
-    assert restarted.moment.opening == trap.moment.opening
+    assert restarted.moment.prompt_id == trap.moment.prompt_id
     assert restarted.post(device.pick("b2")) == 409
 
 
@@ -107,7 +107,7 @@ def test_any_message_is_a_legal_input_or_a_refusal():
         moment, choices = rig.start("trap").moment, rig.choices
     words = st.sampled_from(["pick", "undo", "back", "now", "a1", "z9", None, 1, []])
     fields = st.fixed_dictionaries({"do": words, "opening": words}, optional={"choice": words})
-    legal = [Back(), *(Pick(choice, moment.opening) for choice in choices)]
+    legal = [Back(), *(Pick(choice, moment.prompt_id) for choice in choices)]
 
     @settings(derandomize=True, max_examples=300, deadline=None, database=None)
     @given(st.binary() | fields.map(lambda tap: json.dumps(tap).encode()))

@@ -6,10 +6,9 @@ from itertools import product
 from msgspec import Struct
 
 from companion.cells import cell_name
-from companion.games.sirene import art
+from companion.games.sirene import art, say
 from companion.games.sirene.board import Board
 from companion.games.sirene.geometry import BOTH, BUBBLE, PRINCE, SQUARE, START, WATER, geometry_of
-from companion.games.sirene.pages import say
 from companion.games.sirene.words import board_title
 from companion.printing import palette
 from companion.printing.area import BODY_HEIGHT, BODY_WIDTH, Area, around

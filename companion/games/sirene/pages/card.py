@@ -4,12 +4,11 @@ from msgspec.structs import replace
 
 from companion.engine.position import Choice
 from companion.engine.scenes import SceneOptions
-from companion.games.sirene import art, rules
+from companion.games.sirene import art, rules, say
 from companion.games.sirene.board import EEL, MERMAIDS, URSULA, Board
 from companion.games.sirene.board_file import BUILT_IN, built_in_board
 from companion.games.sirene.game import LaPetiteSirene
 from companion.games.sirene.map_check import most_players
-from companion.games.sirene.pages import say
 from companion.games.sirene.rules import Position
 from companion.games.sirene.scenes import SireneScenes
 from companion.games.sirene.turns import PRINCE, Options

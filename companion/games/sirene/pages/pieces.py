@@ -1,8 +1,7 @@
 """Mermaids that stand up, and a mat for each player's tokens."""
 
-from companion.games.sirene import art
+from companion.games.sirene import art, say
 from companion.games.sirene.board import FAUNA, MERMAIDS, Board
-from companion.games.sirene.pages import say
 from companion.games.sirene.pages.tokens import TOKEN
 from companion.games.sirene.words import NAMES, finding
 from companion.printing import palette

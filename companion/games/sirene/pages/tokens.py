@@ -1,8 +1,7 @@
 """The tokens, in strips to fold: printers shift a second side, which would mark the backs."""
 
-from companion.games.sirene import art
+from companion.games.sirene import art, say
 from companion.games.sirene.board import FAUNA, URSULA, Board
-from companion.games.sirene.pages import say
 from companion.games.sirene.words import finding
 from companion.printing import palette
 from companion.printing.area import BODY_HEIGHT, BODY_WIDTH, Area, around

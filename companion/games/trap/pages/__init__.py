@@ -1,7 +1,1 @@
 """Trap Surprise's pages of the printed kit."""
-
-from pathlib import Path
-
-from companion.words.message import OwnWords
-
-say = OwnWords(Path(__file__).parent)

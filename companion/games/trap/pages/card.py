@@ -3,9 +3,8 @@
 from msgspec.structs import replace
 
 from companion.engine.scenes import SceneOptions
-from companion.games.trap import rules
+from companion.games.trap import rules, say
 from companion.games.trap.game import TrapSurprise
-from companion.games.trap.pages import say
 from companion.games.trap.pictures import SHEET, TrapGrid, finding_picture
 from companion.games.trap.rules import EMPTY, RED, WHITE
 from companion.games.trap.scenes import TrapScenes

@@ -1,6 +1,6 @@
 """The marks that tell which way round a real board lies."""
 
-from companion.games.trap.pages import say
+from companion.games.trap import say
 from companion.games.trap.rules import CELLS, SIDE
 from companion.printing import palette
 from companion.printing.area import TURNS, Area, around

@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from companion.config.reading import read_settings
+from companion.config.schema import Settings
 from companion.errors import UserError
-from companion.settings.reading import read_settings
-from companion.settings.schema import Settings
 from companion.words.message import say
 
 
-class LiveSettings:
+class SettingsStore:
     """Any thread may use it. `apply` is called with the old settings and the new."""
 
     def __init__(
@@ -32,7 +32,7 @@ class LiveSettings:
 
     def change(self, changes: Mapping[str, Any]) -> None:
         """Save new values by their dotted keys, or raise UserError and change nothing."""
-        from companion.settings.saving import save_settings  # tomlkit is slow to load.
+        from companion.config.saving import save_settings  # tomlkit is slow to load.
 
         path = self.file
         with self._lock:

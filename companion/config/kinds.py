@@ -5,7 +5,7 @@ import unicodedata
 from itertools import permutations
 from typing import Annotated, Literal
 
-from companion.toml_file import expects, one_of, word
+from companion.config.toml import expects, one_of, word
 from companion.words.message import say
 from companion.words.translator import LANGUAGES
 from firmware_bridge.dialects import DIALECTS

@@ -17,7 +17,7 @@ def test_the_last_options_and_the_pace_outlast_a_restart(tmp_path):
         rig.pick("sirene", "start")
         assert (rig.match.setup.options, rig.match.setup.pieces) == (options, "real")
         assert (len(options.players), options.first) == (3, "cyan")
-        assert rig.moment.ambience.pace == "quick"
+        assert rig.moment.status.pace == "quick"
     line = piped("--data", tmp_path, lines=["back", "pick sirene", "pick start"])[-1]
     assert (line["players"], line["player"]) == (["pink", "cyan"], "pink")
     assert line["state"]["tokens"]

@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from companion.settings.schema import PI_MILLIAMPS, Settings
-from companion.toml_file import ContentError, read_toml
+from companion.config.schema import PI_MILLIAMPS, Settings
+from companion.config.toml import ContentError, read_toml
 from companion.words.message import say
 from firmware_bridge.dialects import DIALECTS
 from hardware import power

@@ -11,10 +11,10 @@ import tomlkit
 from msgspec.structs import replace
 
 from companion import durable
+from companion.config.reading import read_settings
+from companion.config.schema import Settings
+from companion.config.toml import key_name, read_text
 from companion.errors import UserError
-from companion.settings.reading import read_settings
-from companion.settings.schema import Settings
-from companion.toml_file import key_name, read_text
 from companion.words.message import Message
 
 EXAMPLE = Path(__file__).with_name("example.toml")

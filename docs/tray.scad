@@ -2,7 +2,7 @@
 //
 // SWALLOWED MAGNETS CAN KILL A CHILD. Each one is sealed inside its trap as that is printed.
 //
-//   openscad -D 'part="deck"' -o deck.stl tray/tray.scad
+//   openscad -D 'part="deck"' -o deck.stl docs/tray.scad
 //
 // Lengths are in millimetres. The origin is the middle of the deck's underside.
 

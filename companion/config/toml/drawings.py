@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from companion.toml_file import ContentError, expects
-from companion.toml_file.spellings import plain
+from companion.config.toml import ContentError, expects
+from companion.config.toml.spellings import plain
 from companion.words.message import say
 
 Drawn = Annotated[str, expects(say("8 rows of 8 marks between triple quotes"), str)]

@@ -6,8 +6,8 @@ from operator import attrgetter
 from msgspec import Struct, field
 from msgspec.structs import force_setattr, replace
 
-from companion.settings import kinds
-from companion.settings.kinds import LONGEST_NAME as LONGEST_NAME
+from companion.config import kinds
+from companion.config.kinds import LONGEST_NAME as LONGEST_NAME
 from hardware import wiring
 from hardware.wiring import BUTTON_PINS, SENSE_HAT, Wiring
 

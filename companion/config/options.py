@@ -8,10 +8,10 @@ from pathlib import Path
 import click
 import platformdirs
 
+from companion.config.reading import board_path, read_settings
+from companion.config.schema import LightSettings, Settings
+from companion.config.toml import misnamed
 from companion.errors import UserError
-from companion.settings.reading import board_path, read_settings
-from companion.settings.schema import LightSettings, Settings
-from companion.toml_file import misnamed
 from companion.words.message import Message, Value
 from companion.words.translator import Translator, locale_language
 from hardware.pi import SYSTEM_ROOT
@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(kw_only=True)
-class Invocation:
+class RunOptions:
     """One run of the command. An option counts whether it comes before or after the subcommand."""
 
     config: Path | None = None

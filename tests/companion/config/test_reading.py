@@ -6,16 +6,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import companion.settings
+import companion.config
+from companion.config.reading import own_pins, read_settings
+from companion.config.schema import Settings
 from companion.errors import UserError
-from companion.settings.reading import own_pins, read_settings
-from companion.settings.schema import Settings
 from hardware.lights import open_lights
 from hardware.simulator import Simulator
 from tests.companion.command import companion as run
 from tests.companion.rig import ENGLISH, settings_from
 
-EXAMPLE = Path(companion.settings.__file__).with_name("example.toml")
+EXAMPLE = Path(companion.config.__file__).with_name("example.toml")
 KEYS = [
     f"{section}.{key}" if isinstance(keys, dict) else section
     for section, keys in msgspec.to_builtins(

@@ -101,7 +101,7 @@ def _decoded(data: bytes) -> str:
 
 
 def _parsed_after_mending(path: Path, text: str) -> tuple[str, dict[str, Any]]:
-    from companion.toml_file.mending import SlipError, mended
+    from companion.config.toml.mending import SlipError, mended
 
     try:
         text = mended(text)

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from companion.table.refusals import Refusal
 from companion.view.model import Beat, Option, Sound, View
-from companion.view.moment import Ambience, Cue, Moment
+from companion.view.moment import Cue, Moment, Status
 from companion.words.message import Message
 
 
-class Stage:
-    def __init__(self, now: Callable[[], float], first: View, ambience: Ambience) -> None:
+class Playback:
+    def __init__(self, now: Callable[[], float], first: View, status: Status) -> None:
         self._now = now
-        self.moment = Moment(view=first, ambience=ambience, since=now())
+        self.moment = Moment(view=first, status=status, since=now())
         self.beat_ends: float | None = None
         """None once the beats have run out."""
         self.refusal: Refusal | None = None
@@ -31,8 +31,8 @@ class Stage:
     def change(self, **changes: Any) -> None:
         self.moment = replace(self.moment, **changes)
 
-    def set_ambience(self, **changes: Any) -> None:
-        self.change(ambience=replace(self.moment.ambience, **changes))
+    def set_status(self, **changes: Any) -> None:
+        self.change(status=replace(self.moment.status, **changes))
 
     def play(self, beats: Iterable[Beat], *, essential: bool = False, aside: bool = False) -> None:
         """Close the prompt. `next_beat` shows the first of `beats`, which is due now.
@@ -42,7 +42,7 @@ class Stage:
         """
         self._beats, self._beat, self.beat_ends = iter(beats), None, self._now()
         self._hurried, self._essential, self._aside, self._resting = False, essential, aside, None
-        self.change(opening=None)
+        self.change(prompt_id=None)
 
     def precede(self, beat: Beat) -> None:
         """Put `beat` before those that have just been given to `play`."""
@@ -86,7 +86,7 @@ class Stage:
             news = () if view.news == self.last_news else _fresh(view.news, shown.news)
             self._speak(None, _fresh(view.turn, shown.turn) + news + _fresh(self.moment.task))
         self._resting = view
-        self.change(opening=self._openings)
+        self.change(prompt_id=self._openings)
 
     def point_at(self, option: Option) -> None:
         if self._beat:

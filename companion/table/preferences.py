@@ -28,7 +28,7 @@ class Preferences(Struct, frozen=True):
     """For each game, the setting of each knob."""
 
 
-class Household:
+class PreferenceStore:
     """For a program, which expects the defaults, the ways of playing are not remembered."""
 
     def __init__(self, store: SaveStore, *, remembers: bool) -> None:

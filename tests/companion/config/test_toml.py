@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from companion.config.reading import read_settings
+from companion.config.saving import EXAMPLE, save_settings
+from companion.config.toml.mending import SlipError, mended
 from companion.errors import UserError
 from companion.games import sirene
 from companion.games.sirene.board_file import read_board
-from companion.settings.reading import read_settings
-from companion.settings.saving import EXAMPLE, save_settings
-from companion.toml_file.mending import SlipError, mended
 from tests.companion.command import companion
 from tests.companion.rig import ENGLISH
 

@@ -10,9 +10,9 @@ from typing import Any, TypeVar, get_args, get_origin
 import msgspec
 from msgspec import Meta, Struct
 
+from companion.config.toml.spellings import folded, meanings, plain
+from companion.config.toml.text import as_written, misnamed, parsed, read_text
 from companion.errors import UserError
-from companion.toml_file.spellings import folded, meanings, plain
-from companion.toml_file.text import as_written, misnamed, parsed, read_text
 from companion.words.message import Message, Value, say
 
 __all__ = [
