@@ -3,10 +3,11 @@
 import random
 from itertools import pairwise
 from pathlib import Path
+from unittest.mock import patch
 
 from PIL import Image
 
-from companion.table.gestures import HOLD
+from companion.table.buttons import HOLD
 from companion.testing.photo import photo
 from tests.companion.players import play_out
 from tests.companion.rig import ENGLISH, Rig
@@ -18,7 +19,7 @@ SHORTEST_FRAME = 0.03
 
 
 def card(rig, caption, seen=None, *, ring=False, side=112):
-    return captioned(photo(seen or rig.look(), rig.box.lights.wiring, side, ring=ring), caption, 2)
+    return captioned(photo(seen or rig.look(), rig.app.lights.wiring, side, ring=ring), caption, 2)
 
 
 def scenes(rig):
@@ -52,7 +53,7 @@ def demo():
             seconds[-1] += until - at
             continue
         words = (moment.view.turn, moment.task or moment.view.news)
-        image = photo(seen, rig.box.lights.wiring, 200)
+        image = photo(seen, rig.app.lights.wiring, 200)
         frames.append(captioned(image, "  ·  ".join(map(ENGLISH, filter(None, words))), size=20))
         seconds.append(until - at)
     palette = sheet(frames[::4], 8).quantize(255, Image.Quantize.FASTOCTREE)
@@ -147,9 +148,8 @@ def menu():
             cards.setdefault(ENGLISH(rig.moment.task), card(rig, ENGLISH(rig.moment.task)))
             rig.press("right")
 
-    with Rig() as rig:
-        cards, household = {}, rig.table.household
-        household.adjust, household.address = print, str  # Only so that their entries show.
+    with patch("companion.web.address.Site.on_network", True), Rig(web="127.0.0.1:0") as rig:
+        cards = {}
         rig.start("trap", real=True).pick("c3")
         rig.press("back")
         page()

@@ -1,1 +1,1 @@
-"""The `companion` command. Each subcommand imports what it needs only when it runs."""
+"""Parses the `companion` command. Each subcommand's module is imported only when it is used."""

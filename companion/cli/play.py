@@ -6,7 +6,6 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
-from companion.cli.launch import Launch, Opening
 from companion.cli.options import common_options, pass_options, seed_option, table_options
 from companion.config.options import RunOptions
 from companion.config.schema import LONGEST_NAME
@@ -15,7 +14,8 @@ from companion.engine.knobs import Picker
 from companion.engine.plan import flags_of, make_plan
 from companion.errors import UserError
 from companion.games.catalog import catalog
-from companion.table.table import Table
+from companion.run import Start, run
+from companion.table.controller import Controller
 from companion.view.common_scenes import needs_matrix
 from companion.words.message import say
 from hardware.pi import pi_model
@@ -31,9 +31,9 @@ def play() -> None:
 
 @play.result_callback()
 @pass_options
-def _launch(options: RunOptions, opening: Opening) -> None:
-    """A game's own command only says how it opens, so that a test can open it on its own box."""
-    Launch(options).run(opening)
+def _launch(options: RunOptions, start: Start) -> None:
+    """A game's subcommand only returns how to start it, so that `SimulatedBox` can reuse it."""
+    run(options, start)
 
 
 _BOT = click.Option(
@@ -59,24 +59,24 @@ def _command_for(game: AnyGame) -> click.Command:
     }
 
     @pass_options
-    def start(
+    def callback(
         options: RunOptions, /, bot: Sequence[str] = (), name: Sequence[str] = (), **given: Any
-    ) -> Opening:
+    ) -> Start:
         values = {flag: given[option.name or ""] for flag, option in flags.items()}
-        return _opening(options, game, values, bot, name)
+        return _check_and_plan(options, game, values, bot, name)
 
     params: list[click.Parameter] = [*flags.values(), *([_BOT, _NAME] if game.has_players else [])]
-    command = click.Command(game.name, params=params, callback=start, help=game.title.template)
+    command = click.Command(game.name, params=params, callback=callback, help=game.title.template)
     return common_options(table_options(seed_option(command)))
 
 
-def _opening(
+def _check_and_plan(
     options: RunOptions,
     game: AnyGame,
     flags: Mapping[str, object],
     bots: Sequence[str],
     names: Sequence[str],
-) -> Opening:
+) -> Start:
     if (side := options.settings.wiring().matrix_size) < game.smallest_matrix:
         problem = say(
             "{needs}, and the settings have matrix.size = {side}.",
@@ -96,15 +96,15 @@ def _opening(
     players = game.start(plan.options).players
     plan = replace(plan, computers=_computers(bots, players), names=_names(names, players))
 
-    def opening(table: Table) -> None:
+    def start(table: Controller) -> None:
         if not options.pipe:
             picks = {**pick.picks(), **plan.computers}
             if not options.settings.tray.fitted:  # A tray that is built later starts as on.
                 picks.pop("tray", None)
-            table.household.remember(game.name, picks)
+            table.preferences.save(table.preferences.current.with_picks(game.name, picks))
         table.begin(plan)
 
-    return opening
+    return start
 
 
 def _check_the_tray(options: RunOptions, flags: Mapping[str, object]) -> None:

@@ -1,1 +1,1 @@
-"""The one optional settings file. `example.toml` describes every key."""
+"""The command's options and the settings file: schema, reading, saving, and the TOML reader."""

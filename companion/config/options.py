@@ -1,4 +1,4 @@
-"""One run of the command: its options, and the settings, language and folders that follow."""
+"""The command's options, and the settings, language and folders that follow from them."""
 
 import logging
 from dataclasses import dataclass
@@ -8,9 +8,9 @@ from pathlib import Path
 import click
 import platformdirs
 
-from companion.config.reading import board_path, read_settings
+from companion.config.reading import board_path, parse_settings
 from companion.config.schema import LightSettings, Settings
-from companion.config.toml import misnamed
+from companion.config.toml.text import Document, load, misnamed
 from companion.errors import UserError
 from companion.words.message import Message, Value
 from companion.words.translator import Translator, locale_language
@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(kw_only=True)
 class RunOptions:
-    """One run of the command. An option counts whether it comes before or after the subcommand."""
+    """The options of one run. Each counts whether it comes before or after the subcommand."""
 
     config: Path | None = None
     data: Path | None = None
@@ -38,22 +38,27 @@ class RunOptions:
     seed: int | None = None
     root: Path = SYSTEM_ROOT
     """Where the system's files are. Tests give a stand-in."""
+    isolated: bool = False
+    """For tests: do not open the serial port or the web address that the settings name."""
 
     @property
     def settings_path(self) -> Path:
+        """The settings file, which may not exist."""
         return self.config or platformdirs.user_config_path(FOLDER_NAME) / "settings.toml"
 
     @property
     def misnamed_settings(self) -> Message | None:
-        """What to do about a file such as `settings.toml.txt`, if the settings are missing."""
+        """Advice about a file such as `settings.toml.txt`, if the settings are missing."""
         return misnamed(self.settings_path)
 
     @property
     def data_folder(self) -> Path:
+        """The folder of the saved games."""
         return self.data or platformdirs.user_data_path(FOLDER_NAME)
 
     @property
     def is_the_service(self) -> bool:
+        """Whether systemd started this process as the box's service."""
         try:
             groups = (self.root / "proc/self/cgroup").read_bytes().splitlines()
         except OSError:
@@ -61,20 +66,30 @@ class RunOptions:
         return any(line.endswith(b"/tabletop-companion.service") for line in groups)
 
     @cached_property
-    def settings(self) -> Settings:
+    def settings_document(self) -> Document | None:
+        """The settings file as it was at the start, or None if this run has none."""
         if self.config and self.is_the_service and _is_absent(self.config):
             log.warning("%s is gone, so the default settings are used.", self.config)
-            return _defaults_for_the_parts(self.root)
+            return None
         if self.config or not (self.pipe or _is_absent(self.settings_path)):
-            return read_settings(self.settings_path)
-        return Settings()
+            return load(self.settings_path)
+        return None
+
+    @cached_property
+    def settings(self) -> Settings:
+        """The settings at the start. A running box follows its `SettingsStore` instead."""
+        if document := self.settings_document:
+            return parse_settings(document)
+        return _defaults_for_the_parts(self.root) if self.config else Settings()
 
     @property
     def board_files(self) -> list[Path]:
+        """The board files that the settings name."""
         return [board_path(entry, self.settings_path) for entry in self.settings.boards]
 
     @cached_property
     def translate(self) -> Translator:
+        """The translator for the players' language."""
         try:
             chosen = self.lang or self.settings.language
         except UserError:  # The complaint about the settings needs a language too.
@@ -82,6 +97,7 @@ class RunOptions:
         return Translator(chosen or locale_language())
 
     def echo(self, message: Value, *, err: bool = False) -> None:
+        """Print a message in the players' language."""
         click.echo(self.translate(message), err=err)
 
 
@@ -92,7 +108,7 @@ def _defaults_for_the_parts(root: Path) -> Settings:
 
 
 def _is_absent(path: Path) -> bool:
-    """In a folder that cannot be read, a file may well be there. Reading it names the cause."""
+    """A folder that cannot be read does not count: reading the file then names the cause."""
     try:
         return not path.exists()
     except OSError:

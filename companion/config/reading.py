@@ -5,6 +5,7 @@ from pathlib import Path
 
 from companion.config.schema import PI_MILLIAMPS, Settings
 from companion.config.toml import ContentError, read_toml
+from companion.config.toml.text import Document, load
 from companion.words.message import say
 from firmware_bridge.dialects import DIALECTS
 from hardware import power
@@ -24,7 +25,13 @@ _UART_PINS = {14: "display.port (TX)", 15: "display.port (RX)"}
 
 
 def read_settings(path: Path) -> Settings:
-    settings = read_toml(path, Settings)
+    """Read and check a settings file. Raises UserError."""
+    return parse_settings(load(path))
+
+
+def parse_settings(document: Document) -> Settings:
+    """Check a parsed settings file, and return its values. Raises UserError."""
+    settings = read_toml(document, Settings)
     try:
         _check_matrix(settings)
         _check_tiles(settings)
@@ -35,18 +42,18 @@ def read_settings(path: Path) -> Settings:
         _check_pins(settings)
         _check_display(settings)
     except ContentError as error:
-        raise error.in_file(path) from None
+        raise error.in_file(document.path) from None
     return settings
 
 
 def board_path(entry: str, settings_file: Path) -> Path:
-    """Where an entry of `boards` leads."""
+    """Return the file that an entry of `boards` names, relative to the settings file."""
     # Path.expanduser would raise for an unknown ~user, where this leaves a missing file.
     return settings_file.parent / os.path.expanduser(entry)  # noqa: PTH111
 
 
 def own_pins(settings: Settings) -> list[tuple[str, int]]:
-    """The key and the pin of each button, plain LED, piezo and tray that the box has."""
+    """List the key and the pin of each button, plain LED, piezo and tray that the box has."""
     pins = [(f"buttons.{name}", pin) for name, pin in settings.buttons.pins().items()]
     if settings.sound.piezo:
         pins.append(("sound.piezo_pin", settings.sound.piezo_pin))

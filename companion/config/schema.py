@@ -1,104 +1,213 @@
-"""Every key of the settings file, with its default."""
+"""Every key of the settings file: its type, its default, and what to say if it is wrong."""
 
-from collections.abc import Mapping
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from itertools import permutations
 from operator import attrgetter
+from typing import Annotated, Literal
 
 from msgspec import Struct, field
 from msgspec.structs import force_setattr, replace
 
-from companion.config import kinds
-from companion.config.kinds import LONGEST_NAME as LONGEST_NAME
+from companion.config.toml import expects, one_of, word
+from companion.words.message import say
+from companion.words.translator import LANGUAGES
+from firmware_bridge.dialects import DIALECTS
 from hardware import wiring
-from hardware.wiring import BUTTON_PINS, SENSE_HAT, Wiring
+from hardware.wiring import ALL_BUILDS, BUTTON_PINS, SENSE_HAT, Wiring
+
+LONGEST_NAME = 12
+
+
+def _pin_number(text: str) -> str:
+    return re.sub(r"^(gpio|bcm)\s*", "", word(text))
+
+
+def _among(names: tuple[str, ...]) -> str:
+    return rf"^({'|'.join(names)})\Z"
+
+
+def _build(text: str) -> str:
+    return re.sub(r"sense[\s_]*hat", SENSE_HAT, word(text).replace("ws2812b", "ws2812"))
+
+
+def _single_spaced(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _child_name(text: str) -> str:
+    name = unicodedata.normalize("NFC", text.strip())  # An accent is not a letter of its own.
+    if not name.isprintable():
+        raise ValueError(name)
+    return name
+
+
+_ORDERS = tuple(map("".join, permutations("rgb")))
+_DIALECTS = tuple(DIALECTS)
+_BUTTONS = tuple(BUTTON_PINS)
+_CONTROL = r"^(key (0|[1-9][0-9]{0,2})|axis [1-6]?[0-9][-+]) on .+\Z"
+
+Switch = Annotated[bool, expects(say("true or false"))]
+Pin = Annotated[
+    int,
+    expects(say('a GPIO number from 2 to 27, such as 17 or "GPIO17"'), _pin_number, ge=2, le=27),
+]
+Language = Annotated[str, expects(one_of(LANGUAGES), pattern=_among(LANGUAGES))]
+FileName = Annotated[str, expects(say("a file's name, in quotes"), str.strip, min_length=1)]
+Build = Annotated[str, expects(one_of(ALL_BUILDS), _build, pattern=_among(ALL_BUILDS))]
+Brightness = Annotated[float, expects(say("a number from 0.01 to 1"), ge=0.01, le=1)]
+Milliamps = Annotated[int, expects(say("a whole number of milliamps"), ge=1, le=100_000)]
+ColourOrder = Annotated[str, expects(one_of(_ORDERS), pattern=_among(_ORDERS))]
+MatrixSize = Annotated[Literal[0, 5, 8, 16], expects(one_of(wiring.MATRIX_SIZES))]
+Rotation = Annotated[Literal[0, 90, 180, 270], expects(one_of(wiring.ROTATIONS))]
+Tiles = Annotated[Literal[1, 2, 4], expects(one_of(wiring.TILES))]
+Faintest = Annotated[int, expects(say("a level from 1 to 16"), ge=1, le=16)]
+Hidden = Annotated[int, expects(say("a number of LEDs from 0 to 8"), ge=0, le=8)]
+Button = Annotated[str, expects(one_of(_BUTTONS), pattern=_among(_BUTTONS))]
+Control = Annotated[
+    str,
+    expects(
+        say('what `companion doctor` finds, such as "key 288 on USB Gamepad"'),
+        _single_spaced,
+        pattern=_CONTROL,
+    ),
+]
+RingSize = Annotated[
+    int, expects(say("0 for no ring, or a number from 8 to 256"), ge=0, le=wiring.LARGEST_RING)
+]
+RingLed = Annotated[int, expects(say("the number of one of the ring's LEDs, from 0"), ge=0)]
+TrayInput = Annotated[int, expects(say("a number from 0 to 27"), ge=0, le=27)]
+TrayLed = Annotated[int, expects(say("a number from 0 to 24"), ge=0, le=24)]
+Port = Annotated[str, expects(say("a serial port or URL, in quotes"), str.strip, min_length=1)]
+Dialect = Annotated[str, expects(one_of(_DIALECTS), pattern=_among(_DIALECTS))]
+Characters = Annotated[int, expects(say("a number from 1 to 255"), ge=1, le=255)]
+Baud = Annotated[int, expects(say("a speed such as 9600 or 115200"), ge=300, le=4_000_000)]
+Address = Annotated[str, expects(say('"HOST:PORT", in quotes'), pattern=r"^\S*:\d{1,5}\Z")]
+Speaker = Annotated[str, expects(say("a sound card's name, in quotes"), str.strip, min_length=1)]
+Volume = Annotated[float, expects(say("a number from 0 to 1"), ge=0, le=1)]
+Name = Annotated[
+    str,
+    expects(
+        say("a name of 1 to 12 characters, in quotes"),
+        _child_name,
+        min_length=1,
+        max_length=LONGEST_NAME,
+    ),
+]
+
+
+SettingValue = str | float | bool | Sequence[str] | Sequence[int] | None
+Changes = Mapping[str, SettingValue]
+"""New values by their dotted keys, such as "matrix.rotation". None removes a key."""
 
 PI_MILLIAMPS = 500
 """What the Pi's own 5 V pin can spare for the lights."""
 
 
 class LightSettings(Struct, frozen=True):
-    build: kinds.Build = Wiring.build
-    brightness: kinds.Brightness = Wiring.brightness
-    max_milliamps: kinds.Milliamps = PI_MILLIAMPS
-    separate_supply: kinds.Switch = False
-    colour_order: kinds.ColourOrder | None = None
-    faintest: kinds.Faintest = Wiring.faintest
-    hidden: kinds.Hidden = 0
+    """The `[lights]` section: the kind of LEDs, and their brightness and current cap."""
+
+    build: Build = Wiring.build
+    brightness: Brightness = Wiring.brightness
+    max_milliamps: Milliamps = PI_MILLIAMPS
+    separate_supply: Switch = False
+    colour_order: ColourOrder | None = None
+    faintest: Faintest = Wiring.faintest
+    hidden: Hidden = 0
 
 
 class Matrix(Struct, frozen=True):
-    size: kinds.MatrixSize | None = None
+    """The `[matrix]` section: its size, and how it is wired and mounted."""
+
+    size: MatrixSize | None = None
     """None is 8×8 on a Pi. In the simulator it is whatever fits the board."""
-    serpentine: kinds.Switch = False
-    rotation: kinds.Rotation = 0
-    mirror: kinds.Switch = False
-    tiles: kinds.Tiles = 1
-    tile_rotation: kinds.Rotation = 0
-    tile_mirror: kinds.Switch = False
-    tile_serpentine: kinds.Switch = False
-    lower_tiles_turned: kinds.Switch = False
+    serpentine: Switch = False
+    rotation: Rotation = 0
+    mirror: Switch = False
+    tiles: Tiles = 1
+    tile_rotation: Rotation = 0
+    tile_mirror: Switch = False
+    tile_serpentine: Switch = False
+    lower_tiles_turned: Switch = False
 
 
 class Ring(Struct, frozen=True):
-    size: kinds.RingSize = wiring.USUAL_RING
-    first: kinds.RingLed = 0
-    clockwise: kinds.Switch = True
-    before_matrix: kinds.Switch = False
-    pins: tuple[kinds.Pin, ...] = wiring.PLAIN_RING_PINS
+    """The `[ring]` section: its size, and how it is wired and mounted."""
+
+    size: RingSize = wiring.USUAL_RING
+    first: RingLed = 0
+    clockwise: Switch = True
+    before_matrix: Switch = False
+    pins: tuple[Pin, ...] = wiring.PLAIN_RING_PINS
 
 
 class ButtonSettings(Struct, frozen=True):
-    wired: kinds.Switch = True
-    only_go: kinds.Switch = False
-    inverted: tuple[kinds.Button, ...] = ()
-    go: kinds.Pin = BUTTON_PINS["go"]
-    up: kinds.Pin = BUTTON_PINS["up"]
-    down: kinds.Pin = BUTTON_PINS["down"]
-    left: kinds.Pin = BUTTON_PINS["left"]
-    right: kinds.Pin = BUTTON_PINS["right"]
-    back: kinds.Pin = BUTTON_PINS["back"]
+    """The `[buttons]` section: the buttons wired to the Pi's pins."""
+
+    wired: Switch = True
+    only_go: Switch = False
+    inverted: tuple[Button, ...] = ()
+    go: Pin = BUTTON_PINS["go"]
+    up: Pin = BUTTON_PINS["up"]
+    down: Pin = BUTTON_PINS["down"]
+    left: Pin = BUTTON_PINS["left"]
+    right: Pin = BUTTON_PINS["right"]
+    back: Pin = BUTTON_PINS["back"]
 
     def pins(self) -> dict[str, int]:
-        """The wired buttons that this box has."""
+        """Return the pin of each wired button that this box has."""
         names = ["go"] if self.only_go else list(BUTTON_PINS)
         return {name: getattr(self, name) for name in names if self.wired}
 
 
 class TraySettings(Struct, frozen=True):
-    fitted: kinds.Switch = False
-    interrupt_pin: kinds.Pin = wiring.TRAY_INTERRUPT_PIN
-    sensors: tuple[kinds.TrayInput, ...] = wiring.TRAY_SENSORS
-    leds: tuple[kinds.TrayLed, ...] = wiring.TRAY_LEDS
+    """The `[tray]` section: the wiring of the sensing tray."""
+
+    fitted: Switch = False
+    interrupt_pin: Pin = wiring.TRAY_INTERRUPT_PIN
+    sensors: tuple[TrayInput, ...] = wiring.TRAY_SENSORS
+    leds: tuple[TrayLed, ...] = wiring.TRAY_LEDS
 
 
 class Sound(Struct, frozen=True):
-    piezo: kinds.Switch = True
-    piezo_pin: kinds.Pin = wiring.PIEZO_PIN
-    speech: kinds.Switch = True
-    volume: kinds.Volume = 1.0
+    """The `[sound]` section: the piezo and the speaker."""
+
+    piezo: Switch = True
+    piezo_pin: Pin = wiring.PIEZO_PIN
+    speech: Switch = True
+    speaker: Speaker | None = None
+    volume: Volume = 1.0
 
 
 class Display(Struct, frozen=True):
-    port: kinds.Port | None = None
-    dialect: kinds.Dialect = "ansi"
-    columns: kinds.Characters | None = None
-    rows: kinds.Characters | None = None
-    baud: kinds.Baud | None = None
+    """The `[display]` section: the serial display."""
+
+    port: Port | None = None
+    dialect: Dialect = "ansi"
+    columns: Characters | None = None
+    rows: Characters | None = None
+    baud: Baud | None = None
 
 
 class Web(Struct, frozen=True):
-    address: kinds.Address | None = None
+    """The `[web]` section: where the page for phones is served."""
+
+    address: Address | None = None
 
 
 class Settings(Struct, frozen=True):
-    language: kinds.Language | None = None
-    boards: tuple[kinds.FileName, ...] = ()
-    names: Mapping[str, kinds.Name] = field(default_factory=dict)
+    """The whole settings file. example.toml describes each key."""
+
+    language: Language | None = None
+    boards: tuple[FileName, ...] = ()
+    names: Mapping[str, Name] = field(default_factory=dict)
     """What to call each player, by their colour."""
     lights: LightSettings = LightSettings()
     matrix: Matrix = Matrix()
     ring: Ring = Ring()
     buttons: ButtonSettings = ButtonSettings()
-    usb: Mapping[kinds.Button, kinds.Control] = field(default_factory=dict)
+    usb: Mapping[Button, Control] = field(default_factory=dict)
     tray: TraySettings = TraySettings()
     sound: Sound = Sound()
     display: Display = Display()
@@ -111,6 +220,7 @@ class Settings(Struct, frozen=True):
             force_setattr(self, "ring", Ring(size=0))
 
     def wiring(self) -> Wiring:
+        """Return the description of the lights that the drivers take."""
         if self.lights.build == SENSE_HAT:
             return Wiring(
                 build=SENSE_HAT, brightness=self.lights.brightness, rotation=self.matrix.rotation
@@ -123,11 +233,11 @@ class Settings(Struct, frozen=True):
         return Wiring(**values)
 
     def input_controls(self) -> dict[str, str]:
-        """The button that each control of the Sense HAT's stick or of a USB device stands for."""
+        """Map each control of the Sense HAT's stick or of a USB device to its button."""
         return self._stick() | {control: name for name, control in self.usb.items()}
 
     def fixed_buttons(self) -> set[str]:
-        """Those that cannot be unplugged."""
+        """Return the buttons that cannot be unplugged."""
         return {*self.buttons.pins(), *self._stick().values()}
 
     def _stick(self) -> dict[str, str]:

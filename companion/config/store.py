@@ -1,55 +1,55 @@
-"""The settings of a running table, which the menu and the parents' page can change."""
+"""The settings of a running box, which the menu and the parents' page can change."""
 
 import threading
-from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
 
-from companion.config.reading import read_settings
-from companion.config.schema import Settings
+from companion.config.options import RunOptions
+from companion.config.reading import board_path, parse_settings
+from companion.config.schema import Changes
 from companion.errors import UserError
 from companion.words.message import say
 
 
 class SettingsStore:
-    """Any thread may use it. `apply` is called with the old settings and the new."""
+    """Owns the current settings and the language. Any thread may use it.
 
-    def __init__(
-        self, settings: Settings, path: Path | None, apply: Callable[[Settings, Settings], None]
-    ) -> None:
-        self.settings = settings
-        self.path = path
-        """None if this table reads no settings file."""
-        self._apply = apply
-        self._lock = threading.RLock()
+    It keeps the file's last text, so a file that is deleted during play is written back whole.
+    """
+
+    def __init__(self, options: RunOptions) -> None:
+        self.current = options.settings
+        self.path = options.config if options.pipe else options.settings_path
+        """None for a pipe that was given no settings file."""
+        self.translate = options.translate
+        self._document = options.settings_document
+        self._lock = threading.Lock()
 
     @property
     def file(self) -> Path:
-        """For whoever is about to change it. Raises UserError if there is none."""
+        """The settings file. Raises UserError if this run has none."""
         if self.path is None:
             raise UserError(say("This table has no settings file. Start it with --config."))
         return self.path
 
-    def change(self, changes: Mapping[str, Any]) -> None:
-        """Save new values by their dotted keys, or raise UserError and change nothing."""
+    @property
+    def board_files(self) -> list[Path]:
+        """The board files that the settings name."""
+        return [board_path(entry, self.file) for entry in self.current.boards]
+
+    def change(self, changes: Changes) -> None:
+        """Save new values, or raise UserError and change nothing."""
         from companion.config.saving import save_settings  # tomlkit is slow to load.
 
-        path = self.file
         with self._lock:
             try:
-                if not path.exists():  # A new file must not turn the box into another build.
-                    changes = {"lights.build": self.settings.lights.build, **changes}
-                save_settings(path, changes)
+                if not (self._document or self.file.exists()):  # Keep the build that was detected.
+                    changes = {"lights.build": self.current.lights.build, **changes}
+                self._document = save_settings(self.file, changes, self._document)
             except OSError as error:
                 reason = error.strerror or str(error)
-                problem = say("Cannot write {file}: {reason}.", file=str(path), reason=reason)
+                problem = say("Cannot write {file}: {reason}.", file=str(self.file), reason=reason)
                 raise UserError(problem) from None
-            self.reload()
-
-    def reload(self) -> None:
-        """Take up the file as it is now, and the board files that it names."""
-        with self._lock:
-            before = self.settings
-            if self.path and self.path.exists():
-                self.settings = read_settings(self.path)
-            self._apply(before, self.settings)
+            before, self.current = self.current.language, parse_settings(self._document)
+            # --lang overrides the file only until somebody chooses a language.
+            if self.current.language and ("language" in changes or self.current.language != before):
+                self.translate.language = self.current.language

@@ -7,13 +7,15 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from companion.config.toml import folded, keys_in
+from companion.config.toml import keys_in
+from companion.config.toml.spellings import folded
+from companion.config.toml.text import Document, load
 from companion.errors import UserError
 from companion.games.sirene import art, board_file, board_warnings, vocabulary, words
 from companion.games.sirene.board import EEL, Board
 from companion.games.spinner.die import DIE
 from companion.wheel.spinner import Spinner
-from companion.wheel.spinner_file import read_spinner
+from companion.wheel.spinner_file import parse_spinner
 from companion.words.message import Message, say
 
 BUILT_IN = board_file.BUILT_IN
@@ -28,13 +30,17 @@ def find_file(name_or_path: str) -> BoardFile:
 
 
 def read_file(path: Path) -> BoardFile:
+    return parse_file(load(path))
+
+
+def parse_file(document: Document) -> BoardFile:
     """A spinner alone is La Petite Sirène's if it has the eel, and would do for that game."""
-    if board_file.OWN_KEYS & keys_in(path, vocabulary.KEYS):
-        return board_file.read_board(path)
-    spinner = read_spinner(path)
+    if board_file.OWN_KEYS & keys_in(document, vocabulary.KEYS):
+        return board_file.parse_board(document)
+    spinner = parse_spinner(document)
     if any(vocabulary.face(face.name) == EEL for face in spinner.faces):
         with suppress(UserError):
-            return board_file.read_board(path)
+            return board_file.parse_board(document)
     return spinner
 
 

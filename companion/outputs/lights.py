@@ -31,7 +31,7 @@ class LightsOutput:
 
     def _open(self, wiring: Wiring) -> None:
         self._lights = open_lights(wiring, self._machine)
-        self.wiring = wiring
+        self.wiring = self._opened_for = wiring
         self._frames = Frames(wiring)
         edge = EdgeWheel(wiring.matrix_size, self._frames.colour)
         self._edge = None if wiring.ring_size else edge
@@ -43,26 +43,20 @@ class LightsOutput:
     def close(self) -> None:
         self._lights.close()
 
-    def set_brightness(self, brightness: float) -> None:
-        if brightness != self.wiring.brightness:
-            self.close()
-            self._open(dataclasses.replace(self.wiring, brightness=brightness))
-
     def add_tray(self, leds: tuple[int, ...]) -> None:
         if self.wiring.chained and leds != self.wiring.tray_leds:
             wanted = dataclasses.replace(self.wiring, tray_leds=leds)
             if power.least_milliamps(wanted) <= wanted.max_milliamps:
-                self.close()
-                self._open(wanted)
+                self.wiring = wanted
 
     def make_room(self, side: int) -> None:
         if self._may_grow:
             wanted = dataclasses.replace(self.wiring, matrix_size=8 if side <= 8 else 16)
-            if wanted != self.wiring and power.least_milliamps(wanted) <= wanted.max_milliamps:
-                self.close()
-                self._open(wanted)
+            if power.least_milliamps(wanted) <= wanted.max_milliamps:
+                self.wiring = wanted
 
     def show(self, moment: Moment, now: float) -> float | None:
+        self._follow_wiring(moment.status.brightness or self.wiring.brightness)
         if moment is self._moment and now < self._due:
             return self._due
         self._frames.take(moment)
@@ -90,6 +84,14 @@ class LightsOutput:
             due = min(due, self._refresh_at, moment.since + (step + change) * PHASE_SECONDS)
         self._moment, self._due = moment, due
         return due
+
+    def _follow_wiring(self, brightness: float) -> None:
+        """Reopen the lights here, where the loop survives a failing bus and tries again."""
+        if brightness != self.wiring.brightness:
+            self.wiring = dataclasses.replace(self.wiring, brightness=brightness)
+        if self.wiring is not self._opened_for and self.wiring != self._opened_for:
+            self._lights.close()
+            self._open(self.wiring)
 
     def _send(self, leds: Sequence[int], level: float, now: float) -> None:
         frame = (leds, level) if level else "dark"

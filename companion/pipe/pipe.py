@@ -1,68 +1,146 @@
-"""Reads lines, has them played, and answers each with a report."""
+"""Reads lines, plays them, and answers each with a line of JSON. See docs/pipe.md."""
 
 import re
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from contextlib import contextmanager
 from functools import partial
-from typing import BinaryIO
+from typing import BinaryIO, Self
 
 import msgspec
+from msgspec import UNSET, Struct, UnsetType
 
-from companion.engine.position import Event
-from companion.outputs.text import Translate
+from companion.app.application import Application
+from companion.config.options import RunOptions
+from companion.engine.position import Aside, Event
+from companion.outputs.text import Translate, lay_out
 from companion.pipe.player import Player
-from companion.pipe.report import PipeLine, report
-from companion.table.inputs import Correct, Input, Pick, Undo
-from companion.table.refusals import Refusal
+from companion.table.controller import Controller
+from companion.table.inputs import Correct, Input, Pick, Refusal, Undo
+from companion.table.loop import Inbox
+from firmware_bridge.screen import Size
+from hardware.simulator import Seen, Simulator
 from hardware.wiring import BUTTON_PINS
+
+_DISPLAY = Size(columns=40, rows=4)
+_TRAY_SIDE = 5
+
+
+class PipeLine(Struct, frozen=True, kw_only=True):
+    """One line of output. Programs rely on these fields: add to them, and change none."""
+
+    game: str | None
+    players: Sequence[str]
+    player: str | None
+    winner: str | None
+    ask: str | None
+    choices: Sequence[str]
+    cursor: str | None
+    refused: Refusal | None
+    events: Sequence[Event]
+    state: Mapping[str, object] | None
+    matrix: Sequence[Sequence[str]]
+    ring: Sequence[str]
+    tray: Sequence[Sequence[str]] | UnsetType
+    text: Sequence[str]
+
+
+def _describe(
+    table: Controller,
+    seen: Seen,
+    events: Iterable[Event],
+    refused: Refusal | None,
+    translate: Translate,
+) -> PipeLine:
+    moment = table.playback.moment
+    prompt, match = moment.view.prompt, table.runner.session and table.runner.session.match
+    prompt = None if moment.prompt_id is None else prompt
+    tray_rows = (seen.tray[at : at + _TRAY_SIDE] for at in range(0, len(seen.tray), _TRAY_SIDE))
+    return PipeLine(
+        game=match.game.name if match else None,
+        players=match.position.players if match else (),
+        player=match.position.ask().player if match else None,
+        winner=match.winner if match else None,
+        ask=prompt.ask if prompt else None,
+        choices=[option.name for option in prompt.options] if prompt else [],
+        cursor=moment.cursor if prompt else None,
+        refused=refused,
+        events=[event for event in events if not isinstance(event, Aside)],
+        state=match.game.state(match.position) if match else None,
+        matrix=[_hexadecimal(row) for row in seen.matrix],
+        ring=_hexadecimal(seen.ring),
+        tray=[_hexadecimal(row) for row in tray_rows] or UNSET,
+        text=lay_out(moment, translate, _DISPLAY),
+    )
+
+
+def _hexadecimal(colours: Iterable[int]) -> list[str]:
+    return [f"{colour:06x}" for colour in colours]
+
 
 LONGEST_LINE = 1024
 LONGEST_MILLISECONDS = 60_000
 
 
 class Pipe:
-    """Make it before the game starts, so that it hears every event."""
+    """Plays a simulated box by lines. Make it before the game starts, to get every event."""
 
-    def __init__(self, player: Player, translate: Translate) -> None:
-        self._player = player
-        self._table = player.box.table
-        self._translate = translate
+    def __init__(self, app: Application) -> None:
+        self.app, self._table, self._player = app, app.table, Player(app)
+        self._translate = app.settings.translate
         self._events: list[Event] = []
-        self._table.runner.on_events = self._events.extend
-        self._turn_at_the_table = threading.Lock()
+        self._table.runner.listeners.append(self._events.extend)
+        self._lock = threading.Lock()
+
+    @classmethod
+    @contextmanager
+    def open(cls, options: RunOptions, inbox: Inbox | None = None) -> Iterator[Self]:
+        """Build a box whose browsers take turns with the pipe, as no thread runs its loop."""
+        made: Future[Self] = Future()
+        with Application(
+            options, Simulator, inbox=inbox, submit=lambda given: made.result().submit(given)
+        ) as app:
+            made.set_result(cls(app))
+            yield made.result()
 
     def run(self, source: BinaryIO, sink: BinaryIO) -> None:
+        """Answer lines until the input ends or the table stops."""
+
         def write(line: PipeLine) -> None:
             sink.write(msgspec.json.encode(line) + b"\n")
             sink.flush()
 
         write(self.greet())
-        for line in _lines(source):
+        lines = _lines(source)
+        while not self._table.stopped and (line := next(lines, None)) is not None:
             write(self.answer(line))
 
     def greet(self) -> PipeLine:
-        with self._turn_at_the_table:
+        """Return the first line of output."""
+        with self._lock:
             self._player.settle()
             return self._report(None)
 
     def answer(self, line: str) -> PipeLine:
-        with self._turn_at_the_table:
+        """Play one line of input, and return its answer."""
+        with self._lock:
             self._table.playback.refusal = None
             return self._report(self._play(line.strip()) or self._table.playback.refusal)
 
     def submit(self, given: Input) -> None:
         """Play a browser's tap at once, on its own thread. The next report has its events."""
-        with self._turn_at_the_table:
+        with self._lock:
             self._player.submit(given)
 
     def _play(self, line: str) -> Refusal | None:
         """Returns a refusal for a line that never reaches the table."""
-        player, opening = self._player, self._table.playback.moment.prompt_id
+        player, prompt_id = self._player, self._table.playback.moment.prompt_id
         match line.split(maxsplit=1):
             case ["undo"]:
-                return self._submit(Undo(opening))
+                return self._submit(Undo(prompt_id))
             case ["pick", choice]:
-                return self._submit(Pick(choice, opening))
+                return self._submit(Pick(choice, prompt_id))
             case ["fix", fix] if fix.split()[1:]:
                 return self._submit(Correct(fix))
             case ["wait", rest] if (seconds := _seconds(rest)) is not None:
@@ -80,10 +158,10 @@ class Pipe:
         return "not-understood"
 
     def _submit(self, given: Input) -> Refusal | None:
-        """Words are for a prompt. Only a button hurries a telling."""
+        """Words answer a prompt. Only a button can hurry a move that is being shown."""
         if self._table.playback.moment.prompt_id is None:
             return "busy"
-        if self._player.box.loop.clock.now() < self._table.timing.calm_at:
+        if self.app.loop.clock.now() < self._table.timing.ready_at:
             self._player.settle()
         self._player.submit(given)
         return None
@@ -91,19 +169,19 @@ class Pipe:
     def _open(self, cells: list[str]) -> Refusal | None:
         if not all(re.fullmatch("[a-e][1-5]", cell) for cell in cells):
             return "not-understood"
-        if not self._player.box.tray:
+        if not self.app.tray:
             return "no-tray"
         self._player.open(cells)
         return None
 
     def _press(self, button: str, press: Callable[[str], None]) -> Refusal | None:
-        if button not in self._player.box.buttons:
+        if button not in self.app.buttons.names:
             return "no-such-button" if button in BUTTON_PINS else "not-understood"
         press(button)
         return None
 
     def _report(self, refused: Refusal | None) -> PipeLine:
-        line = report(self._table, self._player.look(), self._events, refused, self._translate)
+        line = _describe(self._table, self._player.look(), self._events, refused, self._translate)
         self._events.clear()
         return line
 

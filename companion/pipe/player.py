@@ -1,13 +1,13 @@
-"""A player at a simulated box, on whose virtual clock waiting takes no time."""
+"""Presses the buttons of a simulated box, and waits on its virtual clock."""
 
 import math
 from collections.abc import Iterable
 
-from companion.box import Box
+from companion.app.application import Application
 from companion.outputs.lights import REFUSAL_SECONDS
-from companion.table.gestures import BOUNCE
+from companion.table.buttons import BOUNCE
 from companion.table.inputs import Input
-from companion.table.modes import InMenu, Off, Telling
+from companion.table.modes import InMenu, Off, Playing
 from companion.view.ink import PHASE_SECONDS, PHASES
 from hardware.simulator import Seen, Simulator
 
@@ -19,73 +19,77 @@ _CYCLE = PHASES * PHASE_SECONDS
 
 
 class Player:
-    """`press`, `submit` and `open` are patient: afterwards they wait until a press would count."""
+    """A patient player: after `press`, `submit` and `open`, it waits until a press would count."""
 
-    def __init__(self, box: Box, simulator: Simulator) -> None:
-        self.box = box
-        self._simulator = simulator
+    def __init__(self, app: Application) -> None:
+        assert isinstance(app.machine, Simulator)
+        self.app, self._simulator = app, app.machine
         self._owes_a_wait = False
 
     def press(self, button: str, seconds: float = PRESS_SECONDS) -> None:
-        """A press of `back` is not waited after while a second one would undo."""
+        """Press a button and wait. After `back`, the wait is put off while a second would undo."""
         self._owes_a_wait &= button != "back"
         self.tap(button, seconds)
         self.wait(2 * BOUNCE)
-        mode = self.box.table.mode
+        mode = self.app.table.mode
         if isinstance(mode, InMenu) and self._now() < mode.undo_until:
             self._owes_a_wait = True
         else:
             self.settle()
 
     def submit(self, given: Input) -> None:
+        """Give the table an input and wait."""
         self._catch_up()
-        self.box.loop.inbox.put(given)
+        self.app.loop.inbox.put(given)
         self.settle()
 
     def open(self, cells: Iterable[str]) -> None:
         """Leave exactly these cells of the tray with no trap."""
-        assert self.box.tray
+        assert self.app.tray
         self._catch_up()
-        self.box.tray.set_open(cells)
+        self.app.tray.set_open(cells)
         self.wait(_READING_SECONDS)
-        self.box.loop.run(until=self.box.table.runner.tray.waits_for_hands_until)
+        self.app.loop.run(until=self.app.table.runner.tray.waits_for_hands_until)
         self.settle()
 
     def tap(self, button: str, seconds: float = TAP_SECONDS) -> None:
+        """Press a button, and do not wait afterwards."""
         self._catch_up()
-        self.box.press(button)
+        self.app.buttons.press(button)
         self.wait(seconds)
-        self.box.release(button)
+        self.app.buttons.release(button)
         self.wait(0)
 
     def wait(self, seconds: float) -> None:
+        """Let the table's time pass."""
         self._catch_up()
-        self.box.loop.run(until=self._now() + seconds)
+        self.app.loop.run(until=self._now() + seconds)
 
     def settle(self) -> None:
         """Wait until a press would count, and then for the instant at which all blinking is lit."""
-        loop, table, self._owes_a_wait = self.box.loop, self.box.table, False
+        loop, table, self._owes_a_wait = self.app.loop, self.app.table, False
         loop.run(until=self._now())
-        self._see_the_beats_out()
+        self._wait_for_the_beats()
         moment = table.playback.moment
         refusal_ends = (moment.refused_at or 0) + REFUSAL_SECONDS
-        calm = max(self._now(), table.timing.calm_at, table.timing.reports_at, refusal_ends)
-        loop.run(until=moment.since + math.ceil((calm - moment.since) / _CYCLE) * _CYCLE)
+        ready = max(self._now(), table.timing.ready_at, table.timing.reports_at, refusal_ends)
+        loop.run(until=moment.since + math.ceil((ready - moment.since) / _CYCLE) * _CYCLE)
 
     def look(self) -> Seen:
-        return self._simulator.look(self.box.lights.wiring)
+        """Return the LEDs' colours, decoded from the bus."""
+        return self._simulator.look(self.app.lights.wiring)
 
-    def _see_the_beats_out(self) -> None:
-        table, playback, first = self.box.table, self.box.table.playback, self._moves()
+    def _wait_for_the_beats(self) -> None:
+        table, playback, first = self.app.table, self.app.table.playback, self._moves()
         while playback.beat_ends is not None and not isinstance(table.mode, InMenu | Off):
             if self._moves() > first + MOST_COMPUTER_MOVES:
                 return
-            if self._moves() > first + 1 and isinstance(table.mode, Telling):
+            if self._moves() > first + 1 and isinstance(table.mode, Playing):
                 playback.hurry(to_the_end=True)  # Nobody sees a computer's flourishes.
-            self.box.loop.run(until=playback.beat_ends)
+            self.app.loop.run(until=playback.beat_ends)
 
     def _moves(self) -> int:
-        session = self.box.table.runner.session
+        session = self.app.table.runner.session
         return len(session.match.moves) if session else 0
 
     def _catch_up(self) -> None:
@@ -93,4 +97,4 @@ class Player:
             self.settle()
 
     def _now(self) -> float:
-        return self.box.loop.clock.now()
+        return self.app.loop.clock.now()

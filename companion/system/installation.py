@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from companion.config import saving
-from companion.config.schema import Settings
+from companion.config.schema import Changes, Settings
 from companion.system import (
     boot_files,
     cmdline_txt,
@@ -30,7 +30,7 @@ from companion.words.message import say
 
 
 def plan(
-    root: Path, account: Account, path: Path, data: Path, changes: saving.Changes
+    root: Path, account: Account, path: Path, data: Path, changes: Changes
 ) -> Iterator[Change]:
     """`changes` are for the settings file at `path`, which need not exist yet."""
     settings = saving.preview(path, changes)

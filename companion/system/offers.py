@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from companion.config.saving import Changes
-from companion.config.schema import Settings
+from companion.config.schema import Changes, Settings
 from companion.system.dialogue import Dialogue
 from companion.words.message import say
 from companion.words.translator import Translator

@@ -7,6 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from companion.config import saving
+from companion.config.schema import Changes
 from companion.errors import UserError
 from companion.system import files
 from companion.words.message import say
@@ -30,7 +31,7 @@ class Record(msgspec.Struct, frozen=True, omit_defaults=True):
         memberships = {*self.memberships, *((user, group) for group in groups)}
         return replace(self, memberships=tuple(sorted(memberships)))
 
-    def with_changes(self, path: Path, changes: saving.Changes) -> Self:
+    def with_changes(self, path: Path, changes: Changes) -> Self:
         if not changes:
             return self
         keys = dict(self.keys) if self.settings_file == str(path) else {}
@@ -39,7 +40,7 @@ class Record(msgspec.Struct, frozen=True, omit_defaults=True):
             keys[key] = keys[key][0] if key in keys else saving.written(path, key), value
         return replace(self, settings_file=str(path), keys=keys)
 
-    def reversal(self) -> saving.Changes:
+    def reversal(self) -> Changes:
         """Puts back the keys that nobody has changed since."""
         if self.settings_file is None:
             return {}

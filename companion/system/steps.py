@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from companion.config import saving
+from companion.config.schema import Changes
 from companion.errors import UserError
 from companion.system import files, programs
 from companion.system.boot_files import BACKUP_SUFFIX
@@ -49,7 +50,7 @@ def edit_with_backup(root: Path, name: str, old: str, new: str) -> Iterator[Chan
     yield from edit(root, name, old, new)
 
 
-def change_settings(path: Path, changes: saving.Changes, summary: Message) -> Change:
+def change_settings(path: Path, changes: Changes, summary: Message) -> Change:
     def save() -> None:
         try:
             saving.save_settings(path, changes)

@@ -1,1 +1,1 @@
-"""The loop, the buttons and the menu. Knows no game by name."""
+"""Turns inputs into moves and moments: the loop, the controller and the menu. Knows no game."""

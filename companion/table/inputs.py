@@ -1,10 +1,12 @@
-"""What any thread may put in the table's queue."""
+"""The inputs that any thread may put in the inbox, and the reasons for refusing one."""
 
 from collections.abc import Callable
+from typing import Literal
 
 from msgspec import Struct
 
 from companion.engine.scenes import Pace
+from companion.tray.follower import Reading as Reading
 from companion.view.picture import Picture
 from companion.words.message import Message
 
@@ -17,16 +19,8 @@ class Edge(Struct, frozen=True):
     at: float
 
 
-class Reading(Struct, frozen=True):
-    """How the sensing tray lies, from now on."""
-
-    open: frozenset[str] = frozenset()
-    flickering: frozenset[str] = frozenset()
-    unplugged: bool = False
-
-
 class Pick(Struct, frozen=True):
-    """A choice named directly. It is refused unless `opening` is the prompt's current one."""
+    """A choice named directly. It is refused unless `prompt_id` is that of the open prompt."""
 
     choice: str
     prompt_id: int | None
@@ -35,6 +29,8 @@ class Pick(Struct, frozen=True):
 
 
 class Undo(Struct, frozen=True):
+    """Take back the last choice that a person made."""
+
     prompt_id: int | None
 
 
@@ -52,35 +48,37 @@ class OpenCorrections(Struct, frozen=True):
     """Go straight to *Put it right*."""
 
     cell: str | None = None
-    """A cell that the players wanted and the box would not have: the page starts from it."""
+    """A cell that the players tapped and the box thinks impossible. The page starts from it."""
 
 
 class Hurry(Struct, frozen=True):
-    """A press that is aimed at nothing."""
+    """A press that chooses nothing. It shortens the move that is being shown."""
 
 
 class SetPace(Struct, frozen=True):
+    """Change the pace, from a phone."""
+
     pace: Pace
 
 
 class SetMuted(Struct, frozen=True):
+    """Switch the sound off or on, from a phone."""
+
     muted: bool
 
 
 class ApprovalRequest(Struct, frozen=True):
-    """Asks for a hold of the box's own big button. The table calls `answer` once, on its thread."""
+    """A phone asks for a hold of the box's big button. `answer` is called once, by the loop."""
 
     picture: Picture
     words: Message
     answer: Callable[[bool], None]
-    stranger: bool = False
-    """A stranger is heard only while the page *Connect a phone* is open."""
+    joining: bool = False
+    """The device has no key yet. It is heard only while *Connect a phone* is open."""
 
 
-class Errand(Struct, frozen=True):
-    """Work that must be done on the table's thread."""
-
-    run: Callable[[], None]
+class SettingsChanged(Struct, frozen=True):
+    """The `SettingsStore` has new values, which the table must apply."""
 
 
 class Stop(Struct, frozen=True):
@@ -88,5 +86,22 @@ class Stop(Struct, frozen=True):
 
 
 Tap = Pick | Undo | Correct | Back | OpenCorrections | Hurry
-"""What people do, and so what the admission rule judges."""
-Input = Edge | Reading | Tap | SetPace | SetMuted | ApprovalRequest | Errand | Stop
+"""The inputs that come from people, which `modes.admit` accepts or refuses."""
+Input = Edge | Reading | Tap | SetPace | SetMuted | ApprovalRequest | SettingsChanged | Stop
+
+
+Refusal = Literal[
+    "busy",
+    "too-soon",
+    "no-way",
+    "needs-hold",
+    "no-such-button",
+    "outdated",
+    "not-a-choice",
+    "nothing-to-undo",
+    "too-small",
+    "not-understood",
+    "not-real-pieces",
+    "no-tray",
+]
+"""Why an input did nothing. These words are public, in the pipe."""

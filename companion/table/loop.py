@@ -1,4 +1,4 @@
-"""The one loop that owns the table. It sleeps until the next input, or the next thing due."""
+"""The main loop and its clocks. It sleeps until the next input, or the next thing that is due."""
 
 import logging
 import math
@@ -7,24 +7,32 @@ from collections.abc import Callable, Sequence
 from queue import Empty, SimpleQueue
 from typing import Protocol
 
+from companion.errors import UserError
+from companion.table.controller import Controller
 from companion.table.inputs import Input
-from companion.table.table import Table
 from companion.view.moment import Output
 
 Inbox = SimpleQueue[Input | None]
 """Any thread may put inputs in it, and so may a signal handler. None only wakes the loop."""
 
+_FIRST_PAUSE, _LONGEST_PAUSE = 5.0, 60.0
+
 log = logging.getLogger(__name__)
 
 
 class Clock(Protocol):
-    def now(self) -> float: ...
+    """A source of time that can wait for the inbox."""
+
+    def now(self) -> float:
+        """Return the time in seconds, which never goes back."""
 
     def wait(self, inbox: Inbox, until: float) -> Input | None:
-        """The next input, or None once `until` has come. That may be infinite."""
+        """Return the next input, or None once `until` has come. That may be infinite."""
 
 
 class RealClock:
+    """The system's monotonic clock."""
+
     now = staticmethod(time.monotonic)
 
     def wait(self, inbox: Inbox, until: float) -> Input | None:
@@ -35,7 +43,7 @@ class RealClock:
 
 
 class VirtualClock:
-    """Waiting takes no time."""
+    """A clock for the pipe and the tests, on which waiting takes no time."""
 
     def __init__(self) -> None:
         self._time = 0.0
@@ -51,28 +59,37 @@ class VirtualClock:
 
 
 class Loop:
-    def __init__(self, table: Table, inbox: Inbox, clock: Clock, outputs: Sequence[Output]) -> None:
+    """Passes each input to the controller, and the resulting moment to every output."""
+
+    def __init__(
+        self, table: Controller, inbox: Inbox, clock: Clock, outputs: Sequence[Output]
+    ) -> None:
         """The outputs are served in order, so the lights should come first."""
         self.table = table
         self.inbox = inbox
         self.clock = clock
         self.outputs = list(outputs)
-        self.sensors: list[Callable[[float], float]] = []
-        """Each is given the time, tells the table of any news, and says when to be asked again."""
+        self.pollers: list[Callable[[float], float]] = []
+        """Each is called with the time at every turn, and returns when it must next be called."""
         self._faults: set[tuple[int, type[Exception]]] = set()
 
     def run(self, until: float = math.inf) -> None:
         """Return when the table stops, or once `until` has come and no input is waiting."""
         while True:
-            due = self._turn()
+            due = self.turn()
             if self.table.stopped or (self.clock.now() >= until and self.inbox.empty()):
                 return
             if given := self.clock.wait(self.inbox, min(due, until)):
                 self.table.handle(given)
 
-    def _turn(self) -> float:
-        dues = [sense(self.clock.now()) for sense in self.sensors]
-        due = min([self.table.advance(inputs_waiting=not self.inbox.empty()) or math.inf, *dues])
+    def wake(self) -> None:
+        """Have the loop take a turn. For any thread."""
+        self.inbox.put(None)
+
+    def turn(self) -> float:
+        """Do what is due and show the result. Return when the next turn is needed."""
+        dues = [poll(self.clock.now()) for poll in self.pollers]
+        due = min([self.table.advance(inputs_waiting=not self.inbox.empty()), *dues])
         moment, now = self.table.playback.moment, self.clock.now()
         for output in self.outputs:
             try:
@@ -82,3 +99,26 @@ class Loop:
                     self._faults.add(fault)
                     log.exception("%s failed; the game goes on", type(output).__name__)
         return due
+
+
+class Retry:
+    """A poller that tries something optional until it works, and reports only its first failure.
+
+    The pause doubles after each failure, up to a minute.
+    """
+
+    def __init__(self, attempt: Callable[[], object], report: Callable[[UserError], None]) -> None:
+        self._attempt, self._report = attempt, report
+        self._due, self._pause = -math.inf, 0.0
+
+    def __call__(self, now: float) -> float:
+        if now >= self._due:
+            try:
+                self._attempt()
+                self._due = math.inf
+            except UserError as error:
+                if not self._pause:
+                    self._report(error)
+                self._pause = min(2 * self._pause or _FIRST_PAUSE, _LONGEST_PAUSE)
+                self._due = now + self._pause
+        return self._due

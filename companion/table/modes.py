@@ -9,15 +9,14 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.table.inputs import Back, Correct, Hurry, OpenCorrections, Pick, Tap, Undo
+from companion.table.inputs import Back, Correct, Hurry, OpenCorrections, Pick, Refusal, Tap, Undo
 from companion.table.menu.page import Page
-from companion.table.refusals import Refusal
 from companion.view.moment import Moment
 
 DOUBLE_PRESS = 0.4
-"""A press that comes this soon after an action is taken for a stutter of the same finger."""
+"""A press that comes this soon after an action is taken for an accidental double press."""
 QUIET = 0.2
-"""After a telling, the seconds before a guarded answer counts."""
+"""After a playback, the seconds before a guarded answer counts."""
 CALM = 0.5
 """After a press that came too early, the seconds without any press before one counts again."""
 FINDING = 1.0
@@ -29,6 +28,8 @@ SCREEN = "screen"
 
 
 class Press(Struct, frozen=True):
+    """Which button was pressed, and when."""
+
     button: str
     at: float
 
@@ -38,20 +39,25 @@ class Asking(Struct, frozen=True):
 
 
 class InMenu(Struct, frozen=True):
+    """A page of the menu is open."""
+
     page: Page
     undo_until: float = -math.inf
     """Until then, a second press of `back` undoes instead of leaving."""
 
     def undoes(self, press: Press) -> bool:
+        """Return whether this press is the second of a double `back`."""
         return press.button == "back" and press.at < self.undo_until
 
 
 class Off(Struct, frozen=True):
+    """The table has stopped."""
+
     by_the_menu: bool = False
 
 
-class Telling(Struct, frozen=True):
-    """Beats are on show, and nothing can be answered. Any move that they tell is already saved."""
+class Playing(Struct, frozen=True):
+    """Beats are being played, and nothing can be answered. Their move is already saved."""
 
     then: Asking | InMenu | Off
     stepwise: bool = False
@@ -59,27 +65,29 @@ class Telling(Struct, frozen=True):
 
 
 class Asleep(Struct, frozen=True):
+    """The lights are out after a long wait. The next press only wakes them."""
+
     was: Asking | InMenu
 
 
-Mode = Telling | Asking | InMenu | Asleep | Off
-Change = Telling | InMenu | Literal["told", "browsed", "idle", "woken", "stopped"]
+Mode = Playing | Asking | InMenu | Asleep | Off
+Change = Playing | InMenu | Literal["played", "browsed", "idle", "woken", "stopped"]
 
 
 def after(mode: Mode, change: Change) -> Mode:
-    """Every transition. Only a telling leads to the game, so nobody is dropped into a prompt."""
+    """Return the next mode. A game's prompt always follows a playback, never a sudden jump."""
     match mode, change:
         case Off(), _:
             return mode
-        case Telling(then=Off() as off), "told":
+        case Playing(then=Off() as off), "played":
             return off
         case _, "stopped":
             return Off()
-        case Telling(then=Off()), _:
+        case Playing(then=Off()), _:
             return mode
-        case _, Telling() | InMenu() as wanted:
+        case _, Playing() | InMenu() as wanted:
             return wanted
-        case Telling(then=then), "told":
+        case Playing(then=then), "played":
             return then
         case InMenu(page=page), "browsed":
             return InMenu(page)
@@ -100,62 +108,75 @@ Intent = Tap | Point
 
 
 class PressTiming(Struct, frozen=True):
-    """How recent the last action, telling and early press are."""
+    """The times of recent presses, by which `admit` detects accidental ones."""
 
     action: Press = Press("", -math.inf)
-    told_at: float = -math.inf
+    played_at: float = -math.inf
     early: Press = Press("", -math.inf)
     """The last press that came too early, or in a run of presses that began so."""
     hurried_at: float = -math.inf
-    """Likewise, for a slower run of presses that began by hurrying a telling."""
+    """Likewise, for a slower run of presses that began by hurrying a playback."""
 
     @property
     def reports_at(self) -> float:
-        """From when a one-press report is not taken for more hurrying."""
+        """The time from which a one-press report is not taken for another hurrying press."""
         return self.hurried_at + FINDING
 
     @property
-    def calm_at(self) -> float:
-        """From when any other press is taken as meant."""
-        return max(self.action.at + DOUBLE_PRESS, self.told_at + QUIET, self.early.at + CALM)
+    def ready_at(self) -> float:
+        """The time from which any other press counts."""
+        return max(self.action.at + DOUBLE_PRESS, self.played_at + QUIET, self.early.at + CALM)
 
-    def stutters(self, press: Press) -> bool:
+    def is_double(self, press: Press) -> bool:
+        """Return whether the press repeats the last action's button too soon."""
         return press.button == self.action.button and press.at < self.action.at + DOUBLE_PRESS
 
-    def is_excited(self, press: Press) -> bool:
+    def is_impatient(self, press: Press) -> bool:
+        """Return whether the press closely follows one that came too early."""
         return press.at < self.early.at + CALM
 
-    def is_a_fumble(self, press: Press) -> bool:
-        """For a report: one of several buttons under a flat hand, or a button being hammered."""
-        hammered = press.button == self.early.button and self.is_excited(press)
+    def is_accidental(self, press: Press) -> bool:
+        """Return whether a report comes from a flat hand on several buttons, or hammering."""
+        hammered = press.button == self.early.button and self.is_impatient(press)
         return hammered or press.at < max(self.action.at, self.early.at) + DOUBLE_PRESS
 
-    def noting(self, press: Press, verdict: "Verdict") -> "PressTiming":
-        """Keeps a press that was impatient."""
+    def after_playback(self, now: float) -> "PressTiming":
+        """Return the timing once a move has been shown to its end."""
+        return replace(self, played_at=now)
+
+    def after_press(
+        self, intent: Intent, press: Press, verdict: "Verdict", moment: Moment
+    ) -> "PressTiming":
+        """Return the timing once a press has been accepted or refused."""
+        # A press of the big button that shows a finding must not confirm it by doubling.
+        shows = (
+            isinstance(intent, Point) and intent.choice == moment.cursor and press.button == "go"
+        )
+        action = press if verdict == "act" or (verdict == "steer" and shows) else self.action
         early, hurried_at = self.early, self.hurried_at
-        impatient = verdict in ("hurry", "wake", "too-soon") or self.is_excited(press)
+        impatient = verdict in ("hurry", "wake", "too-soon") or self.is_impatient(press)
         if impatient and press.at >= early.at:
             early = press
         if verdict == "hurry" or (verdict == "too-soon" and press.at < self.reports_at):
             hurried_at = max(hurried_at, press.at)
-        return replace(self, early=early, hurried_at=hurried_at)
+        return replace(self, action=action, early=early, hurried_at=hurried_at)
 
 
 Verdict = Literal["act", "steer", "hurry", "wake", "ignore"] | Refusal
-"""Steering, unlike acting, can be done again at once: it commits to nothing."""
+"""Moving a cursor ("steer") changes nothing in the game, so it may be repeated at once."""
 
 
 def admit(mode: Mode, intent: Intent, press: Press, timing: PressTiming, moment: Moment) -> Verdict:
-    """The one admission rule. Only what has consequences needs calm."""
+    """Decide what an intent does. Only presses that change the game are debounced."""
     opens_the_menu = isinstance(intent, Back | OpenCorrections) and press.button != "go"
     match mode, intent:
-        case Off() | Telling(then=Off()), _:
+        case Off() | Playing(then=Off()), _:
             return "ignore"
         case Asleep(), _:
             return "wake"
-        case Telling() | Asking(), _ if opens_the_menu:
-            return "too-soon" if timing.stutters(press) else "act"
-        case Telling(), _:
+        case Playing() | Asking(), _ if opens_the_menu:
+            return "too-soon" if timing.is_double(press) else "act"
+        case Playing(), _:
             return "hurry"
     return _admit_at_a_prompt(mode, intent, press, timing, moment)
 
@@ -166,19 +187,19 @@ def _admit_at_a_prompt(
     match mode, intent:
         case _, Hurry():
             return "ignore"
-        case _, Point() if press.button == "go" and timing.stutters(press):
+        case _, Point() if press.button == "go" and timing.is_double(press):
             return "too-soon"
         case _, Point(choice=choice):
             return "steer" if choice else "no-way"
         case InMenu() as menu, Back() if menu.undoes(press):
-            return "too-soon" if timing.is_excited(press) else "act"
+            return "too-soon" if timing.is_impatient(press) else "act"
         case _, Pick() | Undo() as answer if answer.prompt_id != moment.prompt_id:
             return "outdated"
         case _, Pick() as pick:
             return _admit_answer(pick, press, timing, moment)
         case _, Correct():
             return "act"
-    return "act" if press.at >= timing.calm_at else "too-soon"
+    return "act" if press.at >= timing.ready_at else "too-soon"
 
 
 def _admit_answer(pick: Pick, press: Press, timing: PressTiming, moment: Moment) -> Verdict:
@@ -190,11 +211,11 @@ def _admit_answer(pick: Pick, press: Press, timing: PressTiming, moment: Moment)
     if option not in prompt.options:  # A value of a correction, which is only a draft so far.
         return "steer"
     if prompt.tap_answers:
-        early = timing.stutters(press)
+        early = timing.is_double(press)
     elif prompt.arrows_answer and press.at < timing.reports_at:
         early = True
     elif prompt.arrows_answer and press.button == option.arrow:
-        early = timing.is_a_fumble(press)
+        early = timing.is_accidental(press)
     else:
-        early = press.at < timing.calm_at
+        early = press.at < timing.ready_at
     return "too-soon" if early else "act"

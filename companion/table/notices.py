@@ -1,4 +1,4 @@
-"""What the table announces on its own account."""
+"""The table's own announcements, which belong to no game."""
 
 from companion.view import common_scenes, ink
 from companion.view.model import GLANCE, Beat, Sound, View
@@ -13,6 +13,7 @@ def _notice(picture: str, shade: str, news: Message, seconds: float, sound: Soun
 
 
 def too_small(side: int) -> Beat:
+    """Return the notice that a game needs a larger matrix."""
     return _notice("needs_eight", "orange", common_scenes.needs_matrix(side), 2.5, "refused")
 
 

@@ -1,4 +1,4 @@
-"""Runs the games: commits each move, and only then hands back the beats that tell it."""
+"""Runs the game in play. It saves each change, and only then returns the beats that show it."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
@@ -7,114 +7,161 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from companion.engine.game import AnyGame
-from companion.engine.match import Match, Move, Setup, Source
+from companion.engine.match import Match, Move, Source
+from companion.engine.plan import Plan
 from companion.engine.position import Choice, Event
 from companion.saves.saved_game import SavedGame
 from companion.saves.store import SaveStore
 from companion.table import notices
 from companion.table.preferences import PreferenceStore
 from companion.table.session import Session
-from companion.table.tray import TrayFollower
-from companion.view.model import Beat
+from companion.tray.follower import TrayFollower
+from companion.view.model import Beat, View
 from hardware.wiring import Wiring
 
 Beats = Iterable[Beat]
 
 _RETURN_SECONDS = 0.4
-"""Between the menu and the game."""
+"""The pause between the menu and the game."""
 
 
 class Undone(Event, frozen=True):
     """`player`'s last choice was taken back, with all that followed it."""
 
 
-class Panel(Protocol):
-    @property
-    def wiring(self) -> Wiring: ...
+class Lights(Protocol):
+    """What the runner needs to know about the LEDs."""
+
+    wiring: Wiring
 
     def make_room(self, side: int) -> None:
-        """Grow or shrink to suit a board of this side, if a simulator is free to."""
+        """Resize a simulated matrix for a board of this side. A real one does nothing."""
 
 
 class GameRunner:
+    """Owns the session. The methods that change a game need one to be in play."""
+
     def __init__(
         self,
-        panel: Panel,
+        games: Mapping[str, AnyGame],
+        lights: Lights,
         store: SaveStore,
-        household: PreferenceStore,
+        preferences: PreferenceStore,
         tray: TrayFollower,
         *,
+        seeds: Iterator[str],
         one_button: bool,
     ) -> None:
-        self._panel = panel
-        self._store = store
-        self._household = household
-        self._one_button = one_button
+        self._games, self._lights, self._store = games, lights, store
+        self._preferences, self._seeds, self._one_button = preferences, seeds, one_button
+        self._names: Mapping[str, str] = {}
         self._warned = False
         self.tray = tray
         self.session: Session | None = None
-        self.untold = False
+        self.unshown = False
         """The last move has not been shown to its end, so nothing may give away how it went."""
-        self.on_events: Callable[[Iterable[Event]], None] = lambda events: None
+        self.listeners: list[Callable[[Sequence[Event]], None]] = []
+        """Each is called with the events of every move, before the move is shown."""
+
+    @property
+    def games(self) -> dict[str, AnyGame]:
+        """The games of the menu. One that does not fit is listed if a matrix can say why."""
+        has_a_matrix = self._lights.wiring.matrix_size
+        return {name: game for name, game in self._games.items() if has_a_matrix or self.fits(game)}
+
+    @property
+    def can_undo(self) -> bool:
+        """Whether a person has made a move that can be taken back."""
+        return bool(self.session and self.session.match.can_undo)
+
+    @property
+    def can_correct(self) -> bool:
+        """Whether the game has real pieces, so that the players can put the box right."""
+        return bool(self.session and self.session.real_pieces)
+
+    @property
+    def on_the_tray(self) -> bool:
+        """Whether the game in play uses the sensing tray."""
+        return bool(self.session and self.session.tray)
+
+    @property
+    def awaits_a_player(self) -> bool:
+        """Whether it is somebody's turn. It is nobody's after a win, or with a spinner alone."""
+        return bool(self.session and self.session.match.position.ask().player)
 
     def fits(self, game: AnyGame) -> bool:
-        return self._panel.wiring.matrix_size >= game.smallest_matrix
+        """Return whether the matrix is large enough for the game."""
+        return self._lights.wiring.matrix_size >= game.smallest_matrix
 
-    def begin(self, game: AnyGame, setup: Setup, *, hints: bool, names: Mapping[str, str]) -> Beats:
-        session = self.seat(SavedGame(Match(game, setup), hints, names=dict(names)))
+    def begin(self, plan: Plan) -> Beats:
+        """Deal a new game, with the next seed."""
+        match = Match(plan.game, plan.setup(next(self._seeds)))
+        self._load(SavedGame(match, plan.hints, names=dict(plan.names)))
         self._warned = False  # Each new game is told if it is not being saved.
-        self.on_events(session.match.moves[0].events())
-        return self._commit(session, self.repeat(session))
+        self._notify(match.moves[0].events())
+        return self._save(self.repeat())
 
-    def reopen(self, saved: SavedGame) -> Beats:
+    def resume(self) -> Beats | None:
+        """Load the unfinished game, and replay its last move in case the power failed before it.
+
+        If there is none, return None. A game that was just won is loaded, so that it can be undone.
+        """
+        playable = [name for name, game in self._games.items() if self.fits(game)]
+        unfinished = self._store.unfinished(playable)
+        if saved := unfinished or self._store.just_won(playable):
+            self._load(saved)
+        return self.repeat() if unfinished else None
+
+    def reopen(self, key: int) -> Beats | None:
+        """Load an earlier game. Return None if it can no longer be read."""
+        if not (saved := self._store.reopen(key)):
+            return None
         saved.abandoned = False
-        session = self.seat(saved)
-        return self._commit(session, self.repeat(session))
+        self._load(saved)
+        return self._save(self.repeat())
 
-    def seat(self, saved: SavedGame) -> Session:
-        """A person whom the game has no name for gets the one in the settings."""
-        match, known = saved.match, self._household.names
-        people = [each for each in match.position.players if each not in match.setup.computers]
-        saved.names = {each: known[each] for each in people if each in known} | saved.names
-        self.tray.forget()
-        if match.setup.tray and not self.tray.fitted:
-            self.tray.on_need()
-        self._panel.make_room(match.game.board_side(match.setup.options))
-        self.session, self.untold = self.session_of(saved), False
-        return self.session
+    def lesson(self, plan: Plan) -> Beats:
+        """Return *How to play* for a game with these options."""
+        return self._session_of(SavedGame(Match(plan.game, plan.setup("lesson")))).lesson()
 
-    def session_of(self, saved: SavedGame) -> Session:
-        ring_size, pace = self._panel.wiring.ring_size, self._household.preferences.pace
-        return Session(saved, ring_size, pace, one_button=self._one_button)
-
-    def refresh(self, *, save: bool) -> None:
-        """Take up a change of pace, hints or names."""
+    def update_session(self) -> None:
+        """Apply a change of pace, hints or names to the game in play."""
         if self.session:
-            self.session = self.session_of(self.session.saved)
-            if save:
-                self._store.keep(self.session.saved)
+            self.session = self._session_of(self.session.saved)
 
     def rename(self, names: Mapping[str, str]) -> None:
-        before, self._household.names = self._household.names, names
+        """Set the names of the settings. One that has changed also changes in the game in play."""
+        before, self._names = self._names, names
         if self.session and names != before:
-            saved, untold = self.session.saved, self.untold
+            saved = self.session.saved
             kept = (each for each in saved.names if names.get(each) == before.get(each))
-            saved.names = {each: saved.names[each] for each in kept}
-            self._store.keep(self.seat(saved).saved)
-            self.untold = untold
+            saved.names = self._with_default_names(
+                saved, {each: saved.names[each] for each in kept}
+            )
+            self._store.keep(saved)
+            self.update_session()
 
-    def answer(
-        self, session: Session, answer: str, source: Source | None = None, then: str | None = None
-    ) -> Beats:
-        """With a `then`, only that second answer is told, and undo takes back both."""
-        move = session.match.play(answer, source)
-        if then and then in session.match.position.ask().answers:
-            self.on_events(move.events())
-            move = session.match.play(then, "computer")
-        return self._tell(session, move, by_hand=source == "sensor")
+    def toggle_hints(self) -> None:
+        """Switch the hints of the game in play, and of the next one, on or off."""
+        saved, preferences = self._current.saved, self._preferences
+        saved.hints = not saved.hints
+        picks = {"hints": "on" if saved.hints else "off"}
+        preferences.save(preferences.current.with_picks(saved.match.game.name, picks))
+        self._store.keep(saved)
+        self.update_session()
 
-    def unasked_answer(self, session: Session) -> str | None:
-        """A computer's choice; or, at the quick pace, a place that is the only one on offer."""
+    def answer(self, answer: str, source: Source | None = None, then: str | None = None) -> Beats:
+        """Play a move. With `then`, also play that next answer; undo takes back both."""
+        match = self._current.match
+        move = match.play(answer, source)
+        if then and then in match.position.ask().answers:
+            self._notify(move.events())
+            move = match.play(then, "computer")
+        return self._commit(move, by_hand=source == "sensor")
+
+    def automatic_answer(self) -> str | None:
+        """Return a computer's choice, or at the quick pace a place that is the only one."""
+        session = self._current
         match, ask = session.match, session.match.position.ask()
         if match.computer_to_play:  # On a tray, somebody must make its move for it.
             return None if session.tray and self.tray.works else match.computer_choice()
@@ -123,39 +170,80 @@ class GameRunner:
             return ask.answers[0] if prompt and not prompt.tap_answers else None
         return None
 
-    def correct(self, session: Session, fixes: Sequence[str]) -> Beats:
-        """Raises IllegalAnswerError, having changed nothing."""
-        return self._tell(session, session.match.correct(fixes))
+    def waiting_view(self) -> View:
+        """Return the view in which the game waits for an answer."""
+        view = self._current.rest()
+        return self.tray.with_advice(view) if self.on_the_tray else view
 
-    def undo(self, session: Session) -> Beats:
-        session.match.undo()
-        self.untold = False
-        self.on_events([Undone(session.match.position.ask().player)])
-        return self._commit(session, [notices.UNDONE])
+    def mark_shown(self) -> None:
+        """Note that the players have seen the last move."""
+        self.unshown = False
 
-    def abandon(self, session: Session) -> Beats:
-        session.saved.abandoned = session.match.outcome is None
-        self.session, self.untold = None, False
-        return self._commit(session, [notices.ABANDONED])
+    def correct(self, fixes: Sequence[str]) -> Beats:
+        """Put the game right. Raises IllegalAnswerError, having changed nothing."""
+        return self._commit(self._current.match.correct(fixes))
 
-    def carry_on(self, session: Session) -> Iterator[Beat]:
-        """A move that the menu interrupted is told again."""
-        if self.untold:
-            yield from self.repeat(session)
-        else:
-            yield Beat(session.still(), _RETURN_SECONDS)
+    def undo(self) -> Beats:
+        """Go back to the last question that a person answered."""
+        match = self._current.match
+        match.undo()
+        self.unshown = False
+        self._notify([Undone(match.position.ask().player)])
+        return self._save([notices.UNDONE])
 
-    def repeat(self, session: Session) -> Iterator[Beat]:
-        """No report has just been made, so a press can only mean to hurry it."""
-        told = [replace(beat, lingers=False) for beat in session.telling(session.match.moves[-1])]
+    def abandon(self) -> Beats:
+        """End the game with no winner."""
+        self._current.saved.abandoned = self._current.match.outcome is None
+        beats = self._save([notices.ABANDONED])
+        self.session, self.unshown = None, False
+        return beats
+
+    def carry_on(self) -> Iterator[Beat]:
+        """Lead back from the menu to the game, if any. An interrupted move is shown again."""
+        if self.unshown:
+            yield from self.repeat()
+        elif self.session:
+            yield Beat(self.session.still(), _RETURN_SECONDS)
+
+    def repeat(self) -> Iterator[Beat]:
+        """Show the last move again. No prompt opens during it, so a press can only hurry it."""
+        session = self._current
+        told = [replace(beat, lingers=False) for beat in session.beats(session.match.moves[-1])]
         yield from told or [Beat(session.still(), _RETURN_SECONDS)]
 
-    def _tell(self, session: Session, move: Move, *, by_hand: bool = False) -> Beats:
-        self.untold = True
-        self.on_events(move.events())
-        return self._commit(session, session.telling(move, by_hand=by_hand))
+    @property
+    def _current(self) -> Session:
+        assert self.session
+        return self.session
 
-    def _commit(self, session: Session, beats: Beats) -> Beats:
-        failing, warned = not self._store.keep(session.saved), self._warned
+    def _load(self, saved: SavedGame) -> None:
+        match = saved.match
+        saved.names = self._with_default_names(saved, saved.names)
+        self._lights.make_room(match.game.board_side(match.setup.options))
+        self.session, self.unshown = self._session_of(saved), False
+        if guide := self.session.tray:
+            self.tray.follow(match, guide)
+
+    def _with_default_names(self, saved: SavedGame, names: dict[str, str]) -> dict[str, str]:
+        match = saved.match
+        people = [each for each in match.position.players if each not in match.setup.computers]
+        return {each: self._names[each] for each in people if each in self._names} | names
+
+    def _session_of(self, saved: SavedGame) -> Session:
+        ring_size, pace = self._lights.wiring.ring_size, self._preferences.current.pace
+        return Session(saved, ring_size, pace, one_button=self._one_button)
+
+    def _notify(self, events: Sequence[Event]) -> None:
+        for listener in self.listeners:
+            listener(events)
+
+    def _commit(self, move: Move, *, by_hand: bool = False) -> Beats:
+        self.unshown = True
+        self._notify(move.events())
+        return self._save(self._current.beats(move, by_hand=by_hand))
+
+    def _save(self, beats: Beats) -> Beats:
+        """Save the game. The first failure adds a warning to the beats."""
+        failing, warned = not self._store.keep(self._current.saved), self._warned
         self._warned = failing
         return chain(beats, [notices.CANNOT_SAVE]) if failing and not warned else beats

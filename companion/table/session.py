@@ -1,4 +1,4 @@
-"""One game at the table: its match, told through its scenes."""
+"""A game in play, joined to the scenes that draw it."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -20,6 +20,8 @@ _THINKING_SECONDS, _POINTING_SECONDS = (0.9, 0.6, 0.2), (0.8, 0.6, 0.4)
 
 
 class Session:
+    """A saved game with its scenes, for the table's pace and lights."""
+
     def __init__(
         self, saved: SavedGame, ring_size: int, pace: Pace = "normal", *, one_button: bool = False
     ) -> None:
@@ -48,33 +50,38 @@ class Session:
 
     @property
     def undo_is_a_peek(self) -> bool:
+        """Whether an undo lets a player use what the box has just revealed."""
         return not self.real_pieces
 
     def rest(self, position: Position | None = None) -> View:
+        """Return the view, with its prompt, in which the game waits."""
         return self._scenes.rest(position or self.match.position)
 
     def still(self, position: Position | None = None) -> View:
-        """The table at rest, with nothing to answer."""
+        """Return that view with nothing to answer."""
         return replace(self.rest(position), task=None, prompt=None)
 
     def beliefs(self, position: Position) -> Sequence[Option]:
+        """Return the entries of *Put it right*."""
         return self._scenes.beliefs(position)
 
     def lesson(self) -> Iterator[Beat]:
+        """Yield the beats of *How to play*."""
         yield from self._scenes.lesson(self.match.position)
 
-    def telling(self, move: Move, *, by_hand: bool = False) -> Iterator[Beat]:
-        """No scene runs until the first beat is asked for, so a faulty one cannot stop a save."""
+    def beats(self, move: Move, *, by_hand: bool = False) -> Iterator[Beat]:
+        """Yield a move's beats. It is lazy, so a faulty scene cannot prevent the save."""
         over = self.match.outcome is not None
-        for beat in self._findings(move) if by_hand else self._beats(move):
+        for beat in self._findings(move) if by_hand else self._whole_move(move):
             yield replace(beat, lingers=False) if over else beat
 
     def story(self) -> tuple[Message, ...]:
-        """The last few things that happened, oldest first."""
+        """Return the last few things that happened, oldest first."""
         moves = self.match.moves[-2 * STORY_LENGTH :]  # Some moves have no event.
         return tuple(self.narrate(moves)[-STORY_LENGTH:])
 
     def narrate(self, moves: Iterable[Move]) -> list[Message]:
+        """Return a sentence for each event of the moves."""
         return [self._scenes.story_line(event) for move in moves for event in move.events()]
 
     def _findings(self, move: Move) -> Iterator[Beat]:
@@ -82,7 +89,7 @@ class Session:
         for step in move.steps[1:]:
             yield from self._scenes.tell(step)
 
-    def _beats(self, move: Move) -> Iterator[Beat]:
+    def _whole_move(self, move: Move) -> Iterator[Beat]:
         seconds = self.shown.seconds
         if move is self.match.moves[0]:
             yield from self._scenes.preparation(move.position)

@@ -5,8 +5,8 @@ import time
 
 from blessed.keyboard import Keystroke
 
-from companion.box import Box
-from companion.table.gestures import BOUNCE, DELIBERATE_HOLD, HOLD, LONG_HOLD
+from companion.app.application import Application
+from companion.table.buttons import BOUNCE, DELIBERATE_HOLD, HOLD, LONG_HOLD
 from companion.table.inputs import Stop
 from companion.words.message import Message, say
 
@@ -29,31 +29,33 @@ _REPEAT = 0.15
 class Keys:
     """A terminal reports no release, so holding the big button has keys of its own."""
 
-    def __init__(self, box: Box) -> None:
-        self._box = box
+    def __init__(self, app: Application) -> None:
+        self._app = app
         self._held: tuple[str, float] | None = None
         self._last = ""
 
     @property
     def legend(self) -> Message:
-        if self._box.buttons != ("go",):
+        """The line that lists the keys."""
+        if self._app.buttons.names != ("go",):
             return say("arrows: move   space: go   h: hold go   m: menu   q: quit")
         return say("space: tap   h: hold   m: long hold   q: quit")
 
-    def strike(self, key: Keystroke) -> None:
+    def on_key(self, key: Keystroke) -> None:
+        """Press the button that the key stands for."""
         name = key.name if key.is_sequence and key.name else key.lower()
         button = _BUTTONS.get(name)
         cell, self._last = self._last + name, name
-        if self._box.tray and re.fullmatch("[a-e][1-5]", cell):
+        if self._app.tray and re.fullmatch("[a-e][1-5]", cell):
             from companion.terminal.tray import touch
 
-            touch(self._box.tray, cell)
+            touch(self._app.tray, cell)
         elif name == "q":
-            self._box.loop.inbox.put(Stop())
+            self._app.loop.inbox.put(Stop())
         elif name == "h":
-            browsed = self._box.table.playback.moment.browsed
+            browsed = self._app.table.playback.moment.browsed
             self._hold(name, DELIBERATE_HOLD if browsed and browsed.needs_hold else HOLD)
-        elif button and button in self._box.buttons:
+        elif button and button in self._app.buttons.names:
             self._press(button, 0)
         elif button == "back":
             self._hold(name, LONG_HOLD)
@@ -65,7 +67,7 @@ class Keys:
         self._held = key, time.monotonic() + _REPEAT
 
     def _press(self, button: str, seconds: float) -> None:
-        self._box.press(button)
+        self._app.buttons.press(button)
         time.sleep(seconds)
-        self._box.release(button)
+        self._app.buttons.release(button)
         time.sleep(1.25 * BOUNCE)  # Or a key typed ahead would pass for the contact bouncing.

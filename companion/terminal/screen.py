@@ -1,5 +1,6 @@
-"""Draws what the simulator's LEDs show, with a few lines of text under them."""
+"""Draws the simulator's matrix and ring in coloured characters, with text under them."""
 
+import math
 import os
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -8,12 +9,49 @@ from itertools import groupby, zip_longest
 from blessed import Terminal
 
 from companion.outputs.text import Translate
-from companion.terminal.panel import BLANK, Cell, panel
 from companion.view.ink import for_screen
 from companion.view.moment import Moment
 from companion.words.message import Value
 from firmware_bridge.screen import Size, terminal_rows
 from hardware.simulator import Seen
+
+Cell = tuple[str, int]
+"""A character and the colour of its LED."""
+
+BLANK: Cell = (" ", 0)
+TALLEST = 16
+_GAP = 4
+
+
+def panel(seen: Seen, height: int) -> list[list[Cell]]:
+    """Lay out the matrix and the ring in `height` rows. A character is twice as tall as wide."""
+    height = max(min(height, TALLEST), len(seen.matrix), 9)
+    cells = [[BLANK] * (4 * height + _GAP) for _ in range(height)]
+    if seen.matrix:
+        _draw_matrix(cells, seen.matrix)
+    _draw_ring(cells, seen.ring, left=2 * height + _GAP)
+    return cells
+
+
+def _draw_matrix(cells: list[list[Cell]], matrix: Sequence[Sequence[int]]) -> None:
+    zoom = len(cells) // len(matrix)
+    full, half = (f"{block * (2 * zoom - 1)} " for block in "█▀")
+    led = [full] * (zoom - 1) + [half] if zoom > 1 else ["██"]
+    for y, row in enumerate(matrix):
+        for line, shape in enumerate(led, start=y * zoom):
+            cells[line][: len(row) * len(shape)] = [(part, rgb) for rgb in row for part in shape]
+
+
+def _draw_ring(cells: list[list[Cell]], ring: Sequence[int], left: int) -> None:
+    radius = (len(cells) - 1) // 2
+    # Where a large ring has two LEDs on one character, the brighter is drawn last.
+    for led in sorted(range(len(ring)), key=lambda led: sum(ring[led].to_bytes(3))):
+        angle = math.tau * led / len(ring)
+        # Rounded, or a half would go up on one side of the ring and down on the other.
+        across, up = round(math.sin(angle), 6), round(math.cos(angle), 6)
+        x, y = left + 2 * radius + round(2 * radius * across), radius - round(radius * up)
+        cells[y][x : x + 2] = [("█", ring[led])] * 2
+
 
 _UNLIT = (28, 28, 28)
 _SHADES, _PLAIN_SHADES = "·░▒▓█", ".:+*#"
@@ -21,6 +59,7 @@ _MARGIN = "  "
 
 
 def open_terminal() -> Terminal:
+    """Open the terminal, honouring NO_COLOR."""
     # blessed takes NO_COLOR to forbid moving the cursor too.
     no_colour = os.environ.pop("NO_COLOR", "")
     terminal = Terminal()
@@ -53,6 +92,7 @@ class Screen:
         lines: Sequence[str],
         beside: Sequence[list[Cell]] = (),
     ) -> None:
+        """Draw the LEDs, undoing the `gain` that dimmed them, with a tray `beside` them."""
         terminal = self._terminal
         size, output = Size(terminal.width, terminal.height), ""
         if size != self._size:
@@ -95,6 +135,7 @@ def _can_write(text: str, encoding: str) -> bool:
 
 
 def caption(moment: Moment, translate: Translate) -> list[str]:
+    """Return the three lines of text under the lights."""
     view = moment.view
     option = view.prompt and view.prompt.option(moment.cursor)
     cell = option.label if option and option.place else None

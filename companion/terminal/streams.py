@@ -17,7 +17,7 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def forgive_missing_letters() -> None:
-    """A letter that the terminal's encoding lacks is written as its nearest plain one."""
+    """Write the nearest plain letter for one that the terminal's encoding lacks."""
     codecs.register_error("lookalike", _lookalike)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper) and not stream.encoding.lower().startswith("utf"):
@@ -25,7 +25,7 @@ def forgive_missing_letters() -> None:
 
 
 def check_for_the_pipe() -> None:
-    """Raises UserError, so call it before a game is begun."""
+    """Raise UserError if standard input or output is closed."""
     if not _is_open(sys.stdin, unless=os.O_WRONLY):
         raise UserError(say("--pipe reads standard input, which is closed. Connect it."))
     if not _is_open(sys.stdout, unless=os.O_RDONLY):
@@ -33,7 +33,7 @@ def check_for_the_pipe() -> None:
 
 
 def failure_to_write(error: OSError) -> Message | None:
-    """What to say, if standard output is what failed. It then takes nothing more."""
+    """Return a message if standard output is what failed, and stop writing to it."""
     try:
         if sys.stdout:
             sys.stdout.flush()  # What could not be written is still in the buffer.

@@ -3,8 +3,8 @@
 import time
 from collections.abc import Sequence
 
-from companion.terminal.panel import BLANK, Cell
-from companion.tray_link import CELLS, SIDE, TrayLink
+from companion.terminal.screen import BLANK, Cell
+from companion.tray.link import CELLS, SIDE, TrayLink
 from companion.view.ink import faded
 
 _TRAP, _LABEL = 0x503010, 0x404040
@@ -26,7 +26,7 @@ def touch(tray: TrayLink, cell: str) -> None:
 
 
 def drawing(holes: frozenset[str], leds: Sequence[int], gain: float) -> list[list[Cell]]:
-    """An LED is seen only where there is no trap."""
+    """Draw the tray. An LED is seen only where there is no trap."""
     label = faded(_LABEL, gain)
     rows = [[(letter, label) for letter in "     a   b   c   d   e "]]
     for y in range(SIDE):

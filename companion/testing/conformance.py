@@ -73,7 +73,7 @@ def test_with_any_option_it_shows_what_it_asks(game: AnyGame) -> None:
             view = session.rest()
             assert view.prompt
             assert {each.name for each in view.prompt.options} == set(match.position.ask().answers)
-            beats = list(session.telling(match.moves[-1]))
+            beats = list(session.beats(match.moves[-1]))
             for each in [view, *(beat.view for beat in beats if beat.least)]:
                 _check(each, game)
         assert all(Translator("fr")(line) for line in session.story())

@@ -1,4 +1,4 @@
-"""The public face of a simulated box."""
+"""`SimulatedBox`: the whole application in one object, for makers' tests."""
 
 import json
 import tempfile
@@ -11,7 +11,6 @@ import click
 import msgspec
 from PIL import Image
 
-from companion.cli.launch import Opening
 from companion.cli.main import main
 from companion.cli.play import play
 from companion.cli.resume import resume
@@ -20,8 +19,9 @@ from companion.errors import UserError
 from companion.games.catalog import catalog
 from companion.outputs.serial_display import screen_of
 from companion.pipe.pipe import Pipe
-from companion.table.table import Table
-from companion.testing.assembly import Assembly
+from companion.pipe.player import Player
+from companion.run import Start
+from companion.table.controller import Controller
 from companion.testing.photo import photo
 from companion.view.moment import Cue, Moment
 from companion.words.message import Message
@@ -47,18 +47,21 @@ class SimulatedBox:
         with ExitStack() as parts:
             file = Path(parts.enter_context(tempfile.TemporaryDirectory())) / "settings.toml"
             file.write_text(settings, encoding="utf-8")
-            options = RunOptions(config=file, pipe=True)
+            options = RunOptions(config=file, pipe=True, isolated=True)
             try:
-                opening = _parse(list(map(str, arguments)), options)
-                self._assembly = parts.enter_context(_assemble(options))
+                start = _parse(list(map(str, arguments)), options)
+                options.web = options.serial = None
+                options.seed = options.seed or 0
+                options.translate = Translator(options.lang or options.settings.language or "en")
+                catalog(options.board_files, _refuse)
+                self._pipe = parts.enter_context(Pipe.open(options))
             except UserError as error:
                 raise ValueError(Translator("en")(error.message)) from None
             except click.ClickException as error:
                 raise ValueError(error.format_message()) from None
-            self._translate = Translator(options.lang or options.settings.language or "en")
-            self._pipe = Pipe(self._assembly.player, self._translate)
-            self._assembly.loop.outputs.append(_Ear(self, self._translate))
-            opening(self._assembly.table)
+            self._app, self._translate = self._pipe.app, options.translate
+            self._app.loop.outputs.append(_SoundLog(self, self._translate))
+            start(self._app.table)
             self._note(self._pipe.greet())
             self._parts = parts.pop_all()
 
@@ -69,14 +72,15 @@ class SimulatedBox:
     @property
     def screen(self) -> list[str]:
         """The rows on the serial display that the settings describe, without trailing spaces."""
-        moment, display = self._assembly.table.playback.moment, self._assembly.settings.display
-        return screen_of(moment, self._assembly.clock.now(), display, self._translate)
+        moment, display = self._app.table.playback.moment, self._app.settings.current.display
+        return screen_of(moment, self._app.clock.now(), display, self._translate)
 
     def picture(self) -> Image.Image:
-        """The lights as they are now."""
-        return photo(self._assembly.player.look(), self._assembly.box.lights.wiring, side=256)
+        """Return a picture of the lights as they are now."""
+        return photo(Player(self._app).look(), self._app.lights.wiring, side=256)
 
     def close(self) -> None:
+        """Release the box's saved games and its simulated devices."""
         self._parts.close()
 
     def __enter__(self) -> Self:
@@ -91,7 +95,7 @@ class SimulatedBox:
         return answer
 
 
-class _Ear:
+class _SoundLog:
     def __init__(self, box: SimulatedBox, translate: Translator) -> None:
         self._box = box
         self._translate = translate
@@ -104,27 +108,16 @@ class _Ear:
             self._box.speech += map(self._translate, cue.speech)
 
 
-def _parse(arguments: Sequence[str], options: RunOptions) -> Opening:
-    """The command's own options and games, with nothing that would launch them."""
+def _parse(arguments: Sequence[str], options: RunOptions) -> Start:
+    """Parse with the command's own options and games, and launch nothing."""
     commands = [
         click.Group("play", play.commands, params=play.params),
         click.Command("resume", params=resume.params),
     ]
     parser = click.Group("companion", commands, params=main.params, invoke_without_command=True)
-    opening = parser.main(arguments, "companion", standalone_mode=False, obj=options)
-    return opening or Table.resume
+    start = parser.main(arguments, "companion", standalone_mode=False, obj=options)
+    return start or Controller.resume
 
 
-def _assemble(options: RunOptions) -> Assembly:
-    def refuse(problem: Message) -> None:
-        raise UserError(problem)
-
-    assembly = Assembly(
-        options.settings,
-        catalog(options.board_files, refuse),
-        data=options.data,
-        seed=options.seed or 0,
-        as_a_program=True,
-    )
-    assembly.table.household.prefer({"pace": options.pace or "normal"}, keep=False)
-    return assembly
+def _refuse(problem: Message) -> None:
+    raise UserError(problem)

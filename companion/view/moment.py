@@ -32,6 +32,8 @@ class Status(Struct, frozen=True, kw_only=True):
     level: float = 1.0
     muted: bool = False
     volume: float = 1.0
+    brightness: float | None = None
+    """The one in the settings. None leaves the lights as they were opened."""
     language: str | None = None
     pace: str = "normal"
     warning: Message | None = None

@@ -18,7 +18,7 @@ from companion.web.entrance import Entrance
 from companion.web.exchange import HEADERS, RefusedError, sendable
 from companion.web.feed import Feed
 from companion.web.guard import JOIN, Guard
-from companion.web.parents.home import Home
+from companion.web.parents.home import WebContext
 from companion.web.parents.preferences import Preferences
 from companion.web.parents.routes import Parents
 from companion.web.quiet_server import QuietServer
@@ -38,7 +38,7 @@ class WebView:
         submit: Callable[[Input], None],
         translate: Translator,
         key_file: Path | None,
-        home: Home | None = None,
+        home: WebContext | None = None,
     ) -> None:
         """Listens before it returns.
 

@@ -2,7 +2,7 @@
 
 import re
 
-from companion.config.toml import folded
+from companion.config.toml.spellings import folded
 from companion.view.sprite import colour
 
 NAMES = (

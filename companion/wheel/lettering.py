@@ -1,6 +1,6 @@
 """The picture of a face that was given none: its number, its first letters, or its colour."""
 
-from companion.config.toml import folded
+from companion.config.toml.spellings import folded
 from companion.view.digits import writing
 from companion.view.own_sprite import OwnSprite
 from companion.view.sprite import SHADED_TINT, TINT

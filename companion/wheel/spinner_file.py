@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from companion.config.toml import ContentError, expects, read_toml
 from companion.config.toml.drawings import Drawn, picture_rows
+from companion.config.toml.text import Document
 from companion.view.own_sprite import OwnSprite
 from companion.wheel.colours import NAMES, english_colour, light_of
 from companion.wheel.lettering import disc, lettered
@@ -69,8 +70,8 @@ def whole_weights(weights: Sequence[float]) -> tuple[int, ...]:
     return tuple(weight // unit for weight in hundredths)
 
 
-def read_spinner(path: Path) -> Spinner:
-    sectors = read_toml(path, _SpinnerFile, SYNONYMS).spinner
+def parse_spinner(document: Document) -> Spinner:
+    path, sectors = document.path, read_toml(document, _SpinnerFile, SYNONYMS).spinner
     try:
         if not 2 <= len(sectors) <= _MOST_SECTORS:
             raise ContentError("spinner", say("list from 2 to {most} sectors.", most=_MOST_SECTORS))

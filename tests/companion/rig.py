@@ -1,20 +1,26 @@
-"""The box of `companion.testing` with its lid off, for tests that look at the table's insides."""
+"""The real application with its insides in reach, for tests of the table."""
 
+import json
 import tempfile
 from collections import deque
+from contextlib import ExitStack
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from companion.config.reading import read_settings
+from companion.app.application import Application
+from companion.config.options import RunOptions
+from companion.config.reading import parse_settings
+from companion.config.toml.text import parse
 from companion.engine.knobs import Picker
-from companion.engine.plan import make_plan
-from companion.games.catalog import catalog
-from companion.table import cursor
-from companion.table.gestures import DELIBERATE_HOLD, HOLD, LONG_HOLD
+from companion.engine.match import Setup
+from companion.engine.plan import Plan, make_plan
+from companion.pipe.player import Player
+from companion.table.buttons import DELIBERATE_HOLD, HOLD, LONG_HOLD, next_value, toward
 from companion.table.inputs import Pick, Undo
-from companion.testing.assembly import Assembly
+from companion.table.loop import VirtualClock
 from companion.words.translator import Translator
+from hardware.simulator import Simulator
 
 ARROWS = ("up", "down", "left", "right")
 ONLY_GO = "buttons.only_go = true\n"
@@ -22,10 +28,7 @@ ENGLISH = Translator("en")
 
 
 def settings_from(text):
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "settings.toml"
-        path.write_text(text)
-        return read_settings(path)
+    return parse_settings(parse(text, Path("settings.toml")))
 
 
 def setup_for(game, seed="1", *, real=False, bots=None, deal=None, **flags):
@@ -36,27 +39,50 @@ def setup_for(game, seed="1", *, real=False, bots=None, deal=None, **flags):
     return replace(setup, deal=tuple(deal)) if deal else setup
 
 
-class Rig(Assembly):
-    def __init__(self, settings="", *, data=None, clock=None, board_files=(), pace=None):
-        settings, games = settings_from(settings), catalog(board_files)
-        super().__init__(settings, games, data=data, seed=0, as_a_program=False, clock=clock)
-        self.press, self.settle, self.look = (
-            self.player.press,
-            self.player.settle,
-            self.player.look,
+class _Options(RunOptions):
+    """With no --data, games are kept only in memory."""
+
+    data_folder = property(lambda self: self.data)
+
+
+class _DealtPlan(Plan, frozen=True, kw_only=True):
+    dealt: Setup
+
+    def setup(self, seed):
+        return self.dealt
+
+
+class Rig(ExitStack):
+    """The real `Application`, on the simulator and a virtual clock, with its own settings file."""
+
+    def __init__(self, settings="", *, data=None, clock=None, board_files=(), submit=None, **flags):
+        super().__init__()
+        folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
+        self.settings_path = folder / "settings.toml"
+        boards = f"boards = {json.dumps(list(map(str, board_files)))}\n" if board_files else ""
+        self.settings_path.write_text(boards + settings)
+        options = _Options(config=self.settings_path, data=data, seed=0, isolated=True, **flags)
+        self.clock = clock or VirtualClock()
+        app = self.app = self.enter_context(
+            Application(options, Simulator, clock=self.clock, submit=submit)
         )
+        self.table, self.loop, self.store, self.games = app.table, app.loop, app.store, app.games
+        self.simulator, self.buttons, self.player = app.machine, app.buttons, Player(app)
+        self.press, self.settle, self.look = self.player.press, self.player.settle, self.player.look
         self.tap, self.wait = self.player.tap, self.player.wait
-        if pace:
-            self.table.household.prefer({"pace": pace})
         self.events = []
-        self.table.runner.on_events = self.events.extend
+        self.table.runner.listeners.append(self.events.extend)
+
+    @property
+    def settings(self):
+        return self.app.settings.current
 
     def drawing_only_when_looked_at(self):
         """Most of a long game's time goes to frames of animation that its test never sees."""
-        self.loop.outputs.remove(self.box.lights)
+        self.loop.outputs.remove(self.app.lights)
 
         def look():
-            self.box.lights.show(self.moment, self.clock.now())
+            self.app.lights.show(self.moment, self.clock.now())
             return self.player.look()
 
         self.look = look
@@ -64,9 +90,15 @@ class Rig(Assembly):
 
     def start(self, name, seed="1", *, hints=False, names=None, **options):
         game = self.games[name]
-        self.table.start(game, setup_for(game, seed, **options), hints=hints, names=names)
+        self.begin_dealt(game, setup_for(game, seed, **options), hints=hints, names=names or {})
         self.settle()
         return self
+
+    def begin_dealt(self, game, setup, **plan):
+        self.table.begin(_DealtPlan(game=game, options=setup.options, dealt=setup, **plan))
+
+    def remember(self, game, picks):
+        self.table.preferences.save(self.table.preferences.current.with_picks(game, picks))
 
     def resume(self):
         self.table.resume()
@@ -101,7 +133,7 @@ class Rig(Assembly):
         self.player.submit(Undo(self.moment.prompt_id))
 
     def open_menu(self):
-        if "back" not in self.box.buttons:
+        if "back" not in self.buttons.names:
             self.press("go", LONG_HOLD + 0.1)
         else:
             self.press("back")
@@ -110,7 +142,10 @@ class Rig(Assembly):
         """Answer each prompt by the buttons alone."""
         for choice in choices:
             prompt = self.moment.view.prompt
-            if prompt.arrows_answer and (arrow := prompt.option(choice).arrow) in self.box.buttons:
+            if (
+                prompt.arrows_answer
+                and (arrow := prompt.option(choice).arrow) in self.buttons.names
+            ):
                 self.press(arrow)
                 continue
             self.steer(choice)
@@ -156,8 +191,8 @@ class Rig(Assembly):
             if option.name == choice:
                 return route
             assert len(route) < 12, f"no arrows lead to {choice}"
-            for arrow in (each for each in ARROWS if not cursor.next_value(option, each)):
-                if onward := cursor.toward(prompt, option, arrow, browsing=browsing or bool(route)):
+            for arrow in (each for each in ARROWS if not next_value(option, each)):
+                if onward := toward(prompt, option, arrow, browsing=browsing or bool(route)):
                     routes.append((onward, [*route, arrow]))
         raise AssertionError(f"no arrows lead to {choice}")
 

@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from companion.outputs.frames import Frames
-from companion.table.gestures import LONG_HOLD
+from companion.table.buttons import LONG_HOLD
 from tests.companion.players import play_out
 from tests.companion.rig import Rig
 from tests.hardware.frames import seen
@@ -49,7 +49,7 @@ def test_an_inverted_button_is_pressed_by_opening_its_contact():
 def test_a_usb_button_that_is_unplugged_while_down_is_let_go():
     with Rig('buttons.wired = false\nusb.go = "key 28 on Big button"') as rig:
         asked = rig.start("trap").ask
-        rig.box.press("go")
+        rig.buttons.press("go")
         rig.wait(0.3)
         assert rig.moment.hold
         rig.simulator.inputs.unplug("Big button")
@@ -102,12 +102,12 @@ def test_colours_that_differ_in_a_picture_are_lit_and_differ_on_a_sense_hat(game
 def test_a_long_press_of_the_stick_fills_the_edge_and_opens_the_menu(usb):
     with Rig(SENSE_HAT + usb) as rig:
         moves = rig.start("trap").log()
-        rig.box.press("go")
+        rig.buttons.press("go")
         rig.wait(LONG_HOLD - 0.2)
         top, *_, bottom = rig.look().matrix
         assert len({*top[4:7], *bottom[1:7]}) == 1
         rig.wait(0.3)
-        rig.box.release("go")
+        rig.buttons.release("go")
         rig.settle()
         assert (rig.ask, rig.log()) == ("menu", moves)
 

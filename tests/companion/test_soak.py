@@ -15,7 +15,7 @@ from companion.config.schema import Display
 from companion.outputs.serial_display import SerialDisplay
 from companion.table.inputs import Back, Correct, OpenCorrections, Pick, Undo
 from companion.table.modes import Asking
-from companion.tray_link import CELLS
+from companion.tray.link import CELLS
 from firmware_bridge import mirror
 from tests.companion.players import sensible_choice
 from tests.companion.rig import ARROWS, ENGLISH
@@ -84,7 +84,7 @@ class Toddler:
         action()
         self._cable.read()
         if self._rig.table.switched_off:  # It is switched on again at once.
-            self._rig.table._director.mode = Asking()
+            self._rig.table.mode = Asking()
             self._rig.table.resume()
 
     def settle(self):
@@ -138,13 +138,13 @@ class Toddler:
 
     def _slide_traps(self):
         rig, rng = self._rig, self._rng
-        if rig.box.tray:
+        if rig.app.tray:
             tidy = rig.moment.prompt_id and rig.ask == "cell" and rng.random() < 0.7
             cells = [rng.choice(rig.choices)] if tidy else rng.sample(CELLS, rng.randrange(3))
             if tidy:  # A push counts only from traps that were right.
-                rig.box.tray.set_open(filter(None, [rig.match.position.hole]))
+                rig.app.tray.set_open(filter(None, [rig.match.position.hole]))
                 rig.wait(0.2)
-            rig.box.tray.set_open(cells)
+            rig.app.tray.set_open(cells)
             rig.wait(rng.uniform(0, 1))
 
     def _walk_away(self):
@@ -172,11 +172,11 @@ def test_nothing_breaks_sticks_or_grows(tmp_path, caplog, monkeypatch):
         cable = stack.enter_context(closing(Cable(tmp_path / "display")))
         rig = stack.enter_context(Served(data=tmp_path))
         display = SerialDisplay(str(cable.name), Display(), ENGLISH)
-        rig.loop.outputs += [rig.box.lights, stack.enter_context(closing(display))]
+        rig.loop.outputs += [rig.app.lights, stack.enter_context(closing(display))]
         rig.device()  # A phone that never reads.
-        rig.table.runner.on_events = lambda events: seen.update(
-            type(each).__name__ for each in events
-        )
+        rig.table.runner.listeners[:] = [
+            lambda events: seen.update(type(each).__name__ for each in events)
+        ]
         toddler = Toddler(rig.resume(), cable, random.Random(1))
         unplugged = open_descriptors()
         for _ in range(CHECKPOINTS):

@@ -5,8 +5,8 @@ import time
 from itertools import pairwise
 from pathlib import Path
 
+from companion.table.controller import SLEEP_AFTER
 from companion.table.loop import VirtualClock
-from companion.table.table import SLEEP_AFTER
 from tests.companion.rig import Rig
 from tools.benchmarks.report import compare
 

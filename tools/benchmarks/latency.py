@@ -65,7 +65,7 @@ def of_the_table(*, loaded):
         rig.callback(rig.loop.inbox.put, Stop())
         # From c2, each of these moves the cursor, and no button comes again within its bounce time.
         arrows = ("left", "down", "right", "up")
-        return milliseconds(rig.simulator, [rig.box.pins[arrow] for arrow in arrows])
+        return milliseconds(rig.simulator, [rig.buttons.pins[arrow] for arrow in arrows])
 
 
 @contextmanager

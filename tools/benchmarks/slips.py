@@ -110,7 +110,7 @@ def evening(arguments, slip, seed, later):
     Returns whether the box ends as the real game did, and the presses and taps that mending took.
     """
     with SimulatedBox("play", *arguments, "--seed", str(seed), "--pace", "quick") as box:
-        box._assembly.loop.outputs.remove(box._assembly.box.lights)  # Nobody looks at them.
+        box._app.loop.outputs.remove(box._app.lights)  # Nobody looks at them.
         game = Evening(box, seed)
         for _ in range(game.rng.randrange(1, 8)):
             game.play()

@@ -10,24 +10,10 @@ from typing import Any, TypeVar, get_args, get_origin
 import msgspec
 from msgspec import Meta, Struct
 
-from companion.config.toml.spellings import folded, meanings, plain
-from companion.config.toml.text import as_written, misnamed, parsed, read_text
+from companion.config.toml.spellings import meanings, plain
+from companion.config.toml.text import Document
 from companion.errors import UserError
 from companion.words.message import Message, Value, say
-
-__all__ = [
-    "ContentError",
-    "as_written",
-    "expects",
-    "folded",
-    "key_name",
-    "keys_in",
-    "misnamed",
-    "one_of",
-    "read_text",
-    "read_toml",
-    "word",
-]
 
 _AT_THE_TOP = say("this key belongs at the top of the file, above every [section]. Move it there.")
 
@@ -65,22 +51,22 @@ def key_name(key: str) -> str:
     return re.sub(r"[\s_-]+", "_", word(plain(key))).replace("color", "colour")
 
 
-def keys_in(path: Path, synonyms: Mapping[str, str]) -> set[str]:
+def keys_in(document: Document, synonyms: Mapping[str, str]) -> set[str]:
     """Those at the top of the file, in their usual spelling."""
-    return {synonyms.get(name, name) for name in map(key_name, parsed(path)[1])}
+    return {synonyms.get(name, name) for name in map(key_name, document.table)}
 
 
 def read_toml(
-    path: Path, shape: type[StructT], synonyms: Mapping[str, str] | None = None
+    document: Document, shape: type[StructT], synonyms: Mapping[str, str] | None = None
 ) -> StructT:
     """Every plain field of `shape` must be annotated with `expects`.
 
     `synonyms` gives the field for each other name that its key may have.
     """
     try:
-        return _Reading(shape, synonyms or {}).structure(parsed(path)[1], shape, "")
+        return _Reading(shape, synonyms or {}).structure(document.table, shape, "")
     except ContentError as error:
-        raise error.in_file(path) from None
+        raise error.in_file(document.path) from None
 
 
 class _Reading:

@@ -1,11 +1,10 @@
 """Gets TOML out of a file, whatever saved it."""
 
-import codecs
 import os
 import re
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from companion.errors import UserError
 from companion.words.message import Message, say
@@ -18,34 +17,60 @@ _OTHER_FORMATS = {
     "PDF": rb"%PDF",
     "HTML, XML": rb"(?i:\s*<(!doctype|html|\?xml))",
 }
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 _GIVEN_TWICE = re.compile("Cannot (overwrite|declare|mutate|redefine)|Duplicate")
 
 
+class Document(NamedTuple):
+    """A parsed TOML file."""
+
+    path: Path
+    """The name that errors give it. Nothing needs to be stored there."""
+    text: str
+    """Valid TOML, with the file's comments."""
+    table: dict[str, Any]
+
+
+def load(path: Path) -> Document:
+    """Read and parse a file. Raises UserError."""
+    return parse(read_text(path), path)
+
+
 def read_text(path: Path) -> str:
-    """The file as valid TOML, with its remarks. Raises UserError."""
-    return parsed(path)[0]
+    """Return a file's text, which may not be valid TOML. Raises UserError."""
+    try:
+        with path.open("rb") as file:
+            return decode(file.read(LARGEST_FILE + 1), path)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or str(error)
+        problem = say("Cannot read {file}: {reason}.", file=str(path), reason=reason)
+        if slip := misnamed(path):
+            problem = say("{where} {problem}", where=problem, problem=slip)
+        raise UserError(problem) from None
 
 
-def as_written(path: Path) -> str:
-    """The file's text, which may not be TOML. Raises UserError."""
-    text = re.sub(r"\r\n?", "\n", _decoded(_content(path))).replace("\N{NO-BREAK SPACE}", " ")
-    if "\n" not in text.strip():  # A word processor's line ends would let a remark hide the rest.
+def decode(data: bytes, path: Path) -> str:
+    """Turn a file's bytes into text. Raises UserError if it is not a small text file."""
+    import charset_normalizer  # It takes 3 MB, and a box may have no file to read.
+
+    _check_is_text(data, path)
+    best = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, steps=1, chunk_size=16, threshold=1.0
+    ).best()
+    if best is None:
+        raise UserError(say("{file} is not a text file. Is it the right one?", file=str(path)))
+    text = re.sub(r"\r\n?", "\n", str(best)).replace("\N{NO-BREAK SPACE}", " ")
+    if "\n" not in text.strip():  # A word processor's line ends would let a comment hide the rest.
         text = re.sub("[\x85\u2028\u2029]", "\n", text)
     return text
 
 
-def parsed(path: Path) -> tuple[str, dict[str, Any]]:
-    text = as_written(path)
+def parse(text: str, path: Path) -> Document:
+    """Parse TOML, correcting the typing mistakes that have only one meaning. Raises UserError."""
     try:
-        return text, tomllib.loads(text)
+        return Document(path, text, tomllib.loads(text))
     except (ValueError, RecursionError):
-        return _parsed_after_mending(path, text)
+        return _parse_mended(text, path)
 
 
 def misnamed(path: Path) -> Message | None:
@@ -61,16 +86,7 @@ def misnamed(path: Path) -> Message | None:
     return None
 
 
-def _content(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or str(error)
-        problem = say("Cannot read {file}: {reason}.", file=str(path), reason=reason)
-        if slip := misnamed(path):
-            problem = say("{where} {problem}", where=problem, problem=slip)
-        raise UserError(problem) from None
+def _check_is_text(data: bytes, path: Path) -> None:
     for kind, start in _OTHER_FORMATS.items():
         if re.match(start, data):
             problem = say(
@@ -87,25 +103,14 @@ def _content(path: Path) -> bytes:
             file=str(path),
         )
         raise UserError(problem)
-    return data
 
 
-def _decoded(data: bytes) -> str:
-    encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), "utf-8-sig")
-    if unmarked := re.match(rb"([^\0]\0){2}|(\0[^\0]){2}", data):
-        encoding = "utf-16-le" if unmarked[1] else "utf-16-be"
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:  # What older Windows editors write.
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-
-
-def _parsed_after_mending(path: Path, text: str) -> tuple[str, dict[str, Any]]:
+def _parse_mended(text: str, path: Path) -> Document:
     from companion.config.toml.mending import SlipError, mended
 
     try:
         text = mended(text)
-        return text, tomllib.loads(text)
+        return Document(path, text, tomllib.loads(text))
     except SlipError as slip:
         reason = say("line {line}: {problem}", line=slip.line, problem=slip.problem)
     except (ValueError, RecursionError) as error:

@@ -11,6 +11,7 @@ from msgspec.structs import asdict, replace
 
 from companion.config.toml import ContentError, expects, one_of, read_toml
 from companion.config.toml.drawings import picture_rows
+from companion.config.toml.text import Document, load, parse
 from companion.errors import UserError
 from companion.games.sirene import say, vocabulary
 from companion.games.sirene.board import (
@@ -118,11 +119,16 @@ def path_of(name_or_path: str) -> Path:
 
 @cache
 def built_in_board(name: str) -> Board:
-    return find_board(name)
+    path = path_of(name)
+    return parse_board(parse(path.read_text("utf-8"), path))
 
 
 def read_board(path: Path) -> Board:
-    written = read_toml(path, _BoardFile, vocabulary.KEYS)
+    return parse_board(load(path))
+
+
+def parse_board(document: Document) -> Board:
+    path, written = document.path, read_toml(document, _BoardFile, vocabulary.KEYS)
     if written == _BoardFile():
         raise UserError(say("{file} is empty. Is it the right file?", file=str(path)))
     try:

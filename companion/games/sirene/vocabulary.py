@@ -2,7 +2,7 @@
 
 import re
 
-from companion.config.toml import folded
+from companion.config.toml.spellings import folded
 from companion.games.sirene.board import EEL
 from companion.wheel.colours import english_colour
 from companion.wheel.spinner_file import SYNONYMS

@@ -3,8 +3,7 @@
 from contextlib import closing
 
 from companion.config.options import RunOptions
-from companion.config.saving import Changes
-from companion.config.schema import WIRING_KEYS
+from companion.config.schema import WIRING_KEYS, Changes
 from companion.outputs import speech
 from companion.system import steps
 from companion.system.cures import cure

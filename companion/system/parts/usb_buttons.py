@@ -6,8 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from companion.config.saving import Changes
-from companion.config.schema import Settings
+from companion.config.schema import Changes, Settings
 from companion.system.dialogue import Dialogue
 from companion.system.findings import FINE, Finding, Findings, fault
 from companion.system.parts.checks import unreadable

@@ -3,8 +3,7 @@
 from collections.abc import Collection, Mapping
 from contextlib import closing
 
-from companion.config.saving import Changes
-from companion.config.schema import ButtonSettings
+from companion.config.schema import ButtonSettings, Changes
 from companion.system.dialogue import Dialogue
 from companion.system.findings import FINE, Findings, fault, note
 from companion.system.parts.presses import BUTTON_NAMES, Presses

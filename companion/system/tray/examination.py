@@ -7,8 +7,7 @@ from pathlib import Path
 from smbus2 import SMBus
 
 from companion.config.options import RunOptions
-from companion.config.saving import Changes
-from companion.config.schema import Settings
+from companion.config.schema import Changes, Settings
 from companion.system.cures import cure
 from companion.system.dialogue import Dialogue
 from companion.system.findings import FINE, Finding, Findings, fault

@@ -8,9 +8,15 @@ from msgspec.structs import replace
 
 from companion.cells import cell_name
 from companion.engine.position import TURN, Fix, IllegalAnswerError, Position
-from companion.table.menu import commands
-from companion.table.menu.commands import Command
-from companion.table.menu.page import Page, Situation, entry, row
+from companion.table.menu.page import (
+    Command,
+    Correct,
+    MenuContext,
+    Page,
+    Refuse,
+    entry,
+    row,
+)
 from companion.table.session import Session
 from companion.view import common_scenes
 from companion.view.model import Option, Piece, Prompt, View
@@ -23,6 +29,8 @@ ASK = "fix"
 
 
 class CorrectionPage(Page, frozen=True, kw_only=True):
+    """Lists what the box believes about the real table, so that the players can change it."""
+
     draft: tuple[str, ...] = ()
     opened: bool = False
     """The values of the entry under the cursor are on offer, in place of the entries."""
@@ -35,8 +43,8 @@ class CorrectionPage(Page, frozen=True, kw_only=True):
         values = (value for each in shared for value in each.values if value.place)
         return cls(draft=tuple(v.name for v in values if v.place and cell_name(*v.place) == cell))
 
-    def view(self, situation: Situation) -> View:
-        session, position = self._drafted(situation)
+    def view(self, context: MenuContext) -> View:
+        session, position = self._drafted(context)
         entries = _entries(session, position)
         view = row(TITLE, entries, self.cursor or _likeliest(session, entries), ASK)
         if self.opened:
@@ -44,27 +52,27 @@ class CorrectionPage(Page, frozen=True, kw_only=True):
         table = session.still(position)
         return replace(view, hands=table.hands, grid=table.grid)
 
-    def choose(self, name: str, situation: Situation) -> Command:
-        session, position = self._drafted(situation)
+    def choose(self, name: str, context: MenuContext) -> Command:
+        session, position = self._drafted(context)
         for option in _entries(session, position):
             if option.name == name and option.values:
-                return commands.Show(replace(self, cursor=name, opened=True))
+                return replace(self, cursor=name, opened=True)
             if name == option.current:
-                return commands.Show(replace(self, cursor=option.name, opened=False))
+                return replace(self, cursor=option.name, opened=False)
             if name in (value.name for value in option.values):
                 with suppress(IllegalAnswerError):
                     draft = self._with(name, session)
-                    return commands.Show(CorrectionPage(cursor=option.name, draft=draft))
-                return commands.Refuse("not-a-choice")
-        return commands.PutRight((*self.draft, name))
+                    return CorrectionPage(cursor=option.name, draft=draft)
+                return Refuse("not-a-choice")
+        return Correct((*self.draft, name))
 
-    def back(self, situation: Situation) -> Command:
+    def back(self, context: MenuContext) -> Command:
         if self.opened:
-            return commands.Show(replace(self, opened=False))
-        return commands.PutRight(self.draft) if self.draft else commands.Leave()
+            return replace(self, opened=False)
+        return Correct(self.draft) if self.draft else "carry-on"
 
-    def _drafted(self, situation: Situation) -> tuple[Session, Position]:
-        session = situation.session
+    def _drafted(self, context: MenuContext) -> tuple[Session, Position]:
+        session = context.session
         assert session
         if not self.draft:
             return session, session.match.position

@@ -1,14 +1,17 @@
-"""What a page of the menu is. It is a row of pictures, and the ring shows the place in the row."""
+"""What a page of the menu is, and the commands with which it answers a choice."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar, Literal, Protocol
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from companion.config.schema import Changes
 from companion.engine.game import AnyGame
+from companion.engine.plan import Plan
 from companion.saves.saved_game import Waiting
-from companion.table.preferences import PreferenceStore
+from companion.table.inputs import Refusal
+from companion.table.preferences import Preferences
 from companion.table.session import Session
 from companion.view import ink
 from companion.view.model import Beat, Option, Prompt, View
@@ -18,52 +21,65 @@ from companion.view.rings import Arc
 from companion.view.sprite import Sprite, colour
 from companion.words.message import Message
 
-if TYPE_CHECKING:
-    from companion.table.menu.commands import Command
+
+class PhoneAccess(Protocol):
+    """The page for phones, when it is served on a network."""
+
+    @property
+    def address(self) -> str:
+        """What to type in a phone's browser. It changes with the network."""
 
 
-class Situation(Struct, frozen=True, kw_only=True):
-    """All that a page may look at. It changes none of it."""
+class MenuContext(Struct, frozen=True, kw_only=True):
+    """A read-only view of the table, which is all that a page may look at."""
 
     games: Mapping[str, AnyGame]
     session: Session | None
-    untold: bool
+    unshown: bool
     """The session's last move has not been shown, so a page must not show whether it won."""
-    household: PreferenceStore
+    preferences: Preferences
     status: Status
     fits: Callable[[AnyGame], bool]
     waiting: Callable[[str], list[Waiting]]
+    phone: PhoneAccess | None
+    has_settings_file: bool
     can_switch_off: bool
     has_a_tray: bool
 
 
 class Page(Struct, frozen=True, kw_only=True):
+    """One page of the menu. It is immutable: a change is a new page."""
+
     cursor: str | None = None
 
-    lasts: ClassVar[float | None] = None
+    timeout: ClassVar[float | None] = None
     """The seconds after which it closes by itself."""
 
-    def view(self, situation: Situation) -> View:
+    def view(self, context: MenuContext) -> View:
+        """Draw the page, with its prompt."""
         raise NotImplementedError
 
-    def choose(self, name: str, situation: Situation) -> "Command":
+    def choose(self, name: str, context: MenuContext) -> "Command":
+        """Return the command for the entry called `name`."""
         raise NotImplementedError
 
-    def back(self, situation: Situation) -> "Command":
+    def back(self, context: MenuContext) -> "Command":
+        """Return the command for the menu button."""
         raise NotImplementedError
 
     def beats(self, view: View) -> Iterable[Beat] | None:
-        """What moves on the lights while the page is open."""
+        """Return an animation to play while the page is open, if it has one."""
         return None
 
 
 def entry(name: str, label: Message, picture: Picture | str, *, hold: bool = False) -> Option:
+    """Make one entry of a row. A string names a picture of view/pictures.toml."""
     picture = Sprite(picture) if isinstance(picture, str) else picture
     return Option(name, label, picture=picture, needs_hold=hold)
 
 
 def row(title: Message, entries: Sequence[Option], cursor: str | None, ask: str = "menu") -> View:
-    """Entries that take a hold blink on the ring."""
+    """Make a page's view from its entries. The ring shows the place, and blinks for a hold."""
     plain, guarded = ink.steady(colour("cyan")), ink.blinking(colour("orange"))
     options = tuple(
         replace(option, ring=Arc(place, len(entries), guarded if option.needs_hold else plain))
@@ -74,3 +90,72 @@ def row(title: Message, entries: Sequence[Option], cursor: str | None, ask: str 
     assert start.ring
     prompt = Prompt(ask, options, start.name)
     return View(picture=start.picture, ring=start.ring, turn=title, prompt=prompt)
+
+
+class ShowMainPage(Struct, frozen=True):
+    """Go back to the menu's first page, which the other pages cannot import."""
+
+    cursor: str | None = None
+
+
+class Refuse(Struct, frozen=True):
+    """Refuse the choice. With a `notice`, show that and then a page."""
+
+    refusal: Refusal
+    notice: Beat | None = None
+    then: Page | None = None
+
+
+class Begin(Struct, frozen=True):
+    """Start a new game."""
+
+    plan: Plan
+
+
+class Teach(Struct, frozen=True):
+    """Play *How to play*, and then show a page."""
+
+    plan: Plan
+    then: Page
+
+
+class Reopen(Struct, frozen=True):
+    """Carry on an earlier game."""
+
+    key: int
+
+
+class Correct(Struct, frozen=True):
+    """Put the game right."""
+
+    fixes: tuple[str, ...]
+
+
+class Prefer(Struct, frozen=True):
+    """Save the preferences, and then show a page."""
+
+    preferences: Preferences
+    then: Page
+
+
+class ChangeSettings(Struct, frozen=True):
+    """Change keys of the settings file, and then show a page."""
+
+    changes: Changes
+    then: Page
+
+
+Action = Literal["carry-on", "repeat", "undo", "abandon", "hints", "approve", "off"]
+Command = (
+    Page
+    | ShowMainPage
+    | Refuse
+    | Begin
+    | Teach
+    | Reopen
+    | Correct
+    | Prefer
+    | ChangeSettings
+    | Action
+)
+"""What a page asks the controller to do. A page stands for showing that page."""

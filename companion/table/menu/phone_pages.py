@@ -7,9 +7,14 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from companion.table.inputs import ApprovalRequest
-from companion.table.menu import commands
-from companion.table.menu.commands import Command
-from companion.table.menu.page import Page, Situation, entry, row
+from companion.table.menu.page import (
+    Command,
+    MenuContext,
+    Page,
+    ShowMainPage,
+    entry,
+    row,
+)
 from companion.view.digits import Ticker, writing
 from companion.view.model import Beat, View
 from companion.view.sprite import colour
@@ -20,13 +25,13 @@ _COLUMN_SECONDS = 0.25
 
 
 class PhonePage(Page, frozen=True, kw_only=True):
-    """While it is open, a device with no key may ask to be let in."""
+    """Shows the box's address. While it is open, a device with no key may ask to join."""
 
     address: str
 
-    lasts: ClassVar[float | None] = 60.0
+    timeout: ClassVar[float | None] = 60.0
 
-    def view(self, situation: Situation) -> View:
+    def view(self, context: MenuContext) -> View:
         view = row(TITLE, [entry("close", say("Close"), "phone")], None)
         return replace(view, news=say("Open {address}", address=self.address))
 
@@ -38,32 +43,31 @@ class PhonePage(Page, frozen=True, kw_only=True):
         running = (Beat(replace(view, picture=each), _COLUMN_SECONDS) for each in tickers)
         return cycle([Beat(view, 1.0), *running])
 
-    def choose(self, name: str, situation: Situation) -> Command:
-        return self.back(situation)
+    def choose(self, name: str, context: MenuContext) -> Command:
+        return self.back(context)
 
-    def back(self, situation: Situation) -> Command:
-        return commands.ShowFirstPage("phone")
+    def back(self, context: MenuContext) -> Command:
+        return ShowMainPage("phone")
 
 
 class ApprovalPage(Page, frozen=True, kw_only=True):
-    """Leaving it in any other way than by the hold says no."""
+    """Asks for a hold to approve a phone's request. Leaving it in any other way refuses."""
 
-    petition: ApprovalRequest
+    request: ApprovalRequest
 
-    lasts: ClassVar[float | None] = 30.0
+    timeout: ClassVar[float | None] = 30.0
 
-    def view(self, situation: Situation) -> View:
-        allow = entry("allow", say("Allow"), self.petition.picture, hold=True)
+    def view(self, context: MenuContext) -> View:
+        allow = entry("allow", say("Allow"), self.request.picture, hold=True)
         view = row(say("A phone asks"), [allow], None)
         assert view.prompt
-        return replace(view, news=self.petition.words, prompt=replace(view.prompt, on_the_box=True))
+        return replace(view, news=self.request.words, prompt=replace(view.prompt, on_the_box=True))
 
-    def choose(self, name: str, situation: Situation) -> Command:
-        return commands.Grant()
+    def choose(self, name: str, context: MenuContext) -> Command:
+        return "approve"
 
-    def back(self, situation: Situation) -> Command:
+    def back(self, context: MenuContext) -> Command:
         """After the wrong phone has been turned away, the right one can ask."""
-        address = situation.household.address
-        if self.petition.stranger and address:
-            return commands.Show(PhonePage(address=address()))
-        return commands.Leave()
+        if self.request.joining and context.phone:
+            return PhonePage(address=context.phone.address)
+        return "carry-on"

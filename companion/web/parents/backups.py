@@ -6,25 +6,22 @@ from contextlib import suppress
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from companion.config.reading import read_settings
-from companion.config.schema import Settings
-from companion.config.toml import read_text
-from companion.config.toml.text import LARGEST_FILE
+from companion.config.reading import parse_settings
+from companion.config.schema import Changes, Settings, SettingValue
+from companion.config.toml.text import LARGEST_FILE, decode, load, parse
 from companion.errors import UserError
 from companion.saves import backups as saved_games
 from companion.web import limits
 from companion.web.parents.boards import FOLDER, Boards, file_name, keep_aside_and_replace
-from companion.web.parents.home import Home
-from companion.web.parents.scratch import scratch_file
+from companion.web.parents.home import WebContext
 from companion.words.message import Message, say
-from companion.words.translator import Translator
 
 _GAMES, _SETTINGS = "games.sqlite3", "settings.toml"
 _MOST_FILES = 256
 _NOT_A_BACKUP = say("This file is not a backup of the box, or it is damaged. Nothing was changed.")
 
 
-def backup(home: Home, boards: Boards) -> bytes:
+def backup(home: WebContext, boards: Boards) -> bytes:
     content = io.BytesIO()
     with ZipFile(content, "w", ZIP_DEFLATED) as archive:
         archive.writestr(_GAMES, saved_games.backup(home.store))
@@ -32,32 +29,32 @@ def backup(home: Home, boards: Boards) -> bytes:
             archive.writestr(_SETTINGS, home.settings.path.read_bytes())
         for path in boards.files().values():
             with suppress(UserError):  # A board that is gone must not cost the rest.
-                archive.writestr(_free_name(path, archive), read_text(path))
+                archive.writestr(_free_name(path, archive), load(path).text)
     return content.getvalue()
 
 
-def restore(home: Home, boards: Boards, content: bytes, translate: Translator) -> Message:
+def restore(home: WebContext, boards: Boards, content: bytes) -> Message:
     """Games and boards join the box's own. Of the settings, only the family's choices are taken.
 
     Everything is examined before anything is changed, and no name in the file becomes a path.
     """
     games, settings, board_files = _unpack(content)
     folder, entries = boards.folder, boards.entries_with(*board_files)
-    changes: dict[str, object] = {"boards": entries} if board_files else {}
+    changes: dict[str, SettingValue] = {"boards": entries} if board_files else {}
     if settings is not None:
-        with scratch_file(_SETTINGS, settings, translate) as draft:
-            changes |= _choices(read_settings(draft))
+        path = Path(_SETTINGS)
+        changes |= _choices(parse_settings(parse(decode(settings, path), path)))
     restored = saved_games.restore(home.store, games)
     for name, text in board_files.items():
         keep_aside_and_replace(folder / name, text)
     if changes:
-        home.settings.change(changes)
+        home.change_settings(changes)
     if restored.damaged:
         return say("The backup is damaged. Games saved from it: {count}.", count=restored.added)
     return say("Restored. Games added: {count}.", count=restored.added)
 
 
-def _choices(settings: Settings) -> dict[str, object]:
+def _choices(settings: Settings) -> Changes:
     """Another box's wiring would put this one's lights out, and its current cap might burn them."""
     return {
         **({"language": settings.language} if settings.language else {}),

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from companion import durable
 from companion.config.reading import board_path
-from companion.config.store import SettingsStore
-from companion.config.toml import read_text
+from companion.config.toml.text import decode, parse
 from companion.errors import UserError
 from companion.games.board_files import (
     BUILT_IN,
     BoardFile,
     find_file,
+    parse_file,
     read_file,
     title_of,
     warnings_about,
@@ -20,7 +20,7 @@ from companion.games.board_files import (
 from companion.games.spinner.die import DIE
 from companion.web import limits
 from companion.web.exchange import sendable
-from companion.web.parents.scratch import scratch_file
+from companion.web.parents.home import WebContext
 from companion.words.message import say
 from companion.words.translator import Translator
 
@@ -38,8 +38,9 @@ def file_name(uploaded: str) -> str:
 
 
 class Boards:
-    def __init__(self, settings: SettingsStore, translate: Translator) -> None:
-        self._settings = settings
+    def __init__(self, context: WebContext, translate: Translator) -> None:
+        self._settings = context.settings
+        self._change_settings = context.change_settings
         self._translate = translate
 
     @property
@@ -48,7 +49,7 @@ class Boards:
 
     def files(self) -> dict[str, Path]:
         """By their entries in the settings."""
-        entries = self._settings.settings.boards
+        entries = self._settings.current.boards
         return {entry: board_path(entry, self._settings.file) for entry in entries}
 
     def describe(self) -> object:
@@ -68,9 +69,10 @@ class Boards:
     def examine(self, uploaded: str, content: bytes) -> object:
         text, fault, warnings = content.decode(errors="replace"), None, []
         try:
-            with scratch_file(file_name(uploaded), content, self._translate) as path:
-                text = read_text(path)
-                warnings = list(map(self._translate, warnings_about(read_file(path))))
+            path = Path(file_name(uploaded))
+            document = parse(decode(content, path), path)
+            text = document.text
+            warnings = list(map(self._translate, warnings_about(parse_file(document))))
         except UserError as error:
             fault = self._translate(error.message)
         line = re.search(r"\b(?:line|ligne) (\d+)", fault or "")
@@ -79,11 +81,10 @@ class Boards:
     def add(self, uploaded: str, content: bytes) -> None:
         """It takes the place of an earlier upload of the same name."""
         name = file_name(uploaded)
-        with scratch_file(name, content, self._translate) as path:
-            read_file(path)
+        parse_file(parse(decode(content, Path(name)), Path(name)))
         entries = self.entries_with(name)
         keep_aside_and_replace(self.folder / name, content)
-        self._settings.change({"boards": entries})
+        self._change_settings({"boards": entries})
 
     def entries_with(self, *names: str) -> list[str]:
         """The settings' list once these files are in our folder. Each board's name is its own."""
@@ -96,7 +97,7 @@ class Boards:
 
     def remove(self, entry: str) -> None:
         """From the menu only: the file stays, as it may be the only copy."""
-        self._settings.change({"boards": [each for each in self.files() if each != entry]})
+        self._change_settings({"boards": [each for each in self.files() if each != entry]})
 
     def kit(self, chosen: str, paper: str) -> bytes:
         from companion.games.kit import draw_kit
@@ -105,7 +106,7 @@ class Boards:
 
         if paper not in PAPERS:
             raise UserError(say("There is no paper {name}.", name=paper))
-        parts = Parts.of(self._settings.settings)
+        parts = Parts.of(self._settings.current)
         return draw_kit(self._find(chosen), parts, paper, self._translate).to_bytes()
 
     def _find(self, chosen: str) -> BoardFile:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from companion.config.schema import Changes
 from companion.config.store import SettingsStore
 from companion.saves.store import SaveStore
 from companion.words.message import Value
@@ -13,8 +14,10 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Home:
+class WebContext:
     settings: SettingsStore
+    change_settings: Callable[[Changes], None]
+    """Saves new values and has the table apply them. Raises UserError."""
     store: SaveStore
     check: Callable[[], Iterable[tuple[Value, "Finding"]]]
     """The doctor's checks, as far as they can be made during a game."""

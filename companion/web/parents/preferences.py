@@ -8,7 +8,7 @@ from companion.config.schema import LONGEST_NAME
 from companion.engine.scenes import Pace
 from companion.table.inputs import Input, SetPace
 from companion.web.feed import Feed
-from companion.web.parents.home import Home
+from companion.web.parents.home import WebContext
 from companion.words.message import Message
 from companion.words.translator import Translator
 from hardware import power
@@ -27,7 +27,7 @@ class Wishes(Struct, forbid_unknown_fields=True):
 
 class Preferences:
     def __init__(
-        self, home: Home, feed: Feed, submit: Callable[[Input], None], translate: Translator
+        self, home: WebContext, feed: Feed, submit: Callable[[Input], None], translate: Translator
     ) -> None:
         self._home = home
         self._feed = feed
@@ -35,7 +35,7 @@ class Preferences:
         self._translate = translate
 
     def describe(self) -> object:
-        settings, moment = self._home.settings.settings, self._feed.moment
+        settings, moment = self._home.settings.current, self._feed.moment
         names = [
             {
                 "player": player,
@@ -66,7 +66,7 @@ class Preferences:
             f"names.{player}": wishes.names[player].strip() or None for player in sorted(players)
         }
         if changes or names:
-            self._home.settings.change(changes | names)
+            self._home.change_settings(changes | names)
         if wishes.pace:
             self._submit(SetPace(wishes.pace))
 

@@ -8,7 +8,7 @@ from companion.errors import UserError
 from companion.saves.history import History
 from companion.saves.saved_game import Summary
 from companion.web.exchange import sendable
-from companion.web.parents.home import Home
+from companion.web.parents.home import WebContext
 from companion.words.message import Value, say
 from companion.words.translator import Translator
 
@@ -16,7 +16,7 @@ _SIGNS = {"fine": say("fine"), "note": say("to note"), "fault": say("fault")}
 
 
 class Reports:
-    def __init__(self, home: Home, translate: Translator) -> None:
+    def __init__(self, home: WebContext, translate: Translator) -> None:
         self._home = home
         self._translate = translate
 

@@ -18,7 +18,7 @@ from companion.web.entrance import Entrance
 from companion.web.exchange import FILE, HEADERS, JSON, RefusedError, as_json, read_body, read_json
 from companion.web.parents import backups
 from companion.web.parents.boards import Boards
-from companion.web.parents.home import Home
+from companion.web.parents.home import WebContext
 from companion.web.parents.passes import Passes
 from companion.web.parents.preferences import Preferences, Wishes
 from companion.web.parents.reports import Reports
@@ -31,14 +31,14 @@ Handler = Callable[[Request], Awaitable[Response]]
 
 class Parents:
     def __init__(
-        self, home: Home, entrance: Entrance, preferences: Preferences, translate: Translator
+        self, home: WebContext, entrance: Entrance, preferences: Preferences, translate: Translator
     ) -> None:
         self._home = home
         self._entrance = entrance
         self._preferences = preferences
         self._translate = translate
         self._passes = Passes()
-        self._boards = Boards(home.settings, translate)
+        self._boards = Boards(home, translate)
         self._reports = Reports(home, translate)
         self._one_at_a_time = asyncio.Lock()
 
@@ -135,7 +135,7 @@ class Parents:
         too_large = say("This file is over {size} MB.", size=limits.BACKUP_BYTES // 1024**2)
         content = await read_body(request, FILE, limits.BACKUP_BYTES, too_large)
         home, translate = self._home, self._translate
-        outcome = await self._work(lambda: backups.restore(home, self._boards, content, translate))
+        outcome = await self._work(lambda: backups.restore(home, self._boards, content))
         return as_json(translate(outcome))
 
     async def _shut_out(self, request: Request) -> Response:

@@ -10,8 +10,8 @@ from itertools import takewhile
 
 import pytest
 
-from companion.cli.retry import Retry
 from companion.errors import UserError
+from companion.table.loop import Retry
 from companion.words.message import verbatim
 from hardware.wiring import Wiring
 from tests.companion.command import ON_A_STAND_IN_PI, companion

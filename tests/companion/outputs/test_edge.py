@@ -63,7 +63,7 @@ def test_the_result_then_has_the_whole_matrix():
 
 def test_a_hold_fills_the_edge():
     with Rig("ring.size = 0\nbuttons.only_go = true") as rig:
-        rig.start("trap").box.press("go")
+        rig.start("trap").buttons.press("go")
         filled = []
         for _ in range(4):
             rig.wait(0.145)

@@ -14,12 +14,11 @@ import pytest
 
 from companion.games.catalog import catalog
 from companion.pipe.pipe import Pipe
-from companion.pipe.player import Player
 from companion.saves.formats import FORMAT
 from companion.saves.history import History
 from companion.saves.opening import FILE_NAME
 from tests.companion.command import companion
-from tests.companion.rig import ENGLISH, Rig
+from tests.companion.rig import Rig
 from tests.companion.saves.support import (
     facts,
     full_disk,
@@ -55,7 +54,7 @@ def contents(folder):
 def sequel(folder):
     """Play on in the game that resumes, then abandon it so that the next one does."""
     with Rig(data=folder) as rig:
-        pipe = Pipe(Player(rig.box, rig.simulator), ENGLISH)
+        pipe = Pipe(rig.app)
         rig.table.resume()
         lines = [pipe.greet()]
         for _ in range(6):

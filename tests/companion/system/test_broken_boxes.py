@@ -67,10 +67,10 @@ def test_a_sense_hat_box_that_has_lost_its_settings_stays_a_sense_hat_box(system
     assert "not used" in findings(system, "note")["Sense HAT"]
     system.settings.unlink()
     system.write("proc/self/cgroup", "0::/system.slice/tabletop-companion.service\n")
-    settings = RunOptions(config=system.settings, root=system.root).settings
-    live = SettingsStore(settings, system.settings, lambda old, new: None)
+    live = SettingsStore(RunOptions(config=system.settings, root=system.root))
+    settings = live.current
     live.change({"sound.volume": 0.5})
-    assert settings.lights.build == live.settings.lights.build == "sense-hat"
+    assert settings.lights.build == live.current.lights.build == "sense-hat"
 
 
 def test_a_page_that_cannot_be_served_is_a_fault(system):

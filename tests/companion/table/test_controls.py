@@ -19,7 +19,7 @@ def one_button():
 
 
 def bounce(rig, button, *, ending_down, rng):
-    pin = rig.box.pins[button]
+    pin = rig.buttons.pins[button]
     for _ in range(rng.randint(1, 6)):
         (rig.simulator.press if ending_down else rig.simulator.release)(pin)
         rig.wait(rng.uniform(0.0001, 0.003))

@@ -45,7 +45,7 @@ def outcome(situation, prepare, press, times):
             rig.table.stopped or (rig.ask, rig.moment.cursor, bool(rig.moment.browsed)),
             mode.page if isinstance(mode, InMenu) else None,
             session and (session.match.setup, rig.log(), session.saved.hints),
-            rig.table.household.preferences,
+            rig.table.preferences.current,
         )
 
 

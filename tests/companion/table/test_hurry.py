@@ -7,7 +7,7 @@ import pytest
 
 from companion.engine.scenes import PACES
 from companion.table.inputs import Hurry, Pick
-from companion.table.modes import InMenu, Telling
+from companion.table.modes import InMenu, Playing
 from companion.view.model import GLANCE
 from tests.companion.players import sensible_choice
 from tests.companion.rig import ENGLISH, ONLY_GO, Rig, setup_for
@@ -73,7 +73,7 @@ def test_hurrying_every_move_hides_no_finding_and_changes_no_game(game):
         while rig.ask != "over" and len(rig.log()) < 35:
             rig.loop.inbox.put(Pick(sensible_choice(rig.match, rng), rig.moment.prompt_id))
             rig.wait(0.01)
-            while isinstance(rig.table.mode, Telling):
+            while isinstance(rig.table.mode, Playing):
                 rig.tap("up", 0.02)
                 rig.wait(0.05)
             rig.wait(0.5)
@@ -136,7 +136,7 @@ def test_the_quick_pace_takes_a_lone_token_and_undo_goes_back_past_it():
 def test_a_computer_s_move_can_be_hurried_too():
     with Rig() as rig:
         game = rig.games["trap"]
-        rig.table.start(
+        rig.begin_dealt(
             game, setup_for(game, first="red", bots={"red": "easy"}, deal=["white"] * 25)
         )
         rig.wait(0.5)

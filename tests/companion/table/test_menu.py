@@ -35,7 +35,7 @@ def test_every_entry_has_a_shape_of_its_own(settings):
         for _ in rig.choices:
             shapes.add(tuple(bool(led) for row in rig.look().matrix for led in row))
             rig.press("right")
-        assert len(shapes) == len(rig.choices) == 13
+        assert len(shapes) == len(rig.choices) == 15
 
 
 def test_options_are_chosen_by_presses(rig):
@@ -128,7 +128,7 @@ def test_say_it_again_retells_the_last_move_without_playing_it(rig):
 def test_the_menu_can_be_reached_while_only_computers_play(settings):
     with Rig(settings) as rig:
         game = rig.games["sirene"]
-        rig.table.start(game, setup_for(game, bots={"pink": "easy", "cyan": "easy"}))
+        rig.begin_dealt(game, setup_for(game, bots={"pink": "easy", "cyan": "easy"}))
         rig.wait(20)
         rig.open_menu()
         assert (rig.ask, rig.match.winner) == ("menu", None)

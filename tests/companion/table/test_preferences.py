@@ -74,7 +74,8 @@ def test_a_bad_name_is_refused(simulated_box, name):
 def test_a_name_that_changes_in_the_settings_changes_in_the_game():
     with Rig('names.white = "Lou"') as rig:
         rig.start("trap", names={"red": "Max"})
-        rig.table.adopt(names={"white": "Zoé"})
+        rig.app.change_settings({"names.white": "Zoé"})
+        rig.settle()
         assert [ENGLISH(hand.player) for hand in rig.moment.view.hands] == ["Zoé", "Max"]
 
 

@@ -157,7 +157,7 @@ def test_tapping_steadily_to_hurry_the_spin_reports_nothing(simulated_box, gap, 
 @pytest.mark.parametrize("entry", [("trap", "start"), ("repeat",)])
 def test_a_press_to_skip_the_setting_up_or_a_retelling_is_no_move(entry):
     with Rig() as rig:
-        rig.table.household.remember("trap", {"score-only": "on"})
+        rig.remember("trap", {"score-only": "on"})
         rig.start("trap", score_only=True).choose("white")
         rig.open_menu()
         rig.pick(*entry[:-1])

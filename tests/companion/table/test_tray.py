@@ -6,7 +6,6 @@ import pytest
 
 from companion.games.trap.rules import CELLS, PUSHES
 from companion.pipe.pipe import Pipe
-from companion.pipe.player import Player
 from companion.view.sprite import colour
 from tests.companion.rig import ENGLISH, ONLY_GO, Rig
 from tests.tray.sliding import FITTED, shade
@@ -30,7 +29,7 @@ class TrayRig(Rig):
             self.player.open(pattern.split())
 
     def flash(self, pattern, seconds=0.1):
-        self.box.tray.set_open(pattern.split())
+        self.app.tray.set_open(pattern.split())
         self.wait(seconds)
 
     @property
@@ -214,7 +213,7 @@ def test_a_report_that_nobody_asked_for_makes_no_move_until_the_tray_fails(rig):
     for button in ("go", "left", "go", "down", "go"):
         rig.press(button)
     assert (rig.moves, rig.ask) == (["a1", "b1", "a1"], "cell")
-    rig.box.tray.twin.plug(False)
+    rig.app.tray.twin.plug(False)
     rig.wait(1)
     rig.choose("a2")
     assert rig.news == "Look at a2"
@@ -249,14 +248,14 @@ def test_a_whole_game_with_real_pieces_takes_one_answer_for_each_pawn(settings):
 
 
 def test_an_unplugged_tray_is_named_and_the_buttons_and_the_computer_carry_on(rig):
-    rig.begin("c3", bots={"red": "easy"}).box.tray.twin.plug(False)
+    rig.begin("c3", bots={"red": "easy"}).app.tray.twin.plug(False)
     rig.wait(0.1)
     rig.settle()
     assert len(rig.moves) > 1
     assert rig.news == "The tray is unplugged. Use the buttons"
     rig.press("go")
     moves, hole = rig.moves, rig.match.position.hole
-    rig.box.tray.twin.plug(True)
+    rig.app.tray.twin.plug(True)
     rig.wait(1)
     rig.open(hole, PUSHES[hole][0])
     assert rig.moves == [*moves, PUSHES[hole][0]]
@@ -330,7 +329,7 @@ def test_after_the_game_a_lifted_trap_shows_what_was_left(rig):
 
 def test_the_pipes_open():
     with Rig() as rig:
-        pipe = Pipe(Player(rig.box, rig.simulator), ENGLISH)
+        pipe = Pipe(rig.app)
         rig.start("trap")
         assert pipe.answer("open c3").refused == "no-tray"
         rig.start("trap", tray=True, deal=DEAL)

@@ -16,7 +16,7 @@ import pytest
 from blessed.keyboard import Keystroke
 
 from companion.terminal import keys
-from companion.terminal.panel import panel
+from companion.terminal.screen import panel
 from hardware.simulator import Seen
 from tests.companion.command import COMMAND
 from tests.companion.rig import Rig
@@ -149,7 +149,7 @@ def test_every_led_has_a_place_at_any_size(side, height):
 def test_a_key_that_repeats_is_one_hold(monkeypatch):
     with Rig() as rig:
         monkeypatch.setattr(keys, "time", SimpleNamespace(sleep=rig.wait, monotonic=rig.clock.now))
-        keyboard = keys.Keys(rig.start("trap").box)
+        keyboard = keys.Keys(rig.start("trap").app)
         for _ in range(300):
             keyboard.strike(Keystroke("h"))
             rig.wait(0.03)

@@ -117,10 +117,11 @@ def _pairs():
 
 def _for_parents(served, page):
     advice = verbatim("The power supply is too weak for these lights. Use the official one.")
-    served.findings = [("Settings", FINE), ("Power", fault(advice)), ("Speech", note(advice))]
+    findings = [("Settings", FINE), ("Power", fault(advice)), ("Speech", note(advice))]
+    served.enter_context(patch("companion.system.checks.check_all", return_value=findings))
     board = {"name": "Notre édition.toml", "mimeType": "text/plain", "buffer": b"=\n" + LAGOON}
     (served.settings_path.parent / board["name"]).write_bytes(LAGOON)
-    served.live.change({"boards": [board["name"], "gone.toml"]})
+    served.app.change_settings({"boards": [board["name"], "gone.toml"]})
     served.settle()
     page.goto(served.link.replace("?", "parents?"))
     yield "for parents"

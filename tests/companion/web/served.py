@@ -6,15 +6,11 @@ import socket
 from contextlib import closing
 from pathlib import Path
 from queue import SimpleQueue
-from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
-from companion.cli.launch import follow_the_settings
-from companion.config.options import RunOptions
 from companion.games import sirene
-from companion.table.gestures import DELIBERATE_HOLD
-from companion.web.parents.home import Home
-from companion.web.server import WebView
+from companion.table.buttons import DELIBERATE_HOLD
+from companion.table.inputs import SettingsChanged
 from tests.companion.rig import Rig
 
 PATIENCE = 20
@@ -26,29 +22,17 @@ _SIGN_OF_LIFE = b":\n"
 class Served(Rig):
     """Taps wait in `taps` until the test plays them, so only its thread touches the table."""
 
-    def __init__(self, settings="", *, language="en", key_file=None, port=0, **options):
-        super().__init__(settings, **options)
-        self.drawing_only_when_looked_at()
+    def __init__(self, settings="", *, language="en", port=0, **options):
         self.taps = SimpleQueue()
-        self.settings_path = Path(self.enter_context(TemporaryDirectory())) / "settings.toml"
-        self.settings_path.write_text(settings)
-        options = RunOptions(config=self.settings_path, lang=language)
-        self.live = follow_the_settings(options, self.box, self.games, self.loop.inbox.put)
-        self.web = WebView(
-            f"127.0.0.1:{port}",
-            submit=self.taps.put,
-            translate=options.translate,
-            key_file=key_file,
-            home=Home(settings=self.live, store=self.store, check=lambda: self.findings),
-        )
-        self.findings = []
-        self.table.adopt(language=language)
-        self.table.household.adjust = self.live.change
-        self.table.household.address = (lambda: self.web.address) if self.web.on_network else None
-        self.callback(self.web.close)
-        self.loop.outputs.append(self.web)
+        address = f"127.0.0.1:{port}"
+        super().__init__(settings, submit=self._submit, lang=language, web=address, **options)
+        self.drawing_only_when_looked_at()
+        self.web = self.app.web
         self.link = self.web.link
         self.port = urlsplit(self.link).port
+
+    def _submit(self, given):
+        (self.loop.inbox if isinstance(given, SettingsChanged) else self.taps).put(given)
 
     def play_tap(self, seconds=None):
         """Play the next tap to the end, or only for `seconds`."""

@@ -24,9 +24,9 @@ class TestOnTheHomeNetwork:
         assert trap.post(device.pick("a1"), trap.query) == 204
 
     def test_the_link_lasts_across_restarts(self, serve, tmp_path):
-        first = serve(key_file=tmp_path / "key")
+        first = serve(data=tmp_path)
         first.close()
-        assert serve(key_file=tmp_path / "key", port=first.port).link == first.link
+        assert serve(data=tmp_path, port=first.port).link == first.link
 
     def test_the_invitation_has_a_qr_code(self, trap):
         sentence, *code = trap.web.invitation()

@@ -217,11 +217,11 @@ def test_it_gives_up_its_place_while_asleep_and_catches_up_after(trap, sit_at, v
 
 @pytest.mark.usefixtures("at_home")
 def test_with_the_key_it_carries_on_after_a_restart(serve, sit_at, tmp_path):
-    first = serve(key_file=tmp_path / "key").start("trap")
+    first = serve(data=tmp_path).start("trap")
     page = sit_at(first)
     first.close()
     expect(page.get_by_text("switched off")).to_be_visible()
-    second = serve(key_file=tmp_path / "key", port=first.port, language="fr").start("spinner")
+    second = serve(data=tmp_path, port=first.port, language="fr").start("spinner")
     tap(second, page, "Lancer")
     second.close()
     serve(port=first.port).start("trap")

@@ -74,14 +74,15 @@ class TestFromAPhone:
         assert post(box, "settings", {"volume": 1}, win_a_pass(box)).status == 401
 
     def test_shutting_out_ends_streams_keys_and_passes_for_good(self, serve, tmp_path):
-        box = serve(key_file=tmp_path / "key").start("trap")
+        box = serve(data=tmp_path).start("trap")
         old, granted = box.query, win_a_pass(box)
         other = box.device(old)
         key = json.loads(post(box, "shut-out", {}, granted).text)
         other.response.read()  # It would time out if the stream went on.
         assert (box.device(old).status, box.device(f"?key={key}").status) == (403, 200)
         assert post(box, "backup", {}, granted).status == 401
-        assert serve(key_file=tmp_path / "key").query == f"?key={key}"
+        box.close()
+        assert serve(data=tmp_path).query == f"?key={key}"
 
 
 @pytest.mark.parametrize(
@@ -107,7 +108,8 @@ def test_settings_take_effect_at_once_and_keep_the_comments(box):
     state, status = device.catch_up(box.moment), box.moment.status
     assert [hand["player"] for hand in state["hands"]] == ["Zoé", "<b>{0}"]
     assert (state["language"], status.volume, status.pace) == ("fr", 0.2, "quick")
-    assert box.box.lights.wiring.brightness == 0.1
+    box.look()
+    assert box.app.lights.wiring.brightness == 0.1
     assert "# Ours.\n" in box.settings_path.read_text()
     assert "volume = 0.2  # Granny sleeps." in box.settings_path.read_text()
     limits = {"brightest": pytest.approx(0.195, abs=0.001), "longest_name": 12}
@@ -220,7 +222,7 @@ def test_a_backup_brings_games_settings_and_boards_to_another_box(box, serve, tm
     other = serve(own, data=tmp_path / "other").resume()
     post(other, "boards", LAGOON, name="pond.toml")
     assert json.loads(post(other, "restore", backup).text) == "Restored. Games added: 1."
-    settings = other.live.settings
+    settings = other.settings
     assert (settings.names, settings.sound.volume) == ({"red": "Zoé"}, 0.5)
     assert [board["name"] for board in get(other, "boards")["own"]] == ["pond", "sea"]
     assert set(own.splitlines()) < set(other.settings_path.read_text().splitlines())
@@ -251,5 +253,5 @@ def test_no_name_in_a_backup_becomes_a_path(box):
     games = zipfile.ZipFile(io.BytesIO(post(box, "backup").content)).read("games.sqlite3")
     members = {"boards/../../sea.toml": LAGOON, "settings.toml": 'boards = ["elsewhere.toml"]'}
     assert post(box, "restore", zipped(members | {"games.sqlite3": games})).status == 200
-    assert box.live.settings.boards == ("boards/sea.toml",)
+    assert box.settings.boards == ("boards/sea.toml",)
     assert (box.settings_path.parent / "boards" / "sea.toml").read_bytes() == LAGOON

@@ -1,4 +1,4 @@
-"""Follows a sensing tray. A reading is a level: never dropped, never refused, only compared.
+"""Compares the tray's readings with the game. Readings are state, not events, so none is refused.
 
 A push is a move only if the tray was right just before it. So putting traps back makes no move,
 though the way back may lead through a hole that the rules would allow.
@@ -6,15 +6,16 @@ though the way back may lead through a hole that the rules would allow.
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.cells import reading_order
+from companion.engine.match import Match
 from companion.engine.position import Choice
-from companion.engine.tray import Cells, Lie
-from companion.table.inputs import Reading
-from companion.table.session import Session
+from companion.engine.tray import Cells, Lie, TrayGuide
+from companion.view.ink import DARK, Ink
 from companion.view.model import View
 from companion.words.message import Message, say
 
@@ -22,24 +23,41 @@ HANDS_SECONDS = 1.5
 """Several cells are open during a push, so the box says nothing about them for this long."""
 DOUBT_SECONDS = 10.0
 """A cell that has been wrong for this long may have a dead sensor."""
+GLOW_SECONDS = 3.0
+"""A finding stays lit this long, since a slow push is sensed well before the hand lets go."""
 _MOST_SUSPECTS = 3
 """With more cells open than this, somebody is taking the traps off."""
 
 
-class Advice(Struct, frozen=True):
-    """What the resting view must add."""
+class Reading(Struct, frozen=True):
+    """The state of the tray's sensors from now on."""
 
-    untidy: Cells | None = None
+    open: frozenset[str] = frozenset()
+    flickering: frozenset[str] = frozenset()
+    unplugged: bool = False
+
+
+class Advice(Struct, frozen=True):
+    """What the players must be told about the tray."""
+
+    misplaced: Cells | None = None
     """The open cells, if traps are to be put back."""
     fault: Message | None = None
 
 
 class TrayFollower:
-    def __init__(self, now: Callable[[], float]) -> None:
-        self._now = now
-        self.fitted = False
-        self.on_need: Callable[[], None] = lambda: None
-        """Called when a game wants a tray and the box has none."""
+    """Finds the moves made on the tray, and notices misplaced traps and faulty sensors."""
+
+    _match: Match
+    _guide: TrayGuide[Any]
+
+    def __init__(
+        self, now: Callable[[], float], *, fitted: bool, create: Callable[[], None] | None
+    ) -> None:
+        """`create` makes a simulated tray on first use, for a box that has none."""
+        self._now, self._create = now, create
+        self.fitted = fitted
+        self._glow: tuple[Ink, ...] = ()
         self.reading = self._lasting = Reading(unplugged=True)
         self.read_at = -math.inf
         self.advised = Advice()
@@ -53,34 +71,40 @@ class TrayFollower:
 
     @property
     def works(self) -> bool:
+        """Whether the readings can be trusted."""
         return not (self.reading.unplugged or self.reading.flickering)
 
     @property
     def waits_for_hands_until(self) -> float:
+        """The time until which several open cells are taken for a push in progress."""
         return self.read_at + HANDS_SECONDS * (self.works and len(self.reading.open) > 1)
 
     @property
     def due(self) -> float:
-        """When the advice may change by itself."""
+        """The time at which the advice or the lights may change with no new reading."""
         doubts = (at + DOUBT_SECONDS for at in (self.read_at, *self._wrong_since.values()))
-        dues = (self.waits_for_hands_until, *doubts)
+        dues = (self.waits_for_hands_until, self.read_at + GLOW_SECONDS, *doubts)
         return min((due for due in dues if due > self._now()), default=math.inf)
 
-    def feel(self, reading: Reading) -> None:
+    def on_reading(self, reading: Reading) -> None:
+        """Take the tray's new state."""
         self._lasting = self._lasting_reading()
-        self.reading, self.read_at = reading, self._now()
+        self.reading, self.read_at, self._glow = reading, self._now(), ()
 
-    def forget(self) -> None:
-        """Another game is on the table."""
-        self._in_step, self._wrong_since = False, {}
+    def follow(self, match: Match, guide: TrayGuide[Any]) -> None:
+        """Start to follow a game. The methods below need one."""
+        self._match, self._guide = match, guide
+        self._in_step, self._wrong_since, self._glow = False, {}, ()
+        if self._create and not self.fitted:
+            self._create()
+            self.fitted = True
 
-    def move(self, session: Session, *, in_the_menu: bool) -> str | None:
-        """The move that the tray has made, if the game can take it. Ask after every change."""
-        assert session.tray
-        position, cells = session.match.position, self.reading.open
-        holes, since = session.tray.holes(position), self._wrong_since
+    def move(self, *, in_the_menu: bool) -> str | None:
+        """Return the cell that was pushed, if it is a move. Call it after every change."""
+        position, cells = self._match.position, self.reading.open
+        holes, since = self._guide.holes(position), self._wrong_since
         self._wrong_since = {cell: since.get(cell, self._now()) for cell in cells ^ holes}
-        lie = session.tray.compare(position, cells) if self.works else Lie.WRONG
+        lie = self._guide.compare(position, cells) if self.works else Lie.WRONG
         if lie is Lie.RIGHT:
             self._last_right, self._in_step, self._pushed = cells, True, None
         elif lie is Lie.WRONG or self._last_right != holes:
@@ -91,42 +115,51 @@ class TrayFollower:
             self._pushed = cells
             if self._in_step and isinstance(position.ask(), Choice):
                 (cell,) = cells
-                self._in_step = self._computers_choice(session) in (None, cell)
+                self._in_step = self._computers_choice() in (None, cell)
                 return cell if self._in_step else None
         return None
 
-    def advice(self, session: Session) -> Advice:
-        assert session.tray
-        position, reading = session.match.position, self._lasting_reading()
+    def advice(self) -> Advice:
+        """Return what is wrong with the tray, if anything."""
+        position, reading = self._match.position, self._lasting_reading()
         if not isinstance(position.ask(), Choice):
             return Advice()
         if reading.unplugged:
             return Advice(fault=say("The tray is unplugged. Use the buttons"))
         if cells := reading_order(reading.flickering):
             return Advice(fault=say("Sensor {cells} flickers. Use the buttons", cells=cells))
-        holes = session.tray.holes(position)
+        holes = self._guide.holes(position)
         if holes in (reading.open, self.reading.open):
             return Advice()
         return Advice(reading.open, self._doubt(holes, reading.open))
 
-    def rest(self, session: Session) -> View:
-        """The session's resting view, with what the players must do about the tray."""
-        view, guide, position = session.rest(), session.tray, session.match.position
-        if not guide:
-            return view
-        self.advised = advice = self.advice(session)
-        if choice := self._computers_choice(session):
+    def with_advice(self, view: View) -> View:
+        """Add to the game's waiting view what the players must do about the tray."""
+        guide, position = self._guide, self._match.position
+        self.advised = advice = self.advice()
+        if choice := self._computers_choice():
             view = guide.push_for(view, position, choice)
-        if advice.untidy is not None:
-            view = guide.put_back(view, position, advice.untidy, by_buttons=bool(advice.fault))
-        elif session.real_pieces and not advice.fault and isinstance(position.ask(), Choice):
+        if advice.misplaced is not None:
+            view = guide.put_back(view, position, advice.misplaced, by_buttons=bool(advice.fault))
+        elif self._match.real_pieces and not advice.fault and isinstance(position.ask(), Choice):
             # Out of habit, a child reports a cell that the box knew. That must not pick the next.
             assert view.prompt
             view = replace(view, prompt=replace(view.prompt, sensed=True))
         return replace(view, news=advice.fault or view.news)
 
+    def lights(self, view: View) -> tuple[Ink, ...]:
+        """Return the tray's LEDs while `view` is on show."""
+        inks = self._guide.lights(view, self.reading.open)
+        if not (inks and self._glow) or self._now() >= self.read_at + GLOW_SECONDS:
+            return inks
+        return tuple(was if ink == DARK else ink for ink, was in zip(inks, self._glow, strict=True))
+
+    def keep_lit(self, view: View) -> None:
+        """Keep the finding that `view` shows lit for `GLOW_SECONDS`, if the box dealt it."""
+        self._glow = () if self._match.real_pieces else self._guide.lights(view, self.reading.open)
+
     def _lasting_reading(self) -> Reading:
-        """The latest reading that is not of a hand at work."""
+        """Return the latest reading that is not of a push in progress."""
         at_work = self._now() < self.waits_for_hands_until
         troubled = self._lasting.unplugged or self._lasting.flickering
         return self._lasting if at_work and not troubled else self.reading
@@ -148,8 +181,8 @@ class TrayFollower:
             return say("No hole is felt. Use the buttons")
         return say("Is sensor {cells} dead? Use the buttons", cells=reading_order(suspects))
 
-    def _computers_choice(self, session: Session) -> str | None:
-        match = session.match
+    def _computers_choice(self) -> str | None:
+        match = self._match
         if not match.computer_to_play:
             return None
         if self._choice[0] is not match.position:

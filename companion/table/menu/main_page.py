@@ -1,4 +1,4 @@
-"""The page on which the menu opens."""
+"""The menu's first page. To add an entry, list it in `_entries` and handle it in `choose`."""
 
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
@@ -8,11 +8,19 @@ from msgspec.structs import replace
 from companion.engine.plan import HINTS, Plan, can_hint
 from companion.engine.scenes import PACES
 from companion.table import notices
-from companion.table.menu import commands
-from companion.table.menu.commands import Command
 from companion.table.menu.correction_page import TITLE as PUT_IT_RIGHT
 from companion.table.menu.correction_page import CorrectionPage
-from companion.table.menu.page import Page, Situation, entry, row
+from companion.table.menu.page import (
+    Begin,
+    ChangeSettings,
+    Command,
+    MenuContext,
+    Page,
+    Prefer,
+    Refuse,
+    entry,
+    row,
+)
 from companion.table.menu.phone_pages import TITLE as CONNECT_A_PHONE
 from companion.table.menu.phone_pages import PhonePage
 from companion.table.menu.setup_page import SetupPage
@@ -29,55 +37,57 @@ _VOLUMES = (1.0, 0.6, 0.3)
 _LANGUAGES = {"en": ("English", "english"), "fr": ("Français", "french")}
 
 
-class FirstPage(Page, frozen=True, kw_only=True):
+class MainPage(Page, frozen=True, kw_only=True):
+    """The game in play, the other games, and the box's own settings."""
+
     headline: Message | None = None
 
-    def view(self, situation: Situation) -> View:
-        title = self.headline or situation.status.warning or say("Menu")
-        session, cursor = situation.session, self.cursor
-        if session and session.shown.score_only and not _is_over(session, situation):
+    def view(self, context: MenuContext) -> View:
+        title = self.headline or context.status.warning or say("Menu")
+        session, cursor = context.session, self.cursor
+        if session and session.shown.score_only and not _is_over(session, context):
             cursor = cursor or "fix"  # Beside the boxed game, that is what the menu is opened for.
-        return row(title, list(_entries(situation)), cursor)
+        return row(title, list(_entries(context)), cursor)
 
-    def choose(self, name: str, situation: Situation) -> Command:
-        if name in situation.games:
-            return _enter(name, situation)
+    def choose(self, name: str, context: MenuContext) -> Command:
+        if name in context.games:
+            return _enter(name, context)
         match name:
             case "carry-on" | "repeat" | "undo" | "abandon" | "hints":
-                return commands.InTheGame(name)
-            case "again" if session := situation.session:
-                return commands.Begin(_the_same_again(session))
+                return name
+            case "again" if session := context.session:
+                return Begin(_the_same_again(session))
             case "fix":
-                return commands.Show(CorrectionPage())
-            case "phone" if address := situation.household.address:
-                return commands.Show(PhonePage(address=address()))
+                return CorrectionPage()
+            case "phone" if context.phone:
+                return PhonePage(address=context.phone.address)
             case "off":
-                return commands.SwitchOff()
-        return _turn(name, situation)
+                return "off"
+        return _next_setting(name, context)
 
-    def back(self, situation: Situation) -> Command:
-        return commands.InTheGame("carry-on") if situation.session else commands.Refuse("no-way")
+    def back(self, context: MenuContext) -> Command:
+        return "carry-on" if context.session else Refuse("no-way")
 
 
-def _entries(situation: Situation) -> Iterator[Option]:
+def _entries(context: MenuContext) -> Iterator[Option]:
     """What is most wanted comes first. The row wraps, so switching off is one step to the left."""
-    session = situation.session
+    session = context.session
     if session:
-        yield from _about_this_game(session, situation)
-    for game in situation.games.values():
+        yield from _about_this_game(session, context)
+    for game in context.games.values():
         yield entry(game.name, game.title, game.picture)
-    yield from _about_the_box(situation)
-    if session and session.game.has_players and not _is_over(session, situation):
+    yield from _about_the_box(context)
+    if session and session.game.has_players and not _is_over(session, context):
         if can_hint(session.game, session.match.setup.options):
             hints = HINTS.settings[session.saved.hints]
             yield entry("hints", hints.label, hints.picture)
         yield entry("abandon", say("Abandon"), "abandon", hold=True)
-    if situation.can_switch_off:
+    if context.can_switch_off:
         yield entry("off", say("Switch off"), "off", hold=True)
 
 
-def _about_this_game(session: Session, situation: Situation) -> Iterator[Option]:
-    if _is_over(session, situation):
+def _about_this_game(session: Session, context: MenuContext) -> Iterator[Option]:
+    if _is_over(session, context):
         yield entry("again", say("Play again"), "again")
     else:
         yield entry("carry-on", say("Carry on"), "play")
@@ -88,56 +98,55 @@ def _about_this_game(session: Session, situation: Situation) -> Iterator[Option]
     yield entry("repeat", say("Say it again"), "repeat")
 
 
-def _about_the_box(situation: Situation) -> Iterator[Option]:
-    household, status = situation.household, situation.status
-    preferences = household.preferences
+def _about_the_box(context: MenuContext) -> Iterator[Option]:
+    preferences, status = context.preferences, context.status
     yield entry("dim", _LIGHTS[LEVELS.index(preferences.level)], "dim")
     if preferences.muted:
         yield entry("mute", say("Sound: off"), "muted")
     else:
         yield entry("mute", say("Sound: on"), "sound")
     yield entry("pace", _PACES[preferences.pace], preferences.pace)
-    if household.adjust:
+    if context.has_settings_file:
         percent = round(100 * status.volume)
         yield entry("volume", say("Voice: {percent}%", percent=percent), "volume")
         name, flag = _LANGUAGES[status.language or "en"]
         yield entry("language", verbatim(name), flag)
-    if household.address:
+    if context.phone:
         yield entry("phone", CONNECT_A_PHONE, "phone")
 
 
-def _is_over(session: Session, situation: Situation) -> bool:
-    return session.match.outcome is not None and not situation.untold
+def _is_over(session: Session, context: MenuContext) -> bool:
+    return session.match.outcome is not None and not context.unshown
 
 
-def _turn(name: str, situation: Situation) -> Command:
-    preferences, here = situation.household.preferences, FirstPage(cursor=name)
+def _next_setting(name: str, context: MenuContext) -> Command:
+    preferences, here = context.preferences, MainPage(cursor=name)
     match name:
         case "dim":
-            return commands.Prefer({"level": _following(LEVELS, preferences.level)}, here)
+            return Prefer(replace(preferences, level=_next_of(LEVELS, preferences.level)), here)
         case "mute":
-            return commands.Prefer({"muted": not preferences.muted}, here)
+            return Prefer(replace(preferences, muted=not preferences.muted), here)
         case "pace":
-            return commands.Prefer({"pace": _following(PACES, preferences.pace)}, here)
+            return Prefer(replace(preferences, pace=_next_of(PACES, preferences.pace)), here)
         case "volume":
-            softer = (each for each in _VOLUMES if each < situation.status.volume)
-            return commands.Adjust("sound.volume", next(softer, max(_VOLUMES)), here)
-    language = _following(tuple(_LANGUAGES), situation.status.language or "en")
-    return commands.Adjust("language", language, here)
+            softer = (each for each in _VOLUMES if each < context.status.volume)
+            return ChangeSettings({"sound.volume": next(softer, max(_VOLUMES))}, here)
+    language = _next_of(tuple(_LANGUAGES), context.status.language or "en")
+    return ChangeSettings({"language": language}, here)
 
 
-def _following(values: Sequence[ValueT], value: ValueT) -> ValueT:
+def _next_of(values: Sequence[ValueT], value: ValueT) -> ValueT:
     return values[(values.index(value) + 1) % len(values)]
 
 
-def _enter(name: str, situation: Situation) -> Command:
-    game = situation.games[name]
-    if not situation.fits(game):
+def _enter(name: str, context: MenuContext) -> Command:
+    game = context.games[name]
+    if not context.fits(game):
         notice = notices.too_small(game.smallest_matrix)
-        again = FirstPage(cursor=name, headline=notice.view.news)
-        return commands.Refuse("too-small", notice, again)
+        again = MainPage(cursor=name, headline=notice.view.news)
+        return Refuse("too-small", notice, again)
     page = SetupPage(game=name)
-    return commands.Show(page) if page.has_a_choice(situation) else page.choose("start", situation)
+    return page if page.has_a_choice(context) else page.choose("start", context)
 
 
 def _the_same_again(session: Session) -> Plan:

@@ -1,11 +1,10 @@
 """Joins the tray's driver to the table. Only a box that has a tray imports this."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from companion.cells import cell_name
 from companion.config.schema import TraySettings
-from companion.table.inputs import Reading
-from companion.table.loop import Loop
+from companion.tray.follower import Reading
 from hardware.machine import Machine
 from hardware.simulator import Simulator
 from hardware.tray.driver import Tray
@@ -17,17 +16,23 @@ _SPARE_PIN = 1
 
 
 class TrayLink:
-    def __init__(self, settings: TraySettings, machine: Machine, loop: Loop) -> None:
+    """Turns the driver's sensor numbers into readings. In the simulator it has a virtual tray."""
+
+    def __init__(
+        self,
+        settings: TraySettings,
+        machine: Machine,
+        wake: Callable[[], None],
+        on_reading: Callable[[Reading], None],
+    ) -> None:
         pin = settings.interrupt_pin if settings.fitted else _SPARE_PIN
-        self._table = loop.table
-        self._driver = Tray(settings.sensors, pin, machine, lambda: loop.inbox.put(None))
+        self._on_reading = on_reading
+        self._driver = Tray(settings.sensors, pin, machine, wake)
         if isinstance(machine, Simulator):
             from hardware.tray.twin import VirtualTray
 
             self.twin = VirtualTray(machine, settings.sensors, pin)
-        self._table.runner.tray.fitted = True
-        loop.sensors.append(self._read)
-        loop.inbox.put(None)
+        wake()
 
     @property
     def open(self) -> frozenset[str]:
@@ -35,14 +40,17 @@ class TrayLink:
         return _named(self.twin.open)
 
     def set_open(self, cells: Iterable[str]) -> None:
+        """Leave exactly these cells of the virtual tray with no trap."""
         self.twin.set_open(map(CELLS.index, cells))
 
     def close(self) -> None:
+        """Release the bus and the interrupt pin."""
         self._driver.close()
 
-    def _read(self, now: float) -> float:
+    def poll(self, now: float) -> float:
+        """Report a new reading, if there is one, and return when to poll again."""
         if felt := self._driver.read(now):
-            self._table.handle(Reading(_named(felt.open), _named(felt.flickering), felt.unplugged))
+            self._on_reading(Reading(_named(felt.open), _named(felt.flickering), felt.unplugged))
         return self._driver.due
 
 

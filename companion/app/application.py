@@ -1,0 +1,240 @@
+"""The whole box: its devices, saved games, controller and outputs."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from itertools import count
+from typing import TYPE_CHECKING, Protocol, Self, TypeVar
+
+import click
+from msgspec.structs import replace
+
+from companion.app.panel import ButtonPanel
+from companion.config.options import RunOptions
+from companion.config.schema import Changes
+from companion.config.store import SettingsStore
+from companion.engine.game import AnyGame
+from companion.errors import UserError
+from companion.outputs.lights import LightsOutput
+from companion.outputs.tunes import Tunes
+from companion.saves.store import SaveStore
+from companion.table.controller import Controller
+from companion.table.inputs import Input, SettingsChanged
+from companion.table.loop import Clock, Inbox, Loop, RealClock, Retry, VirtualClock
+from companion.table.preferences import PreferenceStore
+from companion.table.runner import GameRunner
+from companion.tray.follower import TrayFollower
+from companion.words.message import Message, say
+from hardware.buzzer import Buzzer
+from hardware.pi import Pi
+from hardware.wiring import SENSE_HAT
+
+if TYPE_CHECKING:
+    from companion.system.checks import Checks
+    from companion.tray.link import TrayLink
+    from companion.web.server import WebView
+    from hardware.simulator import Simulator
+
+KEY_FILE = "browser-key"
+
+
+class _Closable(Protocol):
+    def close(self) -> None: ...
+
+
+ClosableT = TypeVar("ClosableT", bound=_Closable)
+
+
+class Application:
+    """Opens every part of a box. Close it to put the lights out and release the devices.
+
+    Start a game or the menu on `table`, and then run `loop`. Raises UserError or HardwareError if
+    a part cannot be opened.
+    """
+
+    def __init__(
+        self,
+        options: RunOptions,
+        open_machine: Callable[[], "Pi | Simulator"],
+        *,
+        clock: Clock | None = None,
+        inbox: Inbox | None = None,
+        submit: Callable[[Input], None] | None = None,
+        greet: bool = False,
+    ) -> None:
+        """`submit` takes the inputs of browsers, which otherwise go straight to the inbox.
+
+        With `greet`, the hello is lit before the games, the voice and the page are loaded.
+        """
+        self.options = options
+        self.settings = SettingsStore(options)
+        self.clock = clock or (VirtualClock() if options.pipe else RealClock())
+        self.games: dict[str, AnyGame] = {}
+        self.tray: TrayLink | None = None
+        self.web: WebView | None = None
+        self._inbox = inbox or Inbox()
+        self._submit = submit or self._inbox.put
+        self._folder = options.data if options.pipe else options.data_folder
+        self._parts = ExitStack()
+        try:
+            self._open_devices(open_machine)
+            self.table = self._create_controller()
+            self.loop = Loop(self.table, self._inbox, self.clock, [self.lights])
+            if greet:
+                self.loop.turn()
+            self._load_games()
+            if self.settings.current.tray.fitted:
+                self._open_tray()
+            self._open_sound()
+            self._open_display()
+            self._open_web()
+        except BaseException:
+            self.close()
+            raise
+
+    def change_settings(self, changes: Changes) -> None:
+        """Save new values, read the board files again, and tell the table. For any thread."""
+        self.settings.change(changes)
+        self._load_games()
+        self._submit(SettingsChanged())
+
+    def close(self) -> None:
+        """Close the parts, in the reverse order of their opening."""
+        self._parts.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _own(self, part: ClosableT) -> ClosableT:
+        return self._parts.enter_context(closing(part))
+
+    def _open_devices(self, open_machine: Callable[[], "Pi | Simulator"]) -> None:
+        """The saved games come first: if another process has them, it has the pins too."""
+        settings = self.settings.current
+        self.store = self._own(SaveStore(self._folder, self.games))
+        self.machine = self._own(open_machine())
+        self.on_a_pi = isinstance(self.machine, Pi)
+        any_size = settings.matrix.size is None and settings.lights.build != SENSE_HAT
+        may_grow = any_size and not self.on_a_pi
+        self.lights = self._own(LightsOutput(settings.wiring(), self.machine, may_grow=may_grow))
+        self.buttons = self._own(ButtonPanel(settings, self.machine, self._inbox, self.clock))
+
+    def _create_controller(self) -> Controller:
+        options, now = self.options, self.clock.now
+        preferences = PreferenceStore(self.store, remembers=not options.pipe, pace=options.pace)
+        tray = TrayFollower(
+            now,
+            fitted=self.settings.current.tray.fitted,
+            create=None if self.on_a_pi else self._open_tray,
+        )
+        runner = GameRunner(
+            self.games,
+            self.lights,
+            self.store,
+            preferences,
+            tray,
+            seeds=_seeds(options.seed),
+            one_button="right" not in self.buttons.names,
+        )
+        return Controller(
+            runner,
+            self.store,
+            preferences,
+            self.settings,
+            now=now,
+            buttons=self.buttons.reliable,
+            phone_access=lambda: self.web if self.web and self.web.on_network else None,
+            can_switch_off=not options.pipe,
+        )
+
+    def _load_games(self) -> None:
+        from companion.games.catalog import catalog
+
+        self.games.update(catalog(self.settings.board_files, self._warn, self._warn))
+
+    def _open_tray(self) -> None:
+        from companion.tray.link import TrayLink
+
+        settings = self.settings.current.tray
+        link = TrayLink(settings, self.machine, self.loop.wake, self.table.handle)
+        self.tray = self._own(link)
+        self.loop.pollers.append(link.poll)
+        self.lights.add_tray(settings.leds)
+
+    def _open_sound(self) -> None:
+        sound, translate = self.settings.current.sound, self.settings.translate
+        if sound.piezo:
+            self.loop.outputs.append(Tunes(self._own(Buzzer(sound.piezo_pin, self.machine))))
+        if sound.speech and not (self.options.pipe or self.options.isolated):
+            from companion.outputs import speech
+
+            if speech.installed():
+                voice = self._own(speech.Voice(translate.language, root=self.options.root))
+                self.loop.outputs.append(speech.Speech(voice, translate))
+
+    def _open_display(self) -> None:
+        options, display = self.options, self.settings.current.display
+        if port := options.serial or (not options.isolated and display.port):
+            from companion.outputs.serial_display import SerialDisplay
+
+            display = replace(display, dialect=options.dialect or display.dialect)
+            output = SerialDisplay(port, display, self.settings.translate)
+            self.loop.outputs.append(self._own(output))
+
+    def _open_web(self) -> None:
+        """A Pi's network may come up late, so the address in its settings is tried again."""
+        address = not self.options.isolated and self.settings.current.web.address
+        if self.options.web or not self.on_a_pi:
+            if address := self.options.web or address:
+                self._serve(address)
+        elif address:
+            retry = Retry(lambda: self._serve(address), self._warn_of_no_page)
+            retry(self.clock.now())  # Before the menu is made, which offers to connect a phone.
+            self.loop.pollers.append(retry)
+
+    def _serve(self, address: str) -> None:
+        from companion.web.parents.home import WebContext
+        from companion.web.server import WebView
+
+        context = WebContext(
+            settings=self.settings,
+            change_settings=self.change_settings,
+            store=self.store,
+            check=self._check,
+        )
+        self.web = self._own(
+            WebView(
+                address,
+                submit=self._submit,
+                translate=self.settings.translate,
+                key_file=self._folder and self._folder / KEY_FILE,
+                home=context,
+            )
+        )
+        self.loop.outputs.append(self.web)
+        click.echo("\n".join(self.web.invitation()), err=True)
+
+    def _check(self) -> "Checks":
+        from companion.system.checks import check_all
+
+        self.options.settings = self.settings.current
+        return check_all(self.options, playing=True)
+
+    def _warn_of_no_page(self, error: UserError) -> None:
+        self._warn(error.message)
+        self._warn(say("The game goes on, and tries again. Check web.address in the settings."))
+
+    def _warn(self, message: Message) -> None:
+        self.options.echo(message, err=True)
+
+
+def _seeds(first: int | None) -> Iterator[str]:
+    """Yield a seed for each game that is started. With a `first`, a whole run repeats."""
+    for number in count():
+        if first is None:
+            yield os.urandom(16).hex()
+        else:
+            yield f"{first}/{number}" if number else str(first)

@@ -1,0 +1,498 @@
+"""The controller: decides what each input and each timer does to the table."""
+
+import logging
+import math
+from collections.abc import Callable, Collection, Iterable
+from itertools import chain
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from companion.config.store import SettingsStore
+from companion.engine.plan import Plan
+from companion.engine.position import IllegalAnswerError
+from companion.errors import UserError
+from companion.saves.store import SaveStore
+from companion.table import inputs, notices
+from companion.table.buttons import ButtonInterpreter, Gesture, GestureRecogniser
+from companion.table.menu import page as menu
+from companion.table.menu.correction_page import CorrectionPage
+from companion.table.menu.main_page import MainPage
+from companion.table.menu.phone_pages import ApprovalPage, PhonePage
+from companion.table.menu.setup_page import SetupPage
+from companion.table.modes import (
+    QUICK_UNDO,
+    SCREEN,
+    Asking,
+    Asleep,
+    Change,
+    InMenu,
+    Intent,
+    Mode,
+    Off,
+    Playing,
+    Point,
+    Press,
+    PressTiming,
+    admit,
+    after,
+)
+from companion.table.playback import Playback
+from companion.table.preferences import Preferences, PreferenceStore
+from companion.table.runner import GameRunner
+from companion.view.model import Beat
+from companion.view.moment import Status
+from companion.words.message import Message
+from companion.words.translator import Translator
+
+REMINDERS = (30.0, 90.0)
+"""After so many idle seconds, the player is told again that it is their turn."""
+SLEEP_AFTER = 600.0
+_SAVE_AGAIN_SECONDS = 10.0
+
+log = logging.getLogger(__name__)
+
+
+class Controller:
+    """Owns the mode. It alone drives the `GameRunner` and the `Playback`, from one thread.
+
+    Call `begin` or `resume` first. If a game's scene raises, the fault is logged, and the table
+    falls back to the game's prompt or else to the menu.
+    """
+
+    def __init__(
+        self,
+        runner: GameRunner,
+        store: SaveStore,
+        preferences: PreferenceStore,
+        settings: SettingsStore,
+        *,
+        now: Callable[[], float],
+        buttons: Collection[str],
+        phone_access: Callable[[], menu.PhoneAccess | None],
+        can_switch_off: bool,
+    ) -> None:
+        self.runner, self.preferences = runner, preferences
+        self.playback = Playback(now, notices.HELLO.view)
+        self.mode: Mode = Playing(InMenu(MainPage()))
+        self.timing = PressTiming()
+        self._store, self._settings, self._now = store, settings, now
+        self._phone_access, self._can_switch_off = phone_access, can_switch_off
+        self._recogniser, self._interpreter = GestureRecogniser(), ButtonInterpreter(buttons)
+        self._request: inputs.ApprovalRequest | None = None
+        self._story: tuple[Message, ...] = ()
+        self._entered_at = self._pressed_at = self._reminded_at = self._saved_at = now()
+        self._apply_settings()
+
+    @property
+    def stopped(self) -> bool:
+        """Whether the loop should end."""
+        return isinstance(self.mode, Off)
+
+    @property
+    def switched_off(self) -> bool:
+        """Whether it was the menu's *Switch off* that stopped the table."""
+        return self.mode == Off(by_the_menu=True)
+
+    def begin(self, plan: Plan) -> None:
+        """Start a new game."""
+        self._play_new_game(self.runner.begin(plan))
+
+    def resume(self) -> None:
+        """Say hello, and carry on the unfinished game. If there is none, open the menu."""
+        beats, games = self.runner.resume(), list(self.runner.games)
+        if beats is not None:
+            self._play(beats)
+        elif len(games) == 1:
+            self._execute(SetupPage(game=games[0]).choose("start", self._menu_context()))
+        else:
+            self._play([], InMenu(MainPage()))
+        self.playback.prepend(notices.HELLO)
+
+    def handle(self, given: inputs.Input) -> None:
+        """Act on one input from the inbox."""
+        match given:
+            case inputs.Edge():
+                for gesture in self._recogniser.on_edge(given):
+                    self._on_gesture(gesture)
+            case inputs.Reading():
+                self._pressed_at = self._now()
+                self.runner.tray.on_reading(given)
+                if self.runner.on_the_tray:
+                    self._change_mode("woken")
+                    self._play_tray_move(just_read=True)
+            case inputs.SetPace(pace):
+                self._prefer(replace(self.preferences.current, pace=pace))
+            case inputs.SetMuted(muted):
+                self._prefer(replace(self.preferences.current, muted=muted))
+            case inputs.SettingsChanged():
+                self._apply_settings()
+            case inputs.ApprovalRequest():
+                self._ask_for_approval(given)
+            case inputs.Stop():
+                self._change_mode("stopped")
+            case _:  # A screen does not sleep, so its tap is meant for what it shows.
+                self._change_mode("woken")
+                self._on_intent(given, Press(SCREEN, self._now()))
+
+    def advance(self, *, inputs_waiting: bool) -> float:
+        """Do what is due, and return the time at which more will be. That may be infinite."""
+        # After a slow write a button's release may be waiting, and its tap must not become a hold.
+        if self._recogniser.due is not None and not inputs_waiting:
+            for gesture in self._recogniser.advance(self._now()):
+                self._on_gesture(gesture)
+        self._show_due_beats()
+        while (timer := self._next_timer())[0] <= self._now():
+            timer[1]()
+            self._show_due_beats()
+        dues = (timer[0], self._follow_tray(), self.playback.beat_ends, self._recogniser.due)
+        return min(due for due in dues if due is not None)
+
+    # Presses and taps
+
+    def _on_gesture(self, gesture: Gesture) -> None:
+        self._pressed_at = self._now()
+        result = self._interpreter.interpret(gesture, self.playback.moment)
+        self.playback.show_hold(self._interpreter.hold)
+        if result == "tick":
+            self.playback.sound(result)
+        elif result == "needs-hold":
+            self.playback.refuse(result)
+        elif result:
+            self._on_intent(*result)
+
+    def _on_intent(self, intent: Intent, press: Press) -> None:
+        self._pressed_at, mode, moment = self._now(), self.mode, self.playback.moment
+        verdict = admit(mode, intent, press, self.timing, moment)
+        self.timing = self.timing.after_press(intent, press, verdict, moment)
+        match verdict:
+            case "act" | "steer":
+                self._act(intent, press)
+            case "hurry":
+                self.playback.hurry(to_the_end=isinstance(mode, Playing) and not mode.stepwise)
+            case "wake":
+                self._change_mode("woken")
+                self.playback.restart_blinking()
+            case "ignore":
+                pass
+            case refusal:
+                self.playback.refuse(refusal)
+
+    def _act(self, intent: Intent, press: Press) -> None:
+        session, prompt = self.runner.session, self.playback.moment.view.prompt
+        match intent:
+            case Point(choice) if prompt and (option := prompt.option(choice)):
+                self.playback.point_at(option)
+                self._change_mode("browsed")
+            case inputs.Pick(choice) if isinstance(self.mode, InMenu):
+                self._execute(self.mode.page.choose(choice, self._menu_context()))
+            case inputs.Pick(choice, _, onward) if prompt and (option := prompt.option(choice)):
+                self._play(self.runner.answer(choice, then=option.then if onward else None))
+            case inputs.Back():
+                self._go_back(press)
+            case inputs.Undo():
+                self._execute("undo")
+            case inputs.Correct() | inputs.OpenCorrections() if not self.runner.can_correct:
+                self.playback.refuse("not-real-pieces")
+            case inputs.Correct(fix):
+                self._execute(menu.Correct((fix,)))
+            case inputs.OpenCorrections(cell) if session:
+                self._change_mode(InMenu(CorrectionPage.starting_from(cell, session)))
+
+    def _go_back(self, press: Press) -> None:
+        """With real pieces, a second press of the menu button straight after the first undoes."""
+        match self.mode:
+            case Playing(then=InMenu(page=page)):
+                self._change_mode(InMenu(page))
+            case InMenu() as mode if mode.undoes(press):
+                self._execute("undo")
+            case InMenu(page=page):
+                self._execute(page.back(self._menu_context()))
+            case _ if press.button == "back" and self.runner.can_correct and self.runner.can_undo:
+                self._change_mode(InMenu(MainPage(), press.at + QUICK_UNDO))
+            case _:
+                self._change_mode(InMenu(MainPage()))
+
+    # The menu's commands
+
+    def _execute(self, command: menu.Command) -> None:  # noqa: C901  (One flat case for each.)
+        runner = self.runner
+        match command:
+            case menu.Page():
+                self._change_mode(InMenu(command))
+            case menu.ShowMainPage(cursor):
+                self._change_mode(InMenu(MainPage(cursor=cursor)))
+            case menu.Refuse(refusal, notice, then):
+                self.playback.refuse(refusal)
+                if notice and then:
+                    self._play([notice], InMenu(then))
+            case menu.Begin(plan):
+                self.begin(plan)
+            case menu.Teach(plan, then):
+                self._play(runner.lesson(plan), InMenu(then), stepwise=True)
+            case menu.Reopen(key):
+                if (beats := runner.reopen(key)) is not None:
+                    self._play_new_game(beats)
+                else:  # The file has failed since the page was drawn.
+                    self._redraw()
+                    self.playback.refuse("not-a-choice")
+            case menu.Correct(fixes):
+                try:
+                    self._play(runner.correct(fixes))
+                except IllegalAnswerError:
+                    self.playback.refuse("not-a-choice")
+            case menu.Prefer(preferences, then):
+                self._prefer(preferences, then)
+            case menu.ChangeSettings(changes, then):
+                try:
+                    self._settings.change(changes)
+                    self._apply_settings(then)
+                except UserError as error:
+                    reason = Translator("en")(error.message)
+                    log.warning("The settings were not changed: %s", reason)
+                    self._play([notices.CANNOT_SAVE], InMenu(then))
+            case "undo" if not runner.can_undo:
+                self.playback.refuse("nothing-to-undo")
+            case "undo":
+                self._play(runner.undo())
+            case "carry-on":
+                self._play(runner.carry_on())
+            case "repeat":
+                self._play(runner.repeat())
+            case "abandon":
+                self._play(runner.abandon())
+            case "hints":
+                runner.toggle_hints()
+                self._change_mode(InMenu(MainPage(cursor=command)))
+            case "approve":
+                self._answer_request(approved=True)
+                self._play(chain([notices.ALLOWED], runner.carry_on()))
+            case "off":
+                self._play([notices.GOODNIGHT], Off(by_the_menu=True))
+            case _:
+                assert_never(command)
+
+    def _prefer(self, preferences: Preferences, page: menu.Page | None = None) -> None:
+        self.preferences.save(preferences)
+        self.runner.update_session()
+        self._redraw(page)
+
+    def _apply_settings(self, page: menu.Page | None = None) -> None:
+        self.runner.rename(self._settings.current.names)
+        self._redraw(page)
+
+    def _ask_for_approval(self, request: inputs.ApprovalRequest) -> None:
+        ending = isinstance(getattr(self.mode, "then", self.mode), Off)
+        if self._request or ending or (request.joining and not isinstance(self._page, PhonePage)):
+            request.answer(False)
+        else:
+            self._request = request
+            self._change_mode(InMenu(ApprovalPage(request=request)))
+
+    def _answer_request(self, *, approved: bool) -> None:
+        request, self._request = self._request, None
+        if request:
+            request.answer(approved)
+
+    # Modes, and what each one shows
+
+    @property
+    def _page(self) -> menu.Page | None:
+        mode = self.mode.was if isinstance(self.mode, Asleep) else self.mode
+        return mode.page if isinstance(mode, InMenu) else None
+
+    def _change_mode(self, change: Change) -> None:
+        before, self.mode = self.mode, after(self.mode, change)
+        if self.mode is before:
+            return
+        if not isinstance(self._page, ApprovalPage):
+            self._answer_request(approved=False)
+        if isinstance(self.mode, Off):
+            return
+        self.playback.set_asleep(isinstance(self.mode, Asleep))
+        if change in ("browsed", "idle", "woken"):  # What is on show stays so.
+            return
+        self._entered_at = self._now()
+        self._update_status()
+        if page := self._page:
+            self._open_page(page)
+        elif isinstance(self.mode, Asking):
+            self._open_prompt()
+
+    def _play(
+        self,
+        beats: Iterable[Beat],
+        then: Asking | InMenu | Off | None = None,
+        *,
+        stepwise: bool = False,
+        essential: bool = False,
+    ) -> None:
+        self._change_mode(Playing(then or Asking(), stepwise))
+        self.playback.play(beats, essential=essential, aside=isinstance(then, InMenu))
+
+    def _play_new_game(self, beats: Iterable[Beat]) -> None:
+        self._story = ()
+        self.playback.forget_news()
+        self._play(beats, essential=True)
+
+    def _show_due_beats(self) -> None:
+        playback = self.playback
+        while playback.beat_ends is not None and playback.beat_ends <= self._now():
+            try:
+                beat = playback.next_beat()
+            except Exception:
+                log.exception("A scene failed; the game goes on")
+                beat = None
+                playback.end_the_beats()
+            if isinstance(self.mode, Playing) and (beat is None or beat.lingers):
+                self.timing = self.timing.after_playback(self._now())
+                self._change_mode("played")
+
+    def _redraw(self, page: menu.Page | None = None) -> None:
+        """Open `page`, or else show the current page or prompt again with what has changed."""
+        self._update_status()
+        if page:
+            self._change_mode(InMenu(page))
+        elif isinstance(self.mode, InMenu) and self.mode.page.timeout is None:
+            self._open_page(replace(self.mode.page, cursor=self.playback.moment.cursor))
+        elif isinstance(self.mode, Asking):
+            self.playback.end_the_beats()
+            self._open_prompt()
+
+    def _open_page(self, page: menu.Page) -> None:
+        self._store.check()
+        self._update_story()
+        try:
+            view = page.view(self._menu_context())
+        except Exception:
+            if isinstance(page, MainPage):
+                raise
+            self._fall_back_to_the_menu()
+            return
+        if (beats := page.beats(view)) is None:
+            self.playback.ask(view, browsing=True)
+        else:
+            self.playback.play(beats, essential=True, aside=True)
+            self.playback.next_beat()
+            self.playback.ask(view, over_the_beats=True)
+
+    def _open_prompt(self) -> None:
+        if not self.runner.session:
+            self._change_mode(InMenu(MainPage()))
+            return
+        self.runner.mark_shown()
+        self._update_story()
+        try:
+            if answer := self.runner.automatic_answer():
+                self._play(self.runner.answer(answer, "computer"))
+            else:
+                self.playback.ask_in_the_game(self.runner.waiting_view())
+        except Exception:
+            self._fall_back_to_the_menu()
+
+    def _fall_back_to_the_menu(self) -> None:
+        log.exception("The game cannot be shown, so the menu opens")
+        self._change_mode(InMenu(MainPage(headline=notices.CANNOT_SHOW)))
+
+    def _update_story(self) -> None:
+        """A move that has not been shown yet stays out of the story, which would give it away."""
+        session = self.runner.session
+        try:
+            if not self.runner.unshown:
+                self._story = session.story() if session else ()
+        except Exception:
+            log.exception("The story cannot be told; the game goes on")
+        self._update_status()
+
+    def _update_status(self) -> None:
+        preferences, settings = self.preferences.current, self._settings.current
+        session = self.runner.session
+        status = Status(
+            level=preferences.level,
+            muted=preferences.muted,
+            pace=preferences.pace,
+            brightness=settings.lights.brightness,
+            volume=settings.sound.volume,
+            language=self._settings.translate.language,
+            warning=None if self._store.saving else notices.NOT_SAVING,
+            story=self._story,
+            can_undo=bool(self.runner.can_undo and session and session.game.has_players),
+            undo_is_a_peek=bool(session and session.undo_is_a_peek),
+            can_correct=self.runner.can_correct,
+            welcoming=isinstance(self._page, PhonePage),
+        )
+        self.playback.set_status(status)
+
+    def _menu_context(self) -> menu.MenuContext:
+        return menu.MenuContext(
+            games=self.runner.games,
+            session=self.runner.session,
+            unshown=self.runner.unshown,
+            preferences=self.preferences.current,
+            status=self.playback.moment.status,
+            fits=self.runner.fits,
+            waiting=self._store.waiting,
+            phone=self._phone_access(),
+            has_settings_file=self._settings.path is not None,
+            has_a_tray=self.runner.tray.fitted,
+            can_switch_off=self._can_switch_off,
+        )
+
+    # Timers
+
+    def _next_timer(self) -> tuple[float, Callable[[], None]]:
+        """Return when waiting next leads to something, and the function that does it."""
+        mode = self.mode
+        if not isinstance(mode, Asking | InMenu):
+            return math.inf, lambda: None
+        idle_since = max(self._pressed_at, self._entered_at)
+        timers = [(idle_since + SLEEP_AFTER, lambda: self._change_mode("idle"))]
+        if self.playback.moment.status.warning:
+            timers.append((self._saved_at + _SAVE_AGAIN_SECONDS, self._save_again))
+        if isinstance(mode, InMenu) and mode.page.timeout:
+            timers.append((self._entered_at + mode.page.timeout, lambda: self._execute("carry-on")))
+        elif isinstance(mode, Asking) and self.runner.awaits_a_player:
+            dues = (idle_since + seconds for seconds in REMINDERS)
+            timers += [(due, self._remind) for due in dues if due > self._reminded_at]
+        return min(timers, key=lambda timer: timer[0])
+
+    def _remind(self) -> None:
+        self._reminded_at = self._now()
+        self.playback.remind()
+
+    def _save_again(self) -> None:
+        self._saved_at = self._now()
+        self._store.check()
+        self._update_status()
+
+    # The sensing tray
+
+    def _follow_tray(self) -> float:
+        """Update the tray's advice and its LEDs, and return when they may next change."""
+        tray = self.runner.tray
+        if not self.runner.on_the_tray:
+            self.playback.light_tray(())
+            return math.inf
+        self._play_tray_move(just_read=False)
+        self._show_due_beats()
+        before = tray.advised
+        if isinstance(self.mode, Asking) and tray.advice() != before:
+            self._redraw()
+            self._show_due_beats()
+            if (before.misplaced is None) != (tray.advised.misplaced is None):
+                self.playback.add_sound("refused" if before.misplaced is None else "tick")
+        self.playback.light_tray(tray.lights(self.playback.moment.view))
+        return min(tray.due, self._next_timer()[0])
+
+    def _play_tray_move(self, *, just_read: bool) -> None:
+        tray, mode = self.runner.tray, self.mode
+        waiting = getattr(mode, "then", getattr(mode, "was", mode))
+        if not (cell := tray.move(in_the_menu=not isinstance(waiting, Asking))):
+            return
+        if isinstance(mode, Playing) and not just_read:
+            self.playback.hurry(to_the_end=True)  # It waited for a report, which is still shown.
+        else:
+            self._play(self.runner.answer(cell, "sensor"))
+            tray.move(in_the_menu=False)  # The tray matches the position again.
+            self._show_due_beats()
+            tray.keep_lit(self.playback.moment.view)

@@ -1,0 +1,1 @@
+"""The application's side of the sensing tray. Its driver is in `hardware.tray`."""
