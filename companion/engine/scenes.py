@@ -9,7 +9,7 @@ from msgspec import Struct
 from companion.engine.position import TURN, Event, Fixed, Pieces, Position
 from companion.engine.tray import TrayGuide
 from companion.view.common_scenes import whose_turn
-from companion.view.model import Beat, Option, View
+from companion.view.model import Beat, Controls, Option, View
 from companion.words.message import Message, say
 
 PositionT = TypeVar("PositionT", bound=Position)
@@ -38,6 +38,8 @@ class SceneOptions(Struct, frozen=True, kw_only=True):
     pace: Pace = "normal"
     one_button: bool = False
     tray: bool = False
+    controls: Controls = "buttons"
+    """What the players last pressed, so that instructions can name it."""
 
     @property
     def real_pieces(self) -> bool:

@@ -103,7 +103,7 @@ def choices(moment: Moment, translate: Translate) -> list[str]:
     return [
         f"{'>' if option.name == moment.cursor else ' '} {translate(option.label)}"
         for option in options
-        if option.picture
+        if option.picture and not option.hidden
     ]
 
 

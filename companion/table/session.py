@@ -11,7 +11,7 @@ from companion.engine.position import Position
 from companion.engine.scenes import Pace, SceneOptions, Scenes
 from companion.engine.tray import TrayGuide
 from companion.saves.saved_game import SavedGame
-from companion.view.model import GLANCE, Beat, Option, View
+from companion.view.model import GLANCE, Beat, Controls, Option, View
 from companion.view.sprite import Sprite
 from companion.words.message import Message, say
 
@@ -23,7 +23,13 @@ class Session:
     """A saved game with its scenes, for the table's pace and lights."""
 
     def __init__(
-        self, saved: SavedGame, ring_size: int, pace: Pace = "normal", *, one_button: bool = False
+        self,
+        saved: SavedGame,
+        ring_size: int,
+        pace: Pace = "normal",
+        *,
+        one_button: bool = False,
+        controls: Controls = "buttons",
     ) -> None:
         self.saved = saved
         self.match = saved.match
@@ -36,6 +42,7 @@ class Session:
             hints=saved.hints,
             pace=pace,
             one_button=one_button,
+            controls=controls,
             tray=saved.match.setup.tray,
         )
 

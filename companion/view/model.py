@@ -9,6 +9,8 @@ from companion.view.picture import Picture, Ring
 from companion.words.message import Message, say
 
 Direction = Literal["up", "down", "left", "right"]
+Controls = Literal["buttons", "stick", "pad", "keyboard", "phone"]
+"""What the players press. "buttons" are the coloured buttons of a home-made box."""
 Sound = Literal[
     "tick", "slide", "good", "bad", "nothing", "win", "refused", "undo", "hello", "goodnight"
 ]
@@ -50,6 +52,8 @@ class Option(Struct, frozen=True):
     """The name of its present value."""
     about: Piece | None = None
     """The thing whose value it is, in the colour of the player whose thing it is."""
+    hidden: bool = False
+    """The pipe lists it and can pick it, but the arrows skip it and displays leave it out."""
 
     @property
     def caption(self) -> Message:
@@ -73,6 +77,8 @@ class Prompt(Struct, frozen=True):
     """A sensor is about to answer, so the big button does not."""
     reminder: Message | None = None
     """What to say after a long wait, if not the turn and the task again."""
+    wait_for_cursor: float = 0.0
+    """The seconds after it opens during which the big button does not take the cursor's option."""
 
     def option(self, name: str | None) -> Option | None:
         answers = (each for option in self.options for each in (option, *option.values))

@@ -27,6 +27,7 @@ _ARROWS: dict[str, Direction] = {
     BLOCKED: "left",
     PRINCE: "left",
 }
+_SWIM_SECONDS = 2.5
 _SYMBOLS_ARROW: Direction = "right"
 BUTTONS: dict[str, Direction] = {
     SYMBOL: "up",
@@ -122,7 +123,14 @@ class SireneViews(Scenes[Position | Turns]):
         return replace(
             view,
             picture=art.face_picture(self.board, turns.face or "", bands=self.knows_bands),
-            prompt=Prompt("found", options, NOTHING, arrows_answer=True, reminder=reminder),
+            prompt=Prompt(
+                "found",
+                options,
+                NOTHING,
+                arrows_answer=True,
+                reminder=reminder,
+                wait_for_cursor=_SWIM_SECONDS,
+            ),
         )
 
     def _asking_for_a_report(self, view: View, ask: Reveal) -> View:
