@@ -16,8 +16,8 @@ def doctor(options: RunOptions, checks_only: bool, report: bool) -> None:
 
     The exit status is 1 if it finds a fault.
     """
-    from companion.system.doctor import examine
-    from companion.system.report import write_report
+    from companion.system.doctor.command import examine
+    from companion.system.doctor.report import write_report
 
     if not (write_report(options) if report else examine(options, ask=not checks_only)):
         click.get_current_context().exit(1)
@@ -30,6 +30,6 @@ def doctor(options: RunOptions, checks_only: bool, report: bool) -> None:
 @pass_options
 def setup(options: RunOptions, undo: bool, yes: bool) -> None:
     """Make the Pi boot into the game. It shows each change, and asks first."""
-    from companion.system.setup import set_up, take_down
+    from companion.system.setup.command import set_up, take_down
 
     (take_down if undo else set_up)(options, ask=not yes)

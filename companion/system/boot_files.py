@@ -1,10 +1,12 @@
-"""Tells whole boot files from those that a power cut or an editor has spoilt."""
+"""Diagnoses the boot files: damage, and settings that are missing or have had no effect."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from companion.errors import UserError
-from companion.system import cmdline_txt, config_txt, files
+from companion.system import cmdline_txt, config_txt, host
+from companion.system.config_txt import Line, model_of
 from companion.words.message import Message, say, verbatim
 
 NAMES = (config_txt.PATH, cmdline_txt.PATH)
@@ -15,16 +17,16 @@ def read(root: Path, name: str) -> str:
     """Raises UserError unless the file is whole, and its backup too if it has one."""
     if problem := damage(root, name):
         raise UserError(problem)
-    return files.read(root / name) or ""
+    return host.read(root / name) or ""
 
 
 def backup(root: Path, name: str) -> str | None:
-    return files.read(root / (name + BACKUP_SUFFIX))
+    return host.read(root / (name + BACKUP_SUFFIX))
 
 
 def damage(root: Path, name: str) -> Message | None:
     """What is wrong with a boot file or its backup, and how to mend it."""
-    text, copy = files.read(root / name), backup(root, name)
+    text, copy = host.read(root / name), backup(root, name)
     has_copy = (root / (name + BACKUP_SUFFIX)).exists()
     if _is_whole(name, text):
         if has_copy and not _is_whole(name, copy):
@@ -55,7 +57,7 @@ def _mending(root: Path, name: str, copy: str | None) -> Message:
             backup=name + BACKUP_SUFFIX,
             file=name,
         )
-    booted = re.findall(r"(?<!\S)root(?:fstype)?=\S+", files.read(root / "proc/cmdline") or "")
+    booted = re.findall(r"(?<!\S)root(?:fstype)?=\S+", host.read(root / "proc/cmdline") or "")
     if name == cmdline_txt.PATH and booted:
         return say(
             "With `sudo nano /{file}`, make this its only line: `{line}`.",
@@ -63,3 +65,66 @@ def _mending(root: Path, name: str, copy: str | None) -> Message:
             line=" ".join(["console=tty1", *booted, "fsck.repair=yes", "rootwait"]),
         )
     return say("Copy that file from a card with a fresh Raspberry Pi OS.")
+
+
+REBOOT = say("The boot settings are right, but not yet in use. Run `sudo reboot`.")
+
+
+def changed_since(root: Path, name: str) -> bool:
+    """Whether the file is newer than this boot. If that cannot be told, it may be."""
+    boot = re.search(r"^btime (\d+)", host.read(root / "proc/stat") or "", re.M)
+    try:
+        return not boot or (root / name).stat().st_mtime >= int(boot[1])
+    except OSError:
+        return True
+
+
+def add_to_config(lines: list[str], root: Path, rivals: Sequence[Line] | None = None) -> Message:
+    """For `lines` that have had no effect. The `rivals` may be why; by default, any overlay."""
+    settings = config_txt.in_force(root)
+    if missing := config_txt.lacking(root, model_of(root), lines):
+        advice = say(
+            "Run `companion setup`, or add {lines} at the end of /{file}. Then reboot.",
+            lines=", ".join(f"`{line}`" for line in config_txt.to_append(root, missing)),
+            file=config_txt.PATH,
+        )
+        keys = [key for line in missing for key, _ in config_txt.settings_of(line)]
+        against = [_quoted(settings[key].line) for key in keys if key in settings]
+        return verbatim(*(say("It is set otherwise by {line}.", line=n) for n in against), advice)
+    if any(changed_since(root, each.line.file) for each in settings.values()):
+        return REBOOT
+    return _unheeded(config_txt.added_devices(root) if rivals is None else rivals)
+
+
+def cmdline_unheeded(root: Path, name: str) -> Message:
+    """For a command line that is right in its file, but not in the kernel."""
+    if changed_since(root, name):
+        return REBOOT
+    return _unheeded(config_txt.lines_about(root, "cmdline|os_prefix"))
+
+
+def suspect(lines: Sequence[Line]) -> Message:
+    quoted = [_quoted(line) for line in dict.fromkeys(lines)]
+    either = [part for line in quoted for part in (say("or"), line)][1:]
+    return say("Suspect {lines}: put a # before it, and reboot.", lines=tuple(either))
+
+
+def _unheeded(rivals: Sequence[Line]) -> Message:
+    # A Pi has no clock of its own, so the files' age may mislead.
+    problem = say(
+        "The boot settings are right. Unless you have changed them since the Pi started, a reboot"
+        " will not help."
+    )
+    advice = say(
+        "Take off any board that sits on the pins, and check that the Pi boots from this card."
+    )
+    return verbatim(problem, suspect(rivals) if rivals else advice)
+
+
+def _quoted(line: Line) -> Message:
+    return say(
+        "`{line}` (line {number} of /{boot_file})",
+        line=line.text,
+        number=line.number,
+        boot_file=line.file,
+    )

@@ -1,4 +1,4 @@
-"""Checks of the system. They need no person, no terminal and no sudo, and light nothing."""
+"""Checks of the system, for the doctor and the parents' page. None asks or lights anything."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -7,26 +7,19 @@ from pathlib import Path
 from companion.config.options import RunOptions
 from companion.config.schema import Settings
 from companion.outputs import espeak
-from companion.system import (
-    boot_files,
-    booted,
-    config_txt,
-    cures,
-    i2c,
-    needs,
-    pins,
-    programs,
-    service,
+from companion.system import boot_files, config_txt, cures, host, needs, pins, service
+from companion.system.config_txt import OTHER, model_of
+from companion.system.device_checks import (
+    check_address,
+    check_i2c,
+    check_parts,
+    check_port,
+    check_tray,
 )
-from companion.system.account import Account
 from companion.system.findings import FINE, Finding, Verdict, blocker, fault, note
-from companion.system.models import OTHER, model_of
-from companion.system.parts.checks import check_parts
-from companion.system.serial_port import check_port
-from companion.system.service_checks import check_service, check_switching_off
+from companion.system.host import Account
+from companion.system.power import check_switching_off, check_voltage
 from companion.system.sound import check_speech
-from companion.system.supply import check_voltage
-from companion.system.web_address import check_address
 from companion.words.message import Value, say
 from hardware import pi
 from hardware.faults import Fault, HardwareError
@@ -71,12 +64,9 @@ def check_installation(options: RunOptions) -> Checks:
         yield say("Core clock"), _core_clock(root, lines)
     yield say("Overlays"), pins.check_overlays(root, settings)
     if settings.tray.fitted:
-        from companion.system.tray.examination import check_tray
-        from companion.system.tray.sensors import TOPIC
-
-        yield "I²C", (found := i2c.check_bus(root))
+        yield "I²C", (found := check_i2c(root))
         if found is FINE:
-            yield TOPIC, check_tray(root, settings)
+            yield say("Tray"), check_tray(root)
     yield say("Power supply"), check_voltage(root)
     if settings.sound.speech:
         yield espeak.PROGRAM, check_speech(root)
@@ -147,12 +137,47 @@ def _fit_in_buffer(root: Path, length: int) -> None:
 def _core_clock(root: Path, lines: list[str]) -> Finding:
     def booted_otherwise(line: str) -> bool:
         key = line.partition("=")[0]
-        answer = programs.run(root, "vcgencmd", "get_config", key).output
+        answer = host.run(root, "vcgencmd", "get_config", key).output
         return answer != line and re.fullmatch(rf"{key}=[1-9]\d*", answer) is not None
 
     if config_txt.lacking(root, model_of(root), lines) or any(map(booted_otherwise, lines)):
         problem = say("The core clock is not held steady, so the LEDs may flicker or turn white.")
         rivals = config_txt.lines_about(root, _CLOCK_RIVALS)
         rivals = [line for line in rivals if line.text not in lines]
-        return blocker(problem, booted.add_to_config(lines, root, rivals))
+        return blocker(problem, boot_files.add_to_config(lines, root, rivals))
     return FINE
+
+
+_SETTLED = 30
+"""Seconds after which a service that was restarted is taken to have started properly."""
+
+
+def check_service(root: Path) -> Finding:
+    if _keeps_failing(root):
+        return fault(
+            say(
+                "The game's service keeps failing. The last lines of `journalctl -u {name} -b` say"
+                " why. If the program's folder has moved, install it and run `companion setup`"
+                " again.",
+                name=service.SERVICE,
+            )
+        )
+    if not service.is_enabled(root):
+        return note(say("To make the Pi boot into the game, run `companion setup`."))
+    if service.status(root, "ActiveState") == "inactive":
+        advice = say(
+            "The game is not running. Reboot, or run `sudo systemctl start {name}`.",
+            name=service.SERVICE,
+        )
+        return note(advice)
+    return FINE
+
+
+def _keeps_failing(root: Path) -> bool:
+    """Between two crashes the service is active like any other, so its age counts too."""
+    if service.status(root, "SubState") in ("auto-restart", "auto-restart-queued", "failed"):
+        return True
+    restarts, started = service.status(root, "NRestarts"), service.started_at(root)
+    if not restarts.isdigit() or int(restarts) < 2 or not service.process_id(root):
+        return False
+    return started is not None and service.uptime(root) - started < _SETTLED

@@ -1,12 +1,51 @@
-"""The firmware's settings. All of ours go in one marked block at the end, where they prevail."""
+"""config.txt, the firmware's settings, and how it differs between models of Pi.
+
+Our lines go in one marked block at the end of the file, where they override earlier ones.
+"""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from companion.system import files
-from companion.system.models import Model, model_of
+from companion.system import host
+from hardware.pi import pi_model
+
+
+@dataclass(frozen=True)
+class Model:
+    filters: tuple[str, ...]
+    """The sections of config.txt that it reads, besides [all]. `setup` writes in the first."""
+    core_clock: Mapping[str, int] = field(default_factory=dict)
+    """The settings that hold its SPI clock steady."""
+    slowest_core: int | None = None
+    """The firmware's own core_freq_min, where that is the one wanted."""
+    uart_line: str = "enable_uart=1"
+    header_port: str = "/dev/serial0"
+
+
+OTHER = Model(filters=())
+
+_PI3 = Model(("pi3",), {"core_freq": 250, "core_freq_min": 250}, slowest_core=250)
+_PI4 = Model(("pi4",), {"core_freq": 500, "core_freq_min": 500})
+_PI5 = Model(("pi5",), uart_line="dtoverlay=uart0-pi5", header_port="/dev/ttyAMA0")
+_BY_NAME = {
+    "Zero 2": replace(_PI3, filters=("pi02", "pi0w", "pi0")),
+    "3 Model [AB] Plus": replace(_PI3, filters=("pi3", "pi3+")),
+    "3": _PI3,
+    "4": _PI4,
+    "400": replace(_PI4, filters=("pi4", "pi400")),
+    "5": _PI5,
+    "500": replace(_PI5, filters=("pi5", "pi500")),
+}
+
+
+def model_of(root: Path) -> Model:
+    name = pi_model(root) or ""
+    known = (model for key, model in _BY_NAME.items() if re.match(rf"Raspberry Pi {key}\b", name))
+    return next(known, OTHER)
+
 
 PATH = "boot/firmware/config.txt"
 SPI_ON = "dtparam=spi=on"
@@ -49,7 +88,7 @@ def lacking(root: Path, model: Model, wanted: Sequence[str], text: str | None = 
 
 def lines_about(root: Path, keys: str) -> list[Line]:
     """The lines that start with the pattern `keys`, whatever their filter, but for our block."""
-    ours = "".join(_BLOCK.findall(files.read(root / PATH) or "")).splitlines()
+    ours = "".join(_BLOCK.findall(host.read(root / PATH) or "")).splitlines()
     lines = _lines(root, PATH)
     return [line for line in lines if re.match(keys, line.text) and line.text not in ours]
 
@@ -62,7 +101,7 @@ def added_devices(root: Path) -> list[Line]:
 
 def to_append(root: Path, lines: Sequence[str]) -> list[str]:
     """`lines`, after an [all] if the file ends under a filter that would hide them."""
-    appended = "\n".join([files.read(root / PATH) or "", *lines])
+    appended = "\n".join([host.read(root / PATH) or "", *lines])
     return ["[all]", *lines] if lacking(root, model_of(root), lines, appended) else [*lines]
 
 
@@ -111,7 +150,7 @@ def settings_of(line: str) -> Iterator[tuple[str, str]]:
 
 def _lines(root: Path, name: str, text: str | None = None, depth: int = 0) -> Iterator[Line]:
     if text is None:
-        text = files.read(root / name) or ""
+        text = host.read(root / name) or ""
     for number, raw in enumerate(text.splitlines(), start=1):
         line = raw.partition("#")[0].strip()
         if line.startswith("include ") and depth < _DEEPEST_INCLUDE:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from companion.system import booted, cmdline_txt, config_txt, files, overlays, service
-from companion.system.account import Account
+from companion.system import boot_files, cmdline_txt, config_txt, host, needs, pins, service
+from companion.system.host import Account
 from companion.words.message import Message, say, verbatim
 from hardware.faults import Fault, HardwareError
 
@@ -39,14 +39,16 @@ def forbidden(device: str, group: str, root: Path) -> Message:
 
 
 def _spi_off(_: str, root: Path) -> Message:
-    taken = overlays.conflict(root, dict.fromkeys(overlays.SPI0_PINS, "spi"))
-    return taken or verbatim(say("SPI is off."), booted.add_to_config([config_txt.SPI_ON], root))
+    taken = pins.conflict(root, dict.fromkeys(needs.SPI0_PINS, "spi"))
+    return taken or verbatim(
+        say("SPI is off."), boot_files.add_to_config([config_txt.SPI_ON], root)
+    )
 
 
 def _spi_buffer(_: str, root: Path) -> Message:
     problem = say("The SPI buffer is too small for these lights.")
-    if cmdline_txt.asks_for_the_large_buffer(files.read(root / cmdline_txt.PATH) or ""):
-        return verbatim(problem, booted.cmdline_unheeded(root, cmdline_txt.PATH))
+    if cmdline_txt.asks_for_the_large_buffer(host.read(root / cmdline_txt.PATH) or ""):
+        return verbatim(problem, boot_files.cmdline_unheeded(root, cmdline_txt.PATH))
     advice = say(
         "Run `companion setup`, or add `{word}` at the end of the first line of /{file}. Then"
         " reboot.",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 
 from companion.system.dialogue import Dialogue
-from companion.words.message import Value, say
+from companion.words.message import Message, Value, say
 
 
 class Verdict(IntEnum):
@@ -35,6 +35,13 @@ def fault(*advice: Value) -> Finding:
 
 def blocker(*advice: Value) -> Finding:
     return Finding(Verdict.BLOCKER, advice)
+
+
+class TrialError(Exception):
+    """Ends a test of a part early, with advice for the person."""
+
+    def __init__(self, advice: Message) -> None:
+        self.advice = advice
 
 
 _MARKS = {

@@ -4,12 +4,13 @@ from contextlib import closing
 
 from companion.config.reading import UART_PORTS, own_pins
 from companion.config.schema import Settings
-from companion.system.config_txt import I2C_ON, SPI_ON
-from companion.system.models import Model
-from companion.system.overlays import SPI0_PINS
+from companion.system.config_txt import I2C_ON, SPI_ON, Model
 from hardware.lights import open_lights
 from hardware.simulator import Simulator
 from hardware.wiring import I2C_PINS, SENSE_HAT
+
+SPI0_PINS = frozenset(range(7, 12))
+I2C_MODULE_PATH = "etc/modules-load.d/tabletop-companion.conf"
 
 
 def longest_spi_write(settings: Settings) -> int:

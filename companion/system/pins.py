@@ -1,11 +1,18 @@
-"""Checks every pin that the box uses: its own, and those of its buses."""
+"""Checks that the pins which the box needs are not held by an overlay or by another program."""
 
-from collections.abc import Iterator
+import os
+import re
+import struct
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from companion.config.schema import Settings
-from companion.system import needs, overlays
+from companion.system import boot_files, config_txt, host, needs
+from companion.system.config_txt import Line
 from companion.system.findings import FINE, Finding, blocker
+from companion.system.needs import SPI0_PINS
+from companion.words.message import Message, say, verbatim
 from hardware import pi
 from hardware.faults import Fault, HardwareError, opening
 
@@ -14,7 +21,7 @@ _SPARE_SPI_PINS = (7, 9)
 
 
 def check_overlays(root: Path, settings: Settings) -> Finding:
-    problem = overlays.conflict(root, _wanted(root, settings))
+    problem = conflict(root, _wanted(root, settings))
     return blocker(problem) if problem else FINE
 
 
@@ -47,3 +54,109 @@ def _busy(root: Path, settings: Settings) -> Iterator[tuple[int, str]]:
 def _wanted(root: Path, settings: Settings) -> dict[int, str | None]:
     spare = _SPARE_SPI_PINS if (root / pi.SPI_DEVICE).exists() else ()
     return {pin: bus for pin, bus in needs.pins(settings).items() if not (bus and pin in spare)}
+
+
+_SOUND_CARDS = (
+    "adau7002|allo-|audioinjector-|googlevoicehat|hifiberry-|i2s-dac|iqaudio-|justboom-|max98357a"
+    "|rpi-(codec|dac|digi|proto)|seeed-|wm8960"
+)
+_SPI0_BOARDS = "ads7846|enc28j60$|hy28|mcp2515-can|mz61581|piscreen|pitft|tinylcd35|w5500"
+_WELL_KNOWN = (
+    (f"dtoverlay=({_SOUND_CARDS})|dtparam=i2s$", "i2s", frozenset(range(18, 22))),
+    (f"dtoverlay=({_SPI0_BOARDS})", None, SPI0_PINS),
+    ("dtoverlay=spi1-", "spi", frozenset(range(19, 22))),
+    ("dtparam=i2c(_arm|1)?$", "i2c", frozenset((2, 3))),
+)
+"""These name the very line, and are caught before a reboot. The device tree catches the rest."""
+
+
+class _Claim(NamedTuple):
+    device: str
+    pins: frozenset[int]
+    line: Line | None = None
+
+
+def conflict(root: Path, wanted: Mapping[int, str | None]) -> Message | None:
+    """`wanted` has each pin with the bus that should hold it, such as "spi", or None."""
+    claims = [
+        claim._replace(pins=pins)
+        for claim in (*_asked(root), *_booted(root))
+        if (pins := frozenset(p for p in claim.pins if wanted.get(p, claim.device) != claim.device))
+    ]
+    if not claims:
+        return None
+    lost = sorted({pin for claim in claims for pin in claim.pins})
+    problem = say(
+        "The box needs {pins}, which the boot settings give to {devices}.",
+        pins=", ".join(f"GPIO{pin}" for pin in lost),
+        devices=", ".join(dict.fromkeys(claim.device for claim in claims)),
+    )
+    lines = [claim.line for claim in claims if claim.line]
+    if not lines and boot_files.changed_since(root, config_txt.PATH):
+        return verbatim(problem, say("They have changed since, so first run `sudo reboot`."))
+    if suspects := lines or config_txt.added_devices(root):
+        cure = boot_files.suspect(suspects)
+    else:
+        cure = say("If a board sits on the pins, take it off.")
+    movable = any(wanted[pin] is None for pin in lost)
+    return verbatim(problem, cure, *[say("Or choose other pins in the settings.")] * movable)
+
+
+def _asked(root: Path) -> Iterator[_Claim]:
+    for key, (value, line) in config_txt.in_force(root).items():
+        for pattern, device, pins in _WELL_KNOWN:
+            if value == "on" and re.match(pattern, key):
+                yield _Claim(device or key.partition("=")[2], pins, line)
+
+
+def _booted(root: Path) -> Iterator[_Claim]:
+    yield from (_Claim(*holder) for holder in _pin_holders(root))
+    for device in sorted(root.glob("sys/bus/spi/devices/spi0.*")):
+        driver = (host.read(device / "modalias") or device.name).strip().removeprefix("spi:")
+        if driver != "spidev" and not (root / f"dev/spidev0{device.suffix}").exists():
+            yield _Claim(driver, SPI0_PINS)
+
+
+_HEADER_CONTROLLERS = {b"brcm,bcm2835-gpio", b"brcm,bcm2711-gpio", b"raspberrypi,rp1-gpio"}
+
+
+def _pin_holders(root: Path) -> Iterator[tuple[str, frozenset[int]]]:
+    """Each enabled device, by a name such as "i2s", with its pins."""
+    nodes = list(_enabled(root / "proc/device-tree"))
+    groups = {
+        handle: frozenset(pin for part in _enabled(group) for pin in _pins(part))
+        for node in nodes
+        if _HEADER_CONTROLLERS & set(_property(node, "compatible").split(b"\0"))
+        for group in _enabled(node)
+        for handle in _cells(group, "phandle")
+        if group != node
+    }
+    for node in nodes:
+        if pins := [pin for handle in _cells(node, "pinctrl-0") for pin in groups.get(handle, ())]:
+            yield node.name.partition("@")[0], frozenset(pins)
+
+
+def _enabled(top: Path) -> Iterator[Path]:
+    for folder, children, _ in os.walk(top):
+        if _property(Path(folder), "status") in (b"", b"ok\0", b"okay\0"):
+            yield Path(folder)
+        else:
+            children.clear()
+
+
+def _pins(group: Path) -> list[int]:
+    """They go by number up to the Pi 4, and by name on the Pi 5."""
+    named = re.findall(rb"gpio(\d+)", _property(group, "pins"))
+    return [*_cells(group, "brcm,pins"), *map(int, named)]
+
+
+def _cells(node: Path, name: str) -> tuple[int, ...]:
+    value = _property(node, name)
+    return struct.unpack_from(f">{len(value) // 4}I", value)
+
+
+def _property(node: Path, name: str) -> bytes:
+    try:
+        return (node / name).read_bytes()
+    except OSError:
+        return b""

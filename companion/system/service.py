@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from companion.errors import UserError
-from companion.system import files, programs
+from companion.system import host
 from companion.words.message import say
 
 SERVICE = "tabletop-companion.service"
@@ -78,7 +78,7 @@ def started_at(root: Path) -> float | None:
 
 
 def uptime(root: Path) -> float:
-    return float((files.read(root / "proc/uptime") or "inf").split()[0])
+    return float((host.read(root / "proc/uptime") or "inf").split()[0])
 
 
 def is_started(root: Path) -> bool:
@@ -91,7 +91,7 @@ def is_enabled(root: Path) -> bool:
 
 
 def status(root: Path, name: str) -> str:
-    shown = programs.run(root, "systemctl", "show", f"--property={name}", "--value", SERVICE)
+    shown = host.run(root, "systemctl", "show", f"--property={name}", "--value", SERVICE)
     return shown.output if shown.ok else ""
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from companion.system.parts.orders import matrix_orders
+from companion.system.doctor.lights import matrix_orders
 from hardware.lights import open_lights
 from hardware.simulator import Simulator
 from hardware.wiring import TRAY_LEDS

@@ -9,12 +9,11 @@ import pytest
 from companion.config.reading import read_settings
 from companion.config.saving import preview
 from companion.config.schema import ButtonSettings
+from companion.system.device_checks import check_parts
 from companion.system.dialogue import Dialogue
+from companion.system.doctor import buttons as presses
+from companion.system.doctor.buttons import learn_usb_buttons, try_buttons, try_stick
 from companion.system.findings import FINE, Findings, Verdict
-from companion.system.parts import presses
-from companion.system.parts.checks import check_parts
-from companion.system.parts.usb_buttons import learn_usb_buttons, try_stick
-from companion.system.parts.wired_buttons import try_buttons
 from companion.words.translator import Translator
 from hardware.pi import import_lgpio
 from hardware.simulator import Simulator
@@ -36,7 +35,7 @@ SENSE_HAT = 'lights.build = "sense-hat"\n'
 
 @pytest.fixture
 def simulator(monkeypatch):
-    monkeypatch.setattr(presses, "PATIENCE", 0)  # Its presses come at once, or never.
+    monkeypatch.setattr(presses, "PRESS_TIMEOUT", 0)  # Its presses come at once, or never.
     with closing(Simulator()) as simulator:
         yield simulator
 

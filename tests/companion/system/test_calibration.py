@@ -8,10 +8,9 @@ import pytest
 from companion.config.reading import read_settings
 from companion.config.saving import save_settings
 from companion.system.dialogue import Dialogue
+from companion.system.doctor.command import wiring_changes
+from companion.system.doctor.lights import calibrate, matrix_orders
 from companion.system.findings import Findings
-from companion.system.parts.calibration import calibrate
-from companion.system.parts.examination import wiring_changes
-from companion.system.parts.orders import matrix_orders
 from companion.words.translator import Translator
 from hardware import twins
 from hardware.simulator import Simulator

@@ -290,7 +290,7 @@ def test_a_sense_hat_that_is_missing_has_one_cure_in_the_doctor_and_at_start_up(
 
 
 def test_the_tray_s_own_test_follows_those_of_the_other_parts(system, monkeypatch):
-    monkeypatch.setattr("companion.system.doctor.examine_parts", lambda *_: None)
+    monkeypatch.setattr("companion.system.doctor.command.examine_parts", lambda *_: None)
     system.set_up("tray.fitted = true")
     said = system.run("doctor", typed="y\nn\n").output
     assert "The tray does not answer" in said

@@ -10,7 +10,8 @@ import pytest
 from companion.cli.main import main
 from companion.config.options import RunOptions
 from companion.config.reading import read_settings
-from companion.system.parts import presses, trials
+from companion.system.doctor import buttons as presses
+from companion.system.doctor import command as trials
 from hardware.faults import Fault
 from hardware.simulator import Simulator
 from hardware.wiring import BUTTON_PINS, Wiring
@@ -93,7 +94,7 @@ def test_a_box_with_one_button_and_no_sound_is_asked_for_no_more(system, visit):
 
 
 def test_a_button_that_never_answers_is_named(system, visit, monkeypatch):
-    monkeypatch.setattr(presses, "PATIENCE", 0)
+    monkeypatch.setattr(presses, "PRESS_TIMEOUT", 0)
     system.set_up("buttons.only_go = true\nsound.speech = false")
     status, said = visit(pins={})
     assert status == 1

@@ -1,6 +1,6 @@
 import re
 
-from companion.system import report
+from companion.system.doctor import report
 from tests.companion.system.stand_in_os import CONFIG
 
 PERSONAL = """\

@@ -7,10 +7,10 @@ from dataclasses import replace
 import pytest
 
 from companion.games.trap.rules import CELLS
+from companion.system.device_checks import check_expanders, check_tray
 from companion.system.dialogue import Dialogue
+from companion.system.doctor.tray import TrayWatcher, try_tray
 from companion.system.findings import FINE, Findings
-from companion.system.tray.examination import check_expanders, check_tray, try_tray
-from companion.system.tray.watch import Watch
 from companion.words.translator import Translator
 from hardware.layout import matrix_chain
 from hardware.simulator import Simulator
@@ -29,8 +29,8 @@ class Builder(Dialogue):
         self.dead, self.shorted, self.upside_down = set(), set(), set()
         self.sliding, self.pointed_at, self.delay = [], [], 0.2
         self.covered, self.heard, self.now, self._plans = set(), [], 0.0, []
-        monkeypatch.setattr(Watch, "_now", lambda _: self.now)
-        monkeypatch.setattr(Watch, "_sleep", lambda _, seconds: self._live(seconds))
+        monkeypatch.setattr(TrayWatcher, "_now", lambda _: self.now)
+        monkeypatch.setattr(TrayWatcher, "_sleep", lambda _, seconds: self._live(seconds))
 
     def examine(self):
         self.report = Findings(self)
@@ -150,5 +150,5 @@ def test_it_names_an_unplugged_tray_and_a_missing_expander(builder, tmp_path):
     assert "at 0x21 does not answer" in builder.translate(check_expanders(builder.tray).advice)
     builder.tray.plug(False)
     assert builder.examine() == {}
-    silent = [builder.translate(check_tray(tmp_path, builder.settings).advice)]
+    silent = [builder.translate(check_tray(tmp_path).advice)]
     assert builder.faults() == silent == [builder.translate(check_expanders(builder.tray).advice)]

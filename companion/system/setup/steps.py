@@ -8,8 +8,7 @@ from pathlib import Path
 
 from companion.config import saving
 from companion.config.schema import Changes
-from companion.errors import UserError
-from companion.system import files, programs
+from companion.system import host
 from companion.system.boot_files import BACKUP_SUFFIX
 from companion.words.message import Message, say
 
@@ -22,23 +21,23 @@ class Change:
 
 
 def command(root: Path, summary: Message, *words: str) -> Change:
-    return Change(summary, [], partial(programs.insist, root, *words))
+    return Change(summary, [], partial(host.insist, root, *words))
 
 
 def write(root: Path, name: str, text: str, summary: Message) -> Change:
-    return Change(summary, [f"/{name}"], partial(files.write_as_root, root, root / name, text))
+    return Change(summary, [f"/{name}"], partial(host.write_as_root, root, root / name, text))
 
 
 def remove(root: Path, name: str) -> Change:
     summary = say("Remove /{file}.", file=name)
-    return Change(summary, [], partial(programs.insist, root, "rm", "--force", root / name))
+    return Change(summary, [], partial(host.insist, root, "rm", "--force", root / name))
 
 
 def edit(root: Path, name: str, old: str, new: str) -> Iterator[Change]:
     if new != old:
         compared = list(difflib.unified_diff(old.splitlines(), new.splitlines(), n=0))[2:]
         changed = [f"{line[0]} {line[1:]}" for line in compared if line[0] in "+-"]
-        take = partial(files.write_as_root, root, root / name, new)
+        take = partial(host.write_as_root, root, root / name, new)
         yield Change(say("Change /{file}:", file=name), changed, take)
 
 
@@ -51,12 +50,4 @@ def edit_with_backup(root: Path, name: str, old: str, new: str) -> Iterator[Chan
 
 
 def change_settings(path: Path, changes: Changes, summary: Message) -> Change:
-    def save() -> None:
-        try:
-            saving.save_settings(path, changes)
-        except OSError as error:
-            reason = error.strerror or str(error)
-            problem = say("Cannot write {file}: {reason}.", file=str(path), reason=reason)
-            raise UserError(problem) from None
-
-    return Change(summary, saving.as_lines(changes), save)
+    return Change(summary, saving.as_lines(changes), partial(host.save_settings, path, changes))

@@ -1,21 +1,97 @@
-"""Learns which USB button is which, and tests the Sense HAT's stick."""
+"""Tests the wired buttons and the Sense HAT's stick, and learns USB buttons."""
 
+import queue
 import sys
 import termios
+import time
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from companion.config.schema import Changes, Settings
+from companion.config.schema import ButtonSettings, Changes, Settings
+from companion.system.device_checks import BUTTON_NAMES, closed_contacts, unreadable
 from companion.system.dialogue import Dialogue
-from companion.system.findings import FINE, Finding, Findings, fault
-from companion.system.parts.checks import unreadable
-from companion.system.parts.presses import BUTTON_NAMES, Presses
-from companion.words.message import say
+from companion.system.findings import FINE, Finding, Findings, fault, note
+from companion.words.message import Message, say
+from hardware.buttons import Buttons
 from hardware.controls import watch_controls
 from hardware.evdev import list_devices
 from hardware.machine import Machine
 from hardware.wiring import ARROWS, STICK, stick_controls
+
+PRESS_TIMEOUT = 15.0
+"""Seconds to wait for a press."""
+
+
+class Presses:
+    def __init__(self, dialogue: Dialogue) -> None:
+        self._dialogue = dialogue
+        self._edges: queue.SimpleQueue[tuple[str, bool]] = queue.SimpleQueue()
+
+    def hear(self, source: str, is_down: bool) -> None:
+        """For a driver to call, on any thread."""
+        self._edges.put((source, is_down))
+
+    def ask_for(self, button: str) -> str | None:
+        """The first source to go down and come up again, or None if none does in time."""
+        while not self._edges.empty():  # An extra tap on the last button is not this one's.
+            self._edges.get()
+        self._dialogue.tell(say("Press {button}.", button=BUTTON_NAMES[button]))
+        deadline, pressed = time.monotonic() + PRESS_TIMEOUT, set()
+        with suppress(queue.Empty):
+            while True:
+                source, is_down = self._edges.get(timeout=max(0, deadline - time.monotonic()))
+                if is_down:
+                    pressed.add(source)
+                elif source in pressed:
+                    return source
+        return None
+
+
+def try_buttons(
+    settings: ButtonSettings, machine: Machine, dialogue: Dialogue, report: Findings
+) -> Changes:
+    pins, presses = settings.pins(), Presses(dialogue)
+    closed = closed_contacts(pins, machine)
+    with closing(Buttons(pins, machine, presses.hear, inverted=closed)):
+        heard = {name: presses.ask_for(name) for name in pins}
+    swapped_at_worst = set(heard.values()) == set(pins)
+    for name, other in heard.items():
+        if other is None:
+            report.add(say("Buttons"), fault(_no_press(name, pins[name], closed)))
+        elif other != name:
+            mix_up = say(
+                "You pressed {button}, and GPIO{other} answered instead of GPIO{pin}.",
+                button=BUTTON_NAMES[name],
+                other=pins[other],
+                pin=pins[name],
+            )
+            again = say("Check its wire, and try again.")
+            report.add(say("Buttons"), note(mix_up) if swapped_at_worst else fault(mix_up, again))
+    if all(name == other for name, other in heard.items()):
+        report.add(say("Buttons"), FINE)
+    if not swapped_at_worst:
+        return {}
+    swaps = {f"buttons.{name}": pins[to] for name, to in heard.items() if to and to != name}
+    inverted = [name for name, other in heard.items() if other in closed]
+    as_set = set(inverted) == pins.keys() & settings.inverted
+    return swaps if as_set else {**swaps, "buttons.inverted": inverted}
+
+
+def _no_press(name: str, pin: int, closed: Collection[str]) -> Message:
+    if name in closed:
+        return say(
+            "GPIO{pin} stays joined to ground, whether {button} is pressed or not. Look for a short"
+            " circuit. On a switch with four legs, use two that are diagonally opposite.",
+            button=BUTTON_NAMES[name],
+            pin=pin,
+        )
+    return say(
+        "No press came from {button}. Wire it between GPIO{pin} and ground, by two contacts that"
+        " are joined only while it is down.",
+        button=BUTTON_NAMES[name],
+        pin=pin,
+    )
 
 
 def try_stick(rotation: int, machine: Machine, dialogue: Dialogue) -> Finding:

@@ -7,26 +7,23 @@ finished by the next, and the one after that has nothing to do.
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Self
+
+import msgspec
+from msgspec.structs import replace
 
 from companion.config import saving
 from companion.config.schema import Changes, Settings
-from companion.system import (
-    boot_files,
-    cmdline_txt,
-    config_txt,
-    files,
-    i2c,
-    needs,
-    programs,
-    service,
-    steps,
-)
-from companion.system.account import Account
-from companion.system.models import model_of
-from companion.system.record import RECORD_PATH, read_record
+from companion.errors import UserError
+from companion.system import boot_files, cmdline_txt, config_txt, host, needs, service
+from companion.system.config_txt import model_of
+from companion.system.host import Account
 from companion.system.service import RULE_PATH, SERVICE, UNIT_PATH
-from companion.system.steps import Change
+from companion.system.setup import steps
+from companion.system.setup.steps import Change
 from companion.words.message import say
+
+_I2C_MODULE = "# Written by `companion setup`: without it, I2C has no device in /dev.\ni2c-dev\n"
 
 
 def plan(
@@ -65,7 +62,7 @@ def plan_undo(root: Path) -> Iterator[Change]:
     if _installed_rule(root) is not None:
         yield steps.remove(root, RULE_PATH)
     for user, group in record.memberships:
-        if group in programs.run(root, "id", "-Gn", "--", user).output.split():
+        if group in host.run(root, "id", "-Gn", "--", user).output.split():
             summary = say("Take {user} out of the {group} group.", user=user, group=group)
             yield steps.command(root, summary, "gpasswd", "--delete", user, group)
     yield from _undo_boot(root)
@@ -75,7 +72,7 @@ def plan_undo(root: Path) -> Iterator[Change]:
         )
         yield steps.change_settings(Path(record.settings_file), changes, summary)
     backups = [name + boot_files.BACKUP_SUFFIX for name in boot_files.NAMES]
-    for name in (*backups, i2c.MODULE_PATH, RECORD_PATH):
+    for name in (*backups, needs.I2C_MODULE_PATH, RECORD_PATH):
         if (root / name).exists():
             yield steps.remove(root, name)
 
@@ -93,8 +90,10 @@ def _boot_steps(root: Path, settings: Settings) -> Iterator[Change]:
 
 
 def _module_steps(root: Path, settings: Settings) -> Iterator[Change]:
-    if settings.tray.fitted and files.read(root / i2c.MODULE_PATH) != i2c.MODULE_TEXT:
-        yield steps.write(root, i2c.MODULE_PATH, i2c.MODULE_TEXT, say("Load I²C's driver at boot:"))
+    if settings.tray.fitted and host.read(root / needs.I2C_MODULE_PATH) != _I2C_MODULE:
+        yield steps.write(
+            root, needs.I2C_MODULE_PATH, _I2C_MODULE, say("Load I²C's driver at boot:")
+        )
 
 
 def _undo_boot(root: Path) -> Iterator[Change]:
@@ -111,7 +110,7 @@ def _service_steps(root: Path, user: str, settings: Path, data: Path) -> Iterato
         summary = say("Let {user} switch the Pi off without a password:", user=user)
         yield steps.write(root, RULE_PATH, rule, summary)
     unit = service.unit(user, Path(sys.executable), settings, data)
-    if files.read(root / UNIT_PATH) != unit:
+    if host.read(root / UNIT_PATH) != unit:
         summary = say("Make the game a service that runs as {user}:", user=user)
         yield steps.write(root, UNIT_PATH, unit, summary)
         yield _reload(root)
@@ -124,5 +123,72 @@ def _reload(root: Path) -> Change:
 
 
 def _installed_rule(root: Path) -> str | None:
-    shown = programs.sudo(root, "cat", root / RULE_PATH)  # Only root may look in that folder.
+    shown = host.sudo(root, "cat", root / RULE_PATH)  # Only root may look in that folder.
     return shown.output if shown.ok else None
+
+
+RECORD_PATH = "var/lib/tabletop-companion-setup.json"
+
+_Value = str | int | None
+
+
+class Record(msgspec.Struct, frozen=True, omit_defaults=True):
+    memberships: tuple[tuple[str, str], ...] = ()
+    """Each user that was added, with the group."""
+    settings_file: str | None = None
+    keys: dict[str, tuple[_Value, _Value]] = {}
+    """Each key that was changed in that file, with its value before and after."""
+    language_before: str | None = None
+    language_set: str | None = None
+    """The first release wrote these two instead of `keys`."""
+
+    def with_groups(self, user: str, groups: list[str]) -> Self:
+        memberships = {*self.memberships, *((user, group) for group in groups)}
+        return replace(self, memberships=tuple(sorted(memberships)))
+
+    def with_changes(self, path: Path, changes: Changes) -> Self:
+        if not changes:
+            return self
+        keys = dict(self.keys) if self.settings_file == str(path) else {}
+        for key, value in changes.items():
+            assert isinstance(value, _Value)
+            keys[key] = keys[key][0] if key in keys else saving.written(path, key), value
+        return replace(self, settings_file=str(path), keys=keys)
+
+    def reversal(self) -> Changes:
+        """Puts back the keys that nobody has changed since."""
+        if self.settings_file is None:
+            return {}
+        path = Path(self.settings_file)
+        try:
+            changes = {
+                key: before
+                for key, (before, after) in self.keys.items()
+                if saving.written(path, key) == after != before
+            }
+            saving.preview(path, changes)
+        except UserError:  # Broken settings must not stop the rest.
+            return {}
+        return changes if path.exists() else {}
+
+    def text(self) -> str:
+        return msgspec.json.encode(self).decode() + "\n"
+
+
+def read_record(root: Path) -> Record:
+    if not (root / RECORD_PATH).exists():
+        return Record()
+    try:
+        record = msgspec.json.decode(host.read(root / RECORD_PATH) or "", type=Record)
+    except (msgspec.DecodeError, UnicodeError):
+        problem = say(
+            "/{file} is damaged. Remove it with `sudo rm /{file}`, and run this again.",
+            file=RECORD_PATH,
+        )
+        raise UserError(problem) from None
+    if record.language_set is None:
+        return record
+    keys: dict[str, tuple[_Value, _Value]] = {
+        "language": (record.language_before, record.language_set)
+    }
+    return Record(record.memberships, record.settings_file, keys)

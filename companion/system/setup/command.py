@@ -1,18 +1,24 @@
-"""`companion setup`: show the steps, ask, and take them."""
+"""`companion setup`: ask the parent's choices, show the steps, and take them."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
+import click
+
 from companion.config import saving
 from companion.config.options import RunOptions
+from companion.config.schema import Changes, Settings
 from companion.errors import UserError
-from companion.system import installation, offers, programs
-from companion.system.account import Account
+from companion.system import host
 from companion.system.dialogue import Dialogue
-from companion.system.steps import Change
+from companion.system.host import Account
+from companion.system.setup.plan import plan, plan_undo
+from companion.system.setup.steps import Change
 from companion.words.message import say
 from companion.words.translator import Translator
+from hardware.framebuffer import find_sense_hat
 from hardware.pi import pi_model
+from hardware.wiring import SENSE_HAT, Wiring
 
 
 def set_up(options: RunOptions, *, ask: bool) -> None:
@@ -21,19 +27,19 @@ def set_up(options: RunOptions, *, ask: bool) -> None:
     if misnamed := options.misnamed_settings:  # A new file would hide it for good.
         raise UserError(misnamed)
     settings = saving.preview(path, {})
-    language = options.lang or settings.language or offers.language(options.translate, ask)
+    language = options.lang or settings.language or _ask_language(options.translate, ask)
     options.translate = Translator(language)
     dialogue = Dialogue(options.translate)
-    changes = {**offers.sense_hat(root, settings, dialogue, ask)}
+    changes = {**_ask_sense_hat(root, settings, dialogue, ask)}
     if language != settings.language:
         changes["language"] = language
 
-    steps = list(installation.plan(root, account, path, data, changes))
+    steps = list(plan(root, account, path, data, changes))
     if steps and not _agreed(steps, dialogue, ask):
         return
     _take(steps, root)
-    if ask and (phones := offers.phones(settings, dialogue)):
-        steps += (more := list(installation.plan(root, Account.current(root), path, data, phones)))
+    if ask and (phones := _ask_phones(settings, dialogue)):
+        steps += (more := list(plan(root, Account.current(root), path, data, phones)))
         _take(more, root)
         dialogue.tell(say("To let a phone in, choose Connect a phone in the box's menu."))
     if steps:
@@ -45,7 +51,7 @@ def set_up(options: RunOptions, *, ask: bool) -> None:
 def take_down(options: RunOptions, *, ask: bool) -> None:
     _ordinary_user(options)
     dialogue = Dialogue(options.translate)
-    steps = list(installation.plan_undo(options.root))
+    steps = list(plan_undo(options.root))
     if not steps:
         dialogue.tell(say("There is nothing to undo."))
     elif _agreed(steps, dialogue, ask):
@@ -78,4 +84,38 @@ def _agreed(steps: Sequence[Change], dialogue: Dialogue, ask: bool) -> bool:
 def _take(steps: Sequence[Change], root: Path) -> None:
     for step in steps:
         step.take()
-    programs.run(root, "sync")  # For what other programs wrote, such as the link that systemd made.
+    host.run(root, "sync")  # For what other programs wrote, such as the link that systemd made.
+
+
+_LANGUAGE_NAMES = {"en": "English", "fr": "Français"}
+_HOME_NETWORK = "0.0.0.0:8765"
+
+
+def _ask_language(translate: Translator, ask: bool) -> str:
+    if not ask:
+        return translate.language
+    return Dialogue(translate).choose(say("Which language will the players use?"), _LANGUAGE_NAMES)
+
+
+def _ask_sense_hat(root: Path, settings: Settings, dialogue: Dialogue, ask: bool) -> Changes:
+    if settings.lights.build == SENSE_HAT or find_sense_hat(root) is None:
+        return {}
+    question = say("This Pi has a Sense HAT. Play on its lights and its stick?")
+    wanted = dialogue.confirm(question) if ask else settings.lights.build == Wiring.build
+    if not wanted:
+        return {}
+    wrong_size = settings.matrix.size not in (None, 8)
+    return {"lights.build": SENSE_HAT, **({"matrix.size": None} if wrong_size else {})}
+
+
+def _ask_phones(settings: Settings, dialogue: Dialogue) -> Changes:
+    """This comes last, and no answer is a no: a script may answer only the other questions."""
+    question = say(
+        "Serve the game's page to phones on your home network? Each must be let in at the box."
+    )
+    try:
+        wanted = not settings.web.address and dialogue.confirm(question)
+    except click.Abort:
+        wanted = False
+        dialogue.tell()
+    return {"web.address": _HOME_NETWORK} if wanted else {}

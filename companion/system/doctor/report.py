@@ -16,7 +16,7 @@ from companion import durable
 from companion.config.options import RunOptions
 from companion.config.schema import Settings
 from companion.errors import UserError
-from companion.system import config_txt, files, service
+from companion.system import config_txt, host, service
 from companion.system.checks import check_all
 from companion.system.dialogue import Dialogue
 from companion.system.findings import Finding, Findings, fault
@@ -73,7 +73,7 @@ def _public(value: Value, name: str | None = None) -> Value:
 
 
 def _versions(root: Path) -> Iterator[str]:
-    system = re.search(r'^PRETTY_NAME="?([^"\n]*)', files.read(root / "etc/os-release") or "", re.M)
+    system = re.search(r'^PRETTY_NAME="?([^"\n]*)', host.read(root / "etc/os-release") or "", re.M)
     yield f"model: {pi_model(root) or 'not a Raspberry Pi'}"
     yield f"system: {system[1] if system else platform.system()}"
     yield f"kernel: {platform.release()} {platform.machine()}"

@@ -1,0 +1,222 @@
+"""Checks that each device can be opened: Sense HAT, buttons, tray, display and the page's port."""
+
+import errno
+import os
+import re
+import socket
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
+from pathlib import Path
+
+from smbus2 import SMBus
+
+from companion.config.reading import UART_PORTS
+from companion.config.schema import ButtonSettings, Settings
+from companion.system import boot_files, cmdline_txt, config_txt, cures, host, service
+from companion.system.config_txt import model_of
+from companion.system.findings import FINE, Finding, blocker, fault, note
+from companion.system.needs import I2C_MODULE_PATH
+from companion.words.message import Value, say
+from firmware_bridge.ports import PortProblem, probe
+from hardware.buttons import Buttons
+from hardware.controls import device_of
+from hardware.evdev import InputDevice, list_devices
+from hardware.faults import HardwareError
+from hardware.framebuffer import SenseHatFramebuffer
+from hardware.machine import I2c, Machine
+from hardware.pi import I2C_DEVICE, Pi, pi_model
+from hardware.tray import expanders
+from hardware.wiring import SENSE_HAT, STICK
+
+BUTTON_NAMES = {
+    "go": say("the big button"),
+    "up": say("the up arrow"),
+    "down": say("the down arrow"),
+    "left": say("the left arrow"),
+    "right": say("the right arrow"),
+    "back": say("the menu button"),
+}
+RESEAT = say("Switch the Pi off, and press the Sense HAT fully onto its header.")
+TRAY_SILENT = say("The tray does not answer. Check its cable: 3.3 V, ground, SDA and SCL.")
+
+
+def check_parts(root: Path, settings: Settings) -> Iterator[tuple[Value, Finding]]:
+    if settings.lights.build == SENSE_HAT:
+        yield "Sense HAT", _sense_hat(root)
+    if settings.buttons.pins():
+        for finding in _at_rest(root, settings.buttons) or [FINE]:
+            yield say("Buttons at rest"), finding
+    for name in dict.fromkeys(map(device_of, settings.input_controls())):
+        yield name, _input_device(name, root, is_needed=not settings.fixed_buttons())
+
+
+def unreadable(devices: Iterable[InputDevice], root: Path) -> Finding | None:
+    for device in devices:
+        if not os.access(device.node, os.R_OK):
+            return fault(cures.forbidden(str(device.node), "input", root))
+    return None
+
+
+def _sense_hat(root: Path) -> Finding:
+    try:
+        SenseHatFramebuffer(root).close()
+    except HardwareError as error:
+        return blocker(cures.cure(error, root))
+    return FINE
+
+
+def _input_device(name: str, root: Path, *, is_needed: bool) -> Finding:
+    if devices := [device for device in list_devices(root) if device.name == name]:
+        return unreadable(devices, root) or FINE
+    if name == STICK:
+        return fault(RESEAT)
+    advice = say("It is not plugged in. Its buttons will work as soon as it is.")
+    return fault(advice) if is_needed else note(advice)
+
+
+def _at_rest(root: Path, buttons: ButtonSettings) -> list[Finding]:
+    pins = buttons.pins()
+    closed = _closed_contacts(root, pins)
+    if closed is None:
+        return [note(say("They cannot be read while something else has their pins."))]
+    return [
+        fault(
+            say(
+                "With nobody pressing it, {button} (GPIO{pin}) is down. Use its other contact, or"
+                " let `companion doctor` test the buttons: it puts `inverted` right in the"
+                " settings.",
+                button=BUTTON_NAMES[name],
+                pin=pin,
+            )
+        )
+        for name, pin in pins.items()
+        if (name in closed) != (name in buttons.inverted)
+    ]
+
+
+def _closed_contacts(root: Path, pins: Mapping[str, int]) -> set[str] | None:
+    try:
+        with closing(Pi(root)) as pi:
+            return closed_contacts(pins, pi)
+    except HardwareError:  # The service has them, and pinctrl can look without claiming.
+        answer = host.run(root, "pinctrl", "get", ",".join(map(str, pins.values()))).output
+    levels = dict(re.findall(r"(?m)^ *(\d+): ip +(?:pu|--) \| (hi|lo)\b", answer))
+    if any(str(pin) not in levels for pin in pins.values()):
+        return None
+    return {name for name, pin in pins.items() if levels[str(pin)] == "lo"}
+
+
+def closed_contacts(pins: Mapping[str, int], machine: Machine) -> set[str]:
+    with closing(Buttons(pins, machine, lambda *_: None)) as buttons:
+        return buttons.closed_contacts()
+
+
+def check_tray(root: Path) -> Finding:
+    """It asks nothing, and is safe while a game has the tray."""
+    try:
+        with closing(SMBus(str(root / I2C_DEVICE))) as bus:
+            return check_expanders(bus)
+    except OSError:
+        return fault(TRAY_SILENT)
+
+
+def check_expanders(bus: I2c) -> Finding:
+    silent = [address for address in expanders.ADDRESSES if not expanders.answers(bus, address)]
+    if len(silent) == 1:
+        return fault(
+            say(
+                "The tray's expander at {address} does not answer. Check its power, that its RESET"
+                " is at 3.3 V, and its A0, A1 and A2.",
+                address=hex(silent[0]),
+            )
+        )
+    return fault(TRAY_SILENT) if silent else FINE
+
+
+def check_i2c(root: Path) -> Finding:
+    """Never a blocker, as the buttons can still play."""
+    node = root / I2C_DEVICE
+    if node.exists():
+        usable = os.access(node, os.R_OK | os.W_OK)
+        return FINE if usable else fault(cures.forbidden(f"/{I2C_DEVICE}", "i2c", root))
+    problem = say("I²C is off, so the tray cannot be read.")
+    if (root / "sys/module/i2c_dev").exists():
+        return fault(problem, boot_files.add_to_config([config_txt.I2C_ON], root))
+    if (root / I2C_MODULE_PATH).exists() and boot_files.changed_since(root, I2C_MODULE_PATH):
+        return fault(problem, boot_files.REBOOT)
+    if (root / I2C_MODULE_PATH).exists():
+        return fault(problem, say("`sudo modprobe i2c-dev` says why its driver did not load."))
+    return fault(problem, say("Run `companion setup`, then reboot."))
+
+
+def located(root: Path, port: str) -> str:
+    """A device is under `root`, like every other file of the system. A URL is as it is."""
+    return str(root / port.lstrip("/")) if port.startswith("/") else port
+
+
+def check_port(root: Path, port: str) -> Finding:
+    if port in UART_PORTS and pi_model(root) and (found := _check_header(root, port)) is not FINE:
+        return found
+    try:
+        problem = probe(located(root, port))
+    except ValueError as error:
+        return fault(say("The serial display cannot be used: {reason}.", reason=str(error)))
+    match problem:
+        case None:
+            return FINE
+        case PortProblem.MISSING:
+            advice = say("Plug the display in. `ls /dev/serial/by-id/` lists the USB ports.")
+            return fault(say("Nothing answers at {port}.", port=port), advice)
+        case PortProblem.PERMISSION:
+            return fault(cures.forbidden(port, "dialout", root))
+        case PortProblem.BUSY if service.runs_elsewhere(root):
+            return note(say("The game's service has {port} open.", port=port))
+        case PortProblem.BUSY:
+            return fault(say("Another program has {port} open. Stop it.", port=port))
+        case PortProblem.UNUSABLE:
+            return fault(say("{port} is not a serial port. Change display.port.", port=port))
+
+
+def _check_header(root: Path, port: str) -> Finding:
+    model = model_of(root)
+    header = _device(root, model.header_port)
+    if header is None:
+        problem = say("The header's serial port is off.")
+        return fault(problem, boot_files.add_to_config([model.uart_line], root))
+    if _device(root, port) != header:
+        return fault(
+            say(
+                'On this model {port} is not the header. Write port = "{header}" in the settings.',
+                port=port,
+                header=model.header_port,
+            )
+        )
+    # The firmware has replaced the alias serial0 with the device's own name.
+    if header in cmdline_txt.consoles(host.read(root / "proc/cmdline") or ""):
+        problem = say("The login console is on {port}, and would garble the display.", port=port)
+        saved = host.read(root / cmdline_txt.PATH) or ""
+        if saved == cmdline_txt.without_serial_console(saved):
+            return fault(problem, boot_files.cmdline_unheeded(root, cmdline_txt.PATH))
+        return fault(problem, say("Run `companion setup`, then reboot."))
+    return FINE
+
+
+def _device(root: Path, port: str) -> str | None:
+    """The kernel's name for `port`, of which serial0 is an alias."""
+    node = Path(located(root, port))
+    if not node.exists():
+        return None
+    return node.readlink().name if node.name == "serial0" and node.is_symlink() else node.name
+
+
+def check_address(root: Path, address: str) -> Finding:
+    host, _, port = address.rpartition(":")
+    family = socket.AF_INET6 if host.startswith("[") else socket.AF_INET
+    try:
+        socket.create_server((host.strip("[]") or "127.0.0.1", int(port)), family=family).close()
+    except (OSError, OverflowError, TypeError) as error:
+        if getattr(error, "errno", None) != errno.EADDRINUSE:
+            return fault(say('The box cannot listen there. Write web.address = "0.0.0.0:8765".'))
+        if not service.runs_elsewhere(root):
+            return fault(say("Another program has port {port}. Change web.address.", port=port))
+    return FINE

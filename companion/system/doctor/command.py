@@ -1,0 +1,182 @@
+"""`companion doctor`: check the system, test each part, and save what the tests found."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext
+from pathlib import Path
+
+from companion.config import saving
+from companion.config.options import RunOptions
+from companion.config.schema import WIRING_KEYS, Changes, Display
+from companion.outputs import speech
+from companion.outputs.serial_display import SerialDisplay
+from companion.outputs.tunes import TUNES
+from companion.system import host, service
+from companion.system.checks import check_devices, check_installation
+from companion.system.cures import cure
+from companion.system.device_checks import check_i2c, check_port, located
+from companion.system.dialogue import Dialogue
+from companion.system.doctor.buttons import learn_usb_buttons, try_buttons, try_stick
+from companion.system.doctor.lights import calibrate
+from companion.system.doctor.tray import try_tray
+from companion.system.findings import FINE, Finding, Findings, blocker, fault
+from companion.system.sound import try_speech
+from companion.words.message import say
+from firmware_bridge.screen import Size
+from hardware.buzzer import Buzzer
+from hardware.faults import HardwareError
+from hardware.machine import Machine
+from hardware.pi import Pi, pi_model
+from hardware.wiring import SENSE_HAT, USUAL_COLOUR_ORDER, Wiring
+
+
+def examine(options: RunOptions, *, ask: bool) -> bool:
+    """Whether all is well."""
+    root, settings = options.root, options.settings
+    dialogue = Dialogue(options.translate)
+    report = Findings(dialogue)
+    report.add_all(check_installation(options))  # Before the service is stopped.
+    is_a_pi = pi_model(root) is not None
+    if not is_a_pi:
+        dialogue.tell(say("This is not a Raspberry Pi, so the games use the simulator."))
+    with _service_paused(root, dialogue) if ask and is_a_pi else nullcontext(False) as free:
+        report.add_all(check_devices(root, settings))
+        if ask and report.blocked:
+            dialogue.tell(say("Once that is put right, run this again to test the parts."))
+        elif free and dialogue.confirm(say("Test the lights, buttons and sound now?")):
+            _test_the_parts(options, dialogue, report)
+    faults = say("Faults found: {count}.", count=report.faults)
+    dialogue.tell(faults if report.faults else say("No fault found."))
+    return not report.faults
+
+
+def _test_the_parts(options: RunOptions, dialogue: Dialogue, report: Findings) -> None:
+    examine_parts(options, dialogue, report)
+    if options.settings.tray.fitted and check_i2c(options.root) is FINE:
+        examine_tray(options, dialogue, report)
+
+
+@contextmanager
+def _service_paused(root: Path, dialogue: Dialogue) -> Iterator[bool]:
+    """Gives whether the service is out of the way. It starts again however the doctor ends."""
+    if not service.is_started(root):
+        yield True
+    elif not dialogue.confirm(say("The game's service has the box. Stop it during the tests?")):
+        yield False
+    else:
+        host.insist(root, "systemctl", "stop", service.SERVICE)
+        try:
+            yield True
+        finally:
+            host.insist(root, "systemctl", "start", service.SERVICE)
+            dialogue.tell(say("The game's service has been started again."))
+
+
+def examine_parts(options: RunOptions, dialogue: Dialogue, report: Findings) -> None:
+    root, settings = options.root, options.settings
+    wiring = settings.wiring()
+
+    def offer(changes: Changes) -> None:
+        offer_changes(changes, options, dialogue, report)
+
+    try:
+        with closing(Pi(root)) as pi:
+            seen = calibrate(wiring, pi, dialogue, report)
+            offer(wiring_changes(wiring, seen))
+            if wiring.build == SENSE_HAT:
+                report.add(say("Stick"), try_stick(seen.rotation, pi, dialogue))
+            usb = learn_usb_buttons(root, settings, pi, dialogue, report)
+            offer(usb)
+            if usb.get("buttons.wired", settings.buttons.wired):
+                offer(try_buttons(settings.buttons, pi, dialogue, report))
+            if settings.sound.piezo:
+                report.add(say("Piezo"), try_piezo(settings.sound.piezo_pin, pi, dialogue))
+    except HardwareError as error:
+        report.add(say("Hardware"), blocker(cure(error, root)))
+    if settings.sound.speech and speech.installed():
+        report.add(say("Speech"), try_speech(root, dialogue))
+    if (port := settings.display.port) and check_port(root, port) is FINE:
+        report.add(say("Display"), try_display(root, port, settings.display, dialogue))
+
+
+def wiring_changes(old: Wiring, new: Wiring) -> Changes:
+    """The settings that turn `old` into `new`."""
+
+    def keys(wiring: Wiring) -> Changes:
+        order = wiring.colour_order or USUAL_COLOUR_ORDER.get(wiring.build)
+        values = {key: getattr(wiring, name) for name, key in WIRING_KEYS.items()}
+        return values | {"lights.colour_order": order}
+
+    return {key: value for key, value in keys(new).items() if value != keys(old)[key]}
+
+
+def offer_changes(
+    changes: Changes, options: RunOptions, dialogue: Dialogue, report: Findings
+) -> None:
+    """Offer them at once, so that stopping at a later test loses nothing."""
+    if not changes:
+        return
+    path = options.settings_path
+    dialogue.tell(say("This box needs other settings:"))
+    for line in saving.as_lines(changes):
+        dialogue.tell(line, indent=4)
+    if dialogue.confirm(say("Save them in {file}?", file=str(path))):
+        host.save_settings(path, changes)
+    else:
+        report.add(str(path), fault(say("The settings do not match the wiring.")))
+
+
+def examine_tray(options: RunOptions, dialogue: Dialogue, report: Findings) -> None:
+    if dialogue.confirm(say("Test the tray now? It takes a few minutes.")):
+        try:
+            with closing(Pi(options.root)) as pi:
+                changes = try_tray(options.settings, pi, dialogue, report)
+        except HardwareError as error:
+            report.add(say("Tray"), fault(cure(error, options.root)))
+        else:
+            offer_changes(changes, options, dialogue, report)
+
+
+DISPLAY_TIMEOUT = 15.0
+"""Seconds to wait for a screen."""
+
+
+def try_piezo(pin: int, machine: Machine, dialogue: Dialogue) -> Finding:
+    dialogue.ask(say("Press Enter, and listen to the piezo."))
+    with closing(Buzzer(pin, machine)) as buzzer:
+        for hertz, seconds in TUNES["hello"]:
+            if hertz:
+                buzzer.play(hertz)
+            time.sleep(seconds)
+            buzzer.stop()
+    if dialogue.confirm(say("Did you hear three rising notes?")):
+        return FINE
+    return fault(
+        say(
+            "Wire a passive piezo between GPIO{pin} and ground: an active buzzer has only one"
+            " note. For a box with none, write piezo = false in the settings.",
+            pin=pin,
+        )
+    )
+
+
+def try_display(root: Path, port: str, display: Display, dialogue: Dialogue) -> Finding:
+    with closing(SerialDisplay(located(root, port), display, dialogue.translate)) as serial:
+        serial.mirror.show(_numbered_corners)
+        if not serial.mirror.wait_shown(DISPLAY_TIMEOUT):
+            return fault(say("The display does not answer. Check its power, firmware and dialect."))
+        if dialogue.confirm(say("Does the display show 1, 2, 3 and 4, one in each corner?")):
+            return FINE
+    return fault(
+        say(
+            "If it is blank, check its wires and contrast. For strange characters, check dialect"
+            " and baud in the settings; for misplaced ones, columns and rows."
+        )
+    )
+
+
+def _numbered_corners(size: Size) -> list[str]:
+    if size.rows == 1:
+        return ["12" + "34".rjust(size.columns - 2)]
+    top, bottom = (left + right.rjust(size.columns - 1) for left, right in [("1", "2"), ("3", "4")])
+    return [top, *[""] * (size.rows - 2), bottom]

@@ -1,0 +1,336 @@
+"""Works out how the lights are wired from what a person sees, in 11 questions at most."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from contextlib import closing
+from dataclasses import replace
+from itertools import permutations, product
+from typing import Any
+
+from companion.system.device_checks import RESEAT
+from companion.system.dialogue import Dialogue
+from companion.system.findings import FINE, Finding, Findings, TrialError, fault, note
+from companion.words.message import Message, say
+from hardware import power
+from hardware.layout import matrix_chain, matrix_place
+from hardware.lights import Lights, open_lights
+from hardware.machine import Machine
+from hardware.wiring import (
+    LARGEST_RING,
+    ROTATIONS,
+    SENSE_HAT,
+    SMALLEST_RING,
+    USUAL_COLOUR_ORDER,
+    Wiring,
+)
+
+WHITE, RED, GREEN, BLUE = 0xFFFFFF, 0xFF0000, 0x00FF00, 0x0000FF
+
+NOTHING_LIT = say("nothing is lit")
+DARK = say(
+    "Check the 5 V and ground wires, the level shifter, that data enters at the input end, and"
+    " `build` in the settings."
+)
+GAPS = say(
+    "Check the matrix's size in the settings, then the wires at the first LED that is wrong. In a"
+    " chain, one broken LED darkens all those after it."
+)
+NO_FIT = say(
+    "No wiring fits those answers. Check the matrix's size in the settings, and try again."
+)
+
+
+def light(
+    lights: Lights,
+    matrix: Collection[int] = (),
+    ring: Collection[int] = (),
+    colour: int = WHITE,
+    rest_of_matrix: int = 0,
+) -> None:
+    lights.show(
+        [colour if led in matrix else rest_of_matrix for led in range(lights.wiring.matrix_leds)],
+        [colour if led in ring else 0 for led in range(lights.wiring.ring_size)],
+    )
+
+
+def ask_numbers(
+    dialogue: Dialogue, question: Message, will_do: Callable[[list[int]], bool]
+) -> list[int] | None:
+    """Asks until the numbers typed will do. None if the person says that nothing is lit."""
+    nothing = dialogue.translate(NOTHING_LIT)
+    while True:
+        answer = dialogue.ask(question)
+        if answer.rstrip(".") in ("n", nothing, nothing.split()[0]):
+            return None
+        numbers = [int(number) for number in re.findall(r"-?[0-9]{1,4}", answer)]
+        if will_do(numbers):
+            return numbers
+        dialogue.tell(say("That cannot be. Look again, or type n if nothing is lit."))
+
+
+def ask_number(dialogue: Dialogue, question: Message, among: Collection[int]) -> int | None:
+    numbers = ask_numbers(dialogue, question, lambda typed: len(typed) == 1 and typed[0] in among)
+    return numbers[0] if numbers else None
+
+
+_LETTER_F = ("####", "#", "###", "#", "#")  # It looks different in every order.
+
+
+def calibrate(wiring: Wiring, machine: Machine, dialogue: Dialogue, report: Findings) -> Wiring:
+    """The wiring that the person has confirmed. If there is none, the one that was given."""
+    dialogue.tell(say("Look at the box from where the players will sit."))
+    try:
+        found = find_chain(wiring, machine, dialogue, report) if wiring.chained else wiring
+        with closing(open_lights(plain(found), machine)) as lights:
+            if not found.chained:
+                _test_each_led(lights, dialogue, report)
+            if found.matrix_size:
+                found = find_matrix_order(found, lights, dialogue)
+            if found.ring_size:
+                found = find_ring_order(found, lights, dialogue)
+        with closing(open_lights(found, machine)) as lights:
+            _confirm(lights, dialogue)
+    except TrialError as unclear:
+        report.add(
+            say("Lights"), fault(RESEAT if _is_unseated(wiring, unclear) else unclear.advice)
+        )
+        return wiring
+    report.add(say("Lights"), FINE)
+    if found.chained:
+        found, finding = find_faintest(found, machine, dialogue)
+        report.add(say("The faintest colours"), finding)
+    return found
+
+
+def _is_unseated(wiring: Wiring, unclear: TrialError) -> bool:
+    return wiring.build == SENSE_HAT and unclear.advice in (DARK, GAPS)
+
+
+def _test_each_led(lights: Lights, dialogue: Dialogue, report: Findings) -> None:
+    light(lights, range(lights.wiring.matrix_leds), range(lights.wiring.ring_size))
+    options = {"all": say("all of them"), "some": say("only some"), "none": NOTHING_LIT}
+    lit = dialogue.choose(say("Which LEDs are lit?"), options)
+    if lit == "none":
+        raise TrialError(DARK)
+    advice = RESEAT if lights.wiring.build == SENSE_HAT else GAPS
+    report.add(say("Each LED"), FINE if lit == "all" else fault(advice))
+
+
+def _confirm(lights: Lights, dialogue: Dialogue) -> None:
+    wiring = lights.wiring
+    size = wiring.matrix_size
+    zoom = size // len(_LETTER_F)  # On a 16×16 it reaches into every tile.
+    letter = [
+        y * size + x
+        for y in range(len(_LETTER_F) * zoom)
+        for x in range(len(_LETTER_F[y // zoom]) * zoom)
+    ]
+    light(lights, letter, range(wiring.ring_size // 4 + 1), RED)
+    sights = [
+        (size > 0, say("The matrix should show a letter F, upright, from its top left corner.")),
+        (wiring.ring_size > 0, say("The ring should be lit from the top round to the right.")),
+        (not wiring.monochrome, say("The light should be red.")),
+    ]
+    dialogue.tell(tuple(sight for applies, sight in sights if applies))
+    if not dialogue.confirm(say("Is that what you see?")):
+        raise TrialError(NO_FIT)
+
+
+_LARGEST_RING_SOLD = 60
+_COLOURS = {"r": say("red"), "g": say("green"), "b": say("blue")}
+_FAINT_LEVELS = (8, 5, 3, 2, 1)
+_SURELY_VISIBLE = 12
+_GARBLED = say(
+    "The signal is garbled. Check the level shifter and the common ground, shorten the data wire,"
+    " and check `build` in the settings. RGBW parts will not do."
+)
+
+
+def find_chain(wiring: Wiring, machine: Machine, dialogue: Dialogue, report: Findings) -> Wiring:
+    with closing(open_lights(_as_one_string(wiring), machine)) as string:
+        order = _colour_order(string, dialogue)
+        light(string, ring=range(string.wiring.ring_size))
+        is_whole = dialogue.confirm(say("Is every LED lit, and white?"))
+        report.add(say("Each LED"), FINE if is_whole else fault(GAPS))
+        hidden, ring_is_first = _start(wiring, string, dialogue)
+        size = _ring_size(string, dialogue) if wiring.ring_size or ring_is_first else 0
+    if not size and (ring_is_first or not wiring.matrix_size):
+        raise TrialError(NO_FIT)
+    found = replace(
+        wiring,
+        colour_order=order,
+        hidden_leds=hidden,
+        ring_before_matrix=ring_is_first and wiring.matrix_size > 0,
+        ring_size=size,
+        ring_first=0,
+    )
+    if (least := power.least_milliamps(found)) > found.max_milliamps:
+        advice = say("So many LEDs need max_milliamps = {least} or more.", least=least)
+        raise TrialError(advice)
+    return found
+
+
+def find_faintest(wiring: Wiring, machine: Machine, dialogue: Dialogue) -> tuple[Wiring, Finding]:
+    """Some LEDs stay dark at their lowest levels. Blue is the colour that the eye loses first."""
+    undimmed = replace(wiring, brightness=1, max_milliamps=100_000, faintest=1)
+    leds = [*_FAINT_LEVELS, *[0] * (wiring.leds - len(_FAINT_LEVELS))]  # Far below any cap.
+    question = say("Five LEDs should be blue, each fainter than the last. How many can you see?")
+    with closing(open_lights(undimmed, machine)) as lights:
+        lights.show(leds[: wiring.matrix_leds], leds[wiring.matrix_leds :])
+        seen = ask_number(dialogue, question, range(len(_FAINT_LEVELS) + 1))
+    visible = _FAINT_LEVELS[seen - 1] if seen else _SURELY_VISIBLE
+    found = replace(wiring, faintest=max(wiring.faintest, visible))
+    if power.floor(found) >= visible:
+        return found, FINE
+    advice = say("They will not show until brightness or max_milliamps is raised in the settings.")
+    return found, note(advice)
+
+
+def _as_one_string(wiring: Wiring) -> Wiring:
+    """With room for one more hidden LED and a larger ring, as far as the cap allows."""
+    shortest = wiring.hidden_leds + wiring.leds
+    longest = shortest + 1 + max(_LARGEST_RING_SOLD - wiring.ring_size, 0)
+    strings = (
+        Wiring(
+            build=wiring.build,
+            brightness=wiring.brightness,
+            max_milliamps=wiring.max_milliamps,
+            matrix_size=0,
+            ring_size=length,
+        )
+        for length in range(longest, wiring.leds - 1, -1)
+    )
+    return next(each for each in strings if power.least_milliamps(each) <= each.max_milliamps)
+
+
+def _colour_order(string: Lights, dialogue: Dialogue) -> str:
+    """Each byte is sent as one colour, and the LEDs take it for the colour that they show."""
+    string.show([], [RED if led % 4 else GREEN for led in range(string.wiring.ring_size)])
+    options: dict[str, Message] = {
+        most + few: say("mostly {most}, with some {few}", most=_COLOURS[most], few=_COLOURS[few])
+        for most, few in permutations(_COLOURS, 2)
+    }
+    options |= {"garbled": say("white, other colours, or flickering"), "dark": NOTHING_LIT}
+    seen = dialogue.choose(say("What colours are the lights?"), options)
+    if seen in ("dark", "garbled"):
+        raise TrialError(DARK if seen == "dark" else _GARBLED)
+    (third,) = set("rgb") - set(seen)
+    shown_for = dict(zip("rgb", seen + third, strict=True))
+    return "".join(shown_for[sent] for sent in USUAL_COLOUR_ORDER[string.wiring.build])
+
+
+def _start(wiring: Wiring, string: Lights, dialogue: Dialogue) -> tuple[int, bool]:
+    """How many LEDs are hidden, and whether the ring follows them."""
+    first = max(wiring.hidden_leds - 1, 0)
+    light(string, ring=(first, first + 1), colour=WHITE)
+    options = {
+        (first, False): say("two LEDs of the matrix"),
+        (first + 1, False): say("one LED of the matrix"),
+        (first, True): say("two LEDs of the ring"),
+        (first + 1, True): say("one LED of the ring"),
+        None: NOTHING_LIT,
+    }
+    start = dialogue.choose(say("On the matrix and the ring, what is lit now?"), options)
+    if start is None:
+        advice = say("If two LEDs or more are hidden, write how many as `hidden` in the settings.")
+        raise TrialError(advice)
+    return start
+
+
+def _ring_size(string: Lights, dialogue: Dialogue) -> int:
+    light(string, ring=range(string.wiring.ring_size))
+    question = say("Count the LEDs of the ring. How many are there (0 for no ring)?")
+    size = ask_number(dialogue, question, [0, *range(SMALLEST_RING, LARGEST_RING + 1)])
+    if size is None:
+        raise TrialError(GAPS)
+    return size
+
+
+_EITHER = (False, True)
+_WHOLE = {"serpentine": _EITHER, "mirror": _EITHER, "rotation": ROTATIONS}
+_HALVES = {"lower_tiles_turned": _EITHER, "tile_mirror": _EITHER, "tile_rotation": ROTATIONS}
+_QUARTERS = {"tile_serpentine": _EITHER} | _HALVES
+_PLAIN: dict[str, Any] = {"tiles": 1} | {key: of[0] for key, of in (_WHOLE | _QUARTERS).items()}
+_FAINT_BLUE = 0x000028
+"""The other LEDs glow, so that they can be counted through a diffuser."""
+
+
+def plain(wiring: Wiring) -> Wiring:
+    return replace(wiring, **_PLAIN, ring_first=0, ring_clockwise=True)
+
+
+def matrix_orders(wiring: Wiring) -> Iterator[Wiring]:
+    """Every way in which a matrix of this kind and size may be wired, the simplest first."""
+    kinds: list[dict[str, Any]] = [_WHOLE]
+    if wiring.build == SENSE_HAT:
+        kinds = [{"rotation": ROTATIONS}]
+    elif wiring.matrix_size == 16:
+        kinds += [] if wiring.monochrome else [{"tiles": [2]} | _HALVES | _WHOLE]
+        kinds += [{"tiles": [4]} | _QUARTERS | _WHOLE]
+    for kind in kinds:
+        for values in product(*kind.values()):
+            yield replace(wiring, **_PLAIN | dict(zip(kind, values, strict=True)))
+
+
+def find_matrix_order(wiring: Wiring, lights: Lights, dialogue: Dialogue) -> Wiring:
+    """Each LED asked about is the one that best tells the remaining orders apart."""
+    orders, led = [wiring, *matrix_orders(wiring)], 1
+    while True:
+        x, y = _ask_where(led, lights, dialogue)
+        orders = [order for order in orders if matrix_place(order, x, y) == led]
+        if not orders:
+            raise TrialError(NO_FIT)
+        chains = {tuple(matrix_chain(order)) for order in orders}
+        if len(chains) == 1:
+            return orders[0]
+        led = _most_telling(chains)
+
+
+def _most_telling(chains: set[tuple[int, ...]]) -> int:
+    def left_at_worst(led: int) -> int:
+        return max(Counter(chain.index(led) for chain in chains).values())
+
+    return min(range(len(next(iter(chains)))), key=left_at_worst)
+
+
+def _ask_where(led: int, lights: Lights, dialogue: Dialogue) -> tuple[int, int]:
+    wiring = lights.wiring
+    glow = 0 if wiring.monochrome else _FAINT_BLUE
+    light(lights, matrix=[matrix_chain(wiring).index(led)], rest_of_matrix=glow)
+    dialogue.tell(say("One LED of the matrix is bright. Count from 1 at the top left."))
+    place = ask_numbers(
+        dialogue,
+        say("Type its row and its column, such as 2 5, or n if nothing is lit:"),
+        lambda typed: len(typed) == 2 and all(0 < each <= wiring.matrix_size for each in typed),
+    )
+    if place is None:
+        raise TrialError(GAPS)
+    return place[1] - 1, place[0] - 1
+
+
+def find_ring_order(wiring: Wiring, lights: Lights, dialogue: Dialogue) -> Wiring:
+    """The last LED must lie beside the first, which proves the ring's size as well."""
+    size = wiring.ring_size
+    light(lights, ring=[0])
+    dialogue.tell(
+        say("One LED of the ring is lit. Count clockwise, with 0 for the one at the top.")
+    )
+    question = say("Type its number, or n if nothing is lit:")
+    place = ask_number(dialogue, question, range(-size, size))
+    if place is None:
+        raise TrialError(GAPS)
+    light(lights, ring=[0, size - 1])
+    sides = {
+        "after": say("just after it, going clockwise"),
+        "before": say("just before it"),
+        "apart": say("somewhere else"),
+        "dark": say("no other LED is lit"),
+    }
+    side = dialogue.choose(say("A second LED of the ring should be lit. Where is it?"), sides)
+    if side in ("apart", "dark"):
+        advice = say("The ring does not seem to have {size} LEDs. Count them again.", size=size)
+        raise TrialError(advice)
+    clockwise = side == "before"
+    first = (-place if clockwise else place) % size
+    return replace(wiring, ring_first=first, ring_clockwise=clockwise)

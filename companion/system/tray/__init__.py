@@ -1,1 +1,0 @@
-"""The doctor's tests of the sensing tray."""
