@@ -8,7 +8,6 @@ from companion.cli.options import common_options, pass_options
 from companion.config.options import RunOptions
 from companion.games.board_files import BUILT_IN, find_file, warnings_about
 from companion.printing.area import PAPERS
-from companion.printing.files import check_target, write_whole
 from companion.printing.parts import Parts
 from companion.words.message import say
 
@@ -49,13 +48,12 @@ def print_command(
     """Make a PDF of the board, pieces, lid and rule cards, or of a spinner's dial."""
     from companion.games.kit import draw_kit
 
-    check_target(file)
     parts = Parts.of(options.settings, led_pitch, ring_diameter)
     chosen = find_file(board)
     for warning in warnings_about(chosen):
         options.echo(warning, err=True)
     kit = draw_kit(chosen, parts, paper, options.translate)
-    write_whole(file, kit.to_bytes())
+    kit.save(file)
     if letters := tuple(sorted(kit.fonts.lacking)):
         warning = say("These letters cannot be printed, and show as ?: {letters}", letters=letters)
         options.echo(warning, err=True)

@@ -6,13 +6,11 @@ from companion.games.sirene import art
 from companion.games.sirene.board import Board
 from companion.games.sirene.board_file import with_a_map
 from companion.games.sirene.pages import card as sirene
-from companion.games.sirene.pages.board import bands_of, draw_board
-from companion.games.sirene.pages.pieces import draw_pieces
-from companion.games.sirene.pages.tokens import draw_tokens
+from companion.games.sirene.pages.board import bands_of, draw_board, draw_pieces, draw_tokens
 from companion.games.sirene.turns import PRINCE
 from companion.games.trap import rules
 from companion.games.trap.pages import card as trap
-from companion.games.trap.pages.marks import draw_marks
+from companion.games.trap.pages.board import draw_marks
 from companion.games.trap.pictures import TrapGrid
 from companion.printing.card import draw_card
 from companion.printing.lid import Lid, draw_dial_alone, draw_lid
@@ -24,10 +22,18 @@ from companion.words.translator import Translator
 
 
 def draw_kit(file: BoardFile, parts: Parts, size: str, translate: Translator) -> Paper:
-    """A spinner alone gets only its dial."""
+    """Draw every page for a board file. A spinner alone gets only its dial."""
     paper = Paper(size, translate)
     if isinstance(file, Spinner):
-        _draw_spinner(paper, file, parts)
+        if parts.ring_size < len(file.faces):
+            problem = say(
+                "There is no dial to print: the ring has {leds} LEDs for {sectors} sectors."
+                " The matrix still shows each result.",
+                sectors=len(file.faces),
+                leds=parts.ring_size,
+            )
+            raise UserError(problem)
+        draw_dial_alone(paper, say("The dial: {name}", name=title_of(file.name)), file, parts)
         return paper
     board = with_a_map(file) or file
     if board.rows:
@@ -42,6 +48,7 @@ def draw_kit(file: BoardFile, parts: Parts, size: str, translate: Translator) ->
 
 
 def lid_for(board: Board, parts: Parts) -> Lid:
+    """Return what the two games put on the lid."""
     size = parts.matrix_size
     traps = TrapGrid(rules.start(rules.Options())).draw(size).spots if size else {}
     fills_the_matrix = len(board.rows) == size and {len(row) for row in board.rows} == {size}
@@ -52,15 +59,3 @@ def lid_for(board: Board, parts: Parts) -> Lid:
         names_each_led=fills_the_matrix and len(traps["a1"]) == 1,
         reports=[trap.reports(), [each for each in sirene.reports(board) if each.name != PRINCE]],
     )
-
-
-def _draw_spinner(paper: Paper, spinner: Spinner, parts: Parts) -> None:
-    if parts.ring_size < len(spinner.faces):
-        problem = say(
-            "There is no dial to print: the ring has {leds} LEDs for {sectors} sectors."
-            " The matrix still shows each result.",
-            sectors=len(spinner.faces),
-            leds=parts.ring_size,
-        )
-        raise UserError(problem)
-    draw_dial_alone(paper, say("The dial: {name}", name=title_of(spinner.name)), spinner, parts)

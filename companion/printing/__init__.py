@@ -1,1 +1,1 @@
-"""Paper, and the layouts that every game's printed pages share. It knows no game."""
+"""Drawing on paper, and the page layouts that all games share. It imports no game."""

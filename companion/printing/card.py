@@ -1,31 +1,90 @@
-"""The layout of a game's one-page card: what to press, its rules, its lights and its buttons."""
+"""The layout of a game's one-page rule card: what to press, rules, lights and controls."""
 
 import math
 from collections.abc import Sequence
 
 from msgspec import Struct
 
+from companion.outputs.frames import Frames
 from companion.printing import palette
 from companion.printing.area import TURNS, Area, around, polar
-from companion.printing.examples import Example
 from companion.printing.paper import Paper
 from companion.printing.parts import Parts
-from companion.printing.pixels import draw_badge, draw_matrix, draw_ring
-from companion.view.model import Option
-from companion.view.sprite import Sprite
+from companion.view.ink import DARK, PHASES
+from companion.view.model import Option, View
+from companion.view.moment import Moment, Status
+from companion.view.rings import Glow
+from companion.view.sprite import Sprite, colour
 from companion.words.message import Message, Value, say
+from hardware.wiring import USUAL_RING, Wiring
 
 _COLUMNS, _GAP = 3, 2.5
 _TEXT, _PICTURE, _ARROW_BUTTON = 9.5, 20.0, 12.0
 _REPORT_HEIGHT, _BUTTONS_HEIGHT = 43.0, 25.0
 
 
+class Example(Struct, frozen=True):
+    """One picture of the lights, with its meaning."""
+
+    leds: Sequence[int]
+    meaning: Message
+    on_the_ring: bool = False
+
+
+class ExampleLights:
+    """Makes examples with the code that drives the LEDs, on a matrix large enough for the game."""
+
+    def __init__(self, parts: Parts, smallest_matrix: int) -> None:
+        build = "max7219" if parts.monochrome else Wiring.build
+        self.side = side = max(parts.matrix_size or Wiring.matrix_size, smallest_matrix)
+        self._frames = Frames(Wiring(build=build, matrix_size=side, ring_size=0))
+        self._parts = parts
+        self.ring_size = parts.ring_size or USUAL_RING
+
+    def matrix(self, view: View) -> list[int]:
+        """Return the LEDs at the start of the blinking cycle, when all that blinks is lit."""
+        cursor = view.prompt.cursor if view.prompt else None
+        self._frames.take(Moment(view=view, status=Status(), since=0, cursor=cursor))
+        return self._frames.at(0)[0]
+
+    def on_matrix(self, shown: View | Sprite, meaning: Message) -> Example:
+        """Make an example of a view or a picture."""
+        view = shown if isinstance(shown, View) else View(picture=shown, ring=Glow(DARK))
+        return Example(self.matrix(view), meaning)
+
+    def on_crowded_matrix(self, view: View, meaning: Message) -> Example:
+        """Like `on_matrix`, but print a monochrome matrix's blinking LEDs in yellow."""
+        leds = self.matrix(view)
+        if self._parts.monochrome:
+            cycles = zip(*(self._frames.at(phase)[0] for phase in range(PHASES)), strict=True)
+            blinks = (0 < sum(map(bool, cycle)) <= PHASES / 2 for cycle in cycles)
+            leds = [colour("yellow") if it else led for led, it in zip(leds, blinks, strict=True)]
+        return Example(leds, meaning)
+
+    def on_report(self, view: View) -> Example:
+        """Make an example of the question asked when the box follows every move."""
+        if self._parts.only_go:
+            return self.on_matrix(view, say("Following every move: choose what you found."))
+        how = say("Following every move: press a picture's arrow, then confirm.")
+        return self.on_matrix(view, how)
+
+    def on_ring(self, view: View, meaning: Message) -> list[Example]:
+        """Make an example of the ring, or none if the box has no ring."""
+        inks = view.ring.draw(self.ring_size)
+        leds = [(ink.mono if self._parts.monochrome else ink.colours)[0] for ink in inks]
+        return [Example(leds, meaning, on_the_ring=True)] if self._parts.ring_size else []
+
+
 class Rule(Struct, frozen=True):
+    """One rule, with its picture."""
+
     picture: Sprite
     text: Message
 
 
 class RuleCard(Struct, frozen=True, kw_only=True):
+    """What a game's card says."""
+
     title: Message
     aim: Value
     rules: Sequence[Rule]
@@ -36,6 +95,7 @@ class RuleCard(Struct, frozen=True, kw_only=True):
 
 
 def draw_card(paper: Paper, card: RuleCard, parts: Parts) -> None:
+    """Add the card's page."""
     body = paper.page(card.title, card.aim)
     rows = math.ceil(len(card.examples) / _COLUMNS)
     lights_height = 8 + rows * (_PICTURE + _GAP) - _GAP
@@ -48,7 +108,9 @@ def draw_card(paper: Paper, card: RuleCard, parts: Parts) -> None:
     _draw_rules(paper, card.rules, paper.section(say("How to play"), rules))
     places = paper.section(say("What the lights mean"), lights).grid(_COLUMNS, rows, _GAP)
     for example, place in zip(card.examples, places, strict=False):
-        _draw_example(paper, example, place)
+        picture, words = place.cut_left(_PICTURE, 2)
+        (_draw_ring if example.on_the_ring else _draw_matrix)(paper, example.leds, picture)
+        paper.paragraph(example.meaning, words, _TEXT, middle=True)
     _draw_buttons(paper, parts, paper.section(say("The buttons"), buttons))
 
 
@@ -61,16 +123,26 @@ def _draw_rules(paper: Paper, rules: Sequence[Rule], box: Area) -> None:
     size = paper.size_to_fit(numbered, places[0].cut_left(side, _GAP)[1], 11.5)
     for rule, text, place in zip(rules, numbered, places, strict=False):
         picture, words = place.cut_left(side, _GAP)
-        draw_badge(paper, rule.picture, around(picture.centre, side))
+        paper.badge(rule.picture, around(picture.centre, side))
         paper.paragraph(text, words, size, middle=True)
     ours = say("* Our own rule, where the publisher's are silent.")
     paper.label(ours, footnote, 8, colour=palette.GREY, align="R")
 
 
-def _draw_example(paper: Paper, example: Example, box: Area) -> None:
-    picture, words = box.cut_left(_PICTURE, 2)
-    (draw_ring if example.on_the_ring else draw_matrix)(paper, example.leds, picture)
-    paper.paragraph(example.meaning, words, _TEXT, middle=True)
+def _draw_matrix(paper: Paper, leds: Sequence[int], box: Area) -> None:
+    side, panel = math.isqrt(len(leds)), box.inset(box.width * 0.07)
+    paper.rectangle(box, fill=palette.NIGHT, radius=box.width * 0.08)
+    for light, led in zip(leds, panel.grid(side, side, panel.width / side / 7), strict=True):
+        paper.rectangle(led, fill=palette.as_led(light))
+
+
+def _draw_ring(paper: Paper, leds: Sequence[int], box: Area) -> None:
+    radius = box.width * 0.39
+    paper.circle(box.centre, box.width, fill=palette.NIGHT)
+    paper.circle(box.centre, box.width * 0.56, fill=palette.WHITE)
+    size = min(box.width * 0.14, 0.85 * math.tau * radius / len(leds))
+    for number, led in enumerate(leds):
+        paper.circle(polar(box.centre, radius, number / len(leds)), size, fill=palette.as_led(led))
 
 
 def _draw_reports(paper: Paper, reports: Sequence[Option], parts: Parts, box: Area) -> None:
@@ -87,10 +159,8 @@ def _draw_reports(paper: Paper, reports: Sequence[Option], parts: Parts, box: Ar
         how=how,
     )
     paper.paragraph(advice, words, _TEXT + 1, middle=True)
-    by_arrow = {
-        arrow: [each for each in reports if each.arrow == arrow] for arrow in (*TURNS, None)
-    }
-    by_arrow = {arrow: options for arrow, options in by_arrow.items() if options}
+    groups = {way: [each for each in reports if each.arrow == way] for way in (*TURNS, None)}
+    by_arrow = {arrow: options for arrow, options in groups.items() if options}
     button = 0 if parts.only_go else _ARROW_BUTTON + 2
     slot = min((box.width - len(by_arrow) * (button + _GAP) + _GAP) / len(reports), 30)
     for arrow, options in by_arrow.items():
@@ -103,7 +173,7 @@ def _draw_reports(paper: Paper, reports: Sequence[Option], parts: Parts, box: Ar
             _draw_button(paper, place, "OK", palette.GREY)
         for option, at in zip(options, group.cut_left(button)[1].grid(len(options)), strict=True):
             assert isinstance(option.picture, Sprite)
-            draw_badge(paper, option.picture, around(at.at(0.5, 0.4), 14))
+            paper.badge(option.picture, around(at.at(0.5, 0.4), 14))
             paper.label(option.label, around(at.at(0.5, 0.85), at.width - 1, 3), 9)
 
 

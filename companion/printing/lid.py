@@ -1,31 +1,43 @@
-"""The lid's template, at full size, for the parts that this box has."""
+"""Full-size templates for a wired box's lid: the matrix window, spinner dial and buttons."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
+from itertools import groupby, pairwise
+from typing import NamedTuple, TypeVar
 
-from companion.cells import cell_place
+from companion.cells import cell_name, cell_place
 from companion.printing import palette
 from companion.printing.area import BODY_HEIGHT, BODY_WIDTH, TURNS, Area, Point, around, polar
-from companion.printing.bands import BAND, Band, draw_bands
-from companion.printing.dial import WIDEST_RING, dial_diameter, draw_dial
 from companion.printing.paper import Paper
 from companion.printing.parts import BUTTON_HOLE, BUTTON_RIM, GO_HOLE, GO_RIM, LED, Parts
-from companion.printing.pixels import draw_badge
 from companion.view.model import Option
 from companion.view.sprite import Sprite
-from companion.wheel.spinner import Spinner
+from companion.wheel.dial import sector_of_each_led
+from companion.wheel.spinner import Face, Spinner
 from companion.words.message import Message, say
 
-RULER = 100
+RULER, BAND = 100, 9.0
+_RING_EDGE, _RIM = 4.0, 10.0
+"""From the centres of the LEDs to the edge of their ring, and from there to the dial's."""
+WIDEST_RING = BODY_WIDTH - 2 * (_RING_EDGE + _RIM)
 _RULER_HEIGHT, _GAP, _WINDOW_EDGE = 12.0, 4.0, 1.0
 _ARROW_REACH, _ARROW = 25.0, 7.0
 """From the middle of the four arrow buttons to each, and the size of the arrow beside each."""
 _FINDING, _FINDING_REACH = 9.0, 42.5
+_GO = GO_HOLE, GO_RIM + 3, palette.GREY
+_T = TypeVar("_T")
+
+
+class Band(NamedTuple):
+    """A coloured strip along one side of a board, and the spinner face that sends players there."""
+
+    shade: int
+    picture: Sprite
 
 
 class Lid(NamedTuple):
-    """What the games put on it."""
+    """What the games put on the lid."""
 
     spinner: Spinner
     bands: Mapping[str, Band]
@@ -45,21 +57,24 @@ class _Panel(NamedTuple):
 
 
 def draw_lid(paper: Paper, lid: Lid, parts: Parts) -> None:
+    """Add the lid's template, on as many pages as its parts need."""
     _draw_template(paper, say("The lid"), _panels(paper, lid, parts))
 
 
 def draw_dial_alone(paper: Paper, title: Message, spinner: Spinner, parts: Parts) -> None:
-    """To lay over the dial of a lid."""
-    dial = _Panel(dial_diameter(parts), partial(_draw_spinner, paper, spinner, parts, badges=True))
-    _draw_template(paper, title, iter([dial]))
+    """Add a page with one spinner's dial, to lay over the lid's."""
+    dial = _Panel(_dial_diameter(parts), partial(_draw_dial, paper, spinner, parts, badges=True))
+    _draw_template(paper, title, [dial])
 
 
-def _draw_template(paper: Paper, title: Message, panels: Iterator[_Panel]) -> None:
+def _draw_template(paper: Paper, title: Message, panels: Iterable[_Panel]) -> None:
     note = say(
         "Dashes: cut the lid, but not the paper, which softens the light. Circles with a cross:"
         " holes through both. Lay your parts on this page before you cut."
     )
-    for rows in _pages(_rows(panels)):
+    lines = _pack(panels, lambda panel: panel.side, BODY_WIDTH)
+    room = BODY_HEIGHT - _RULER_HEIGHT - _GAP
+    for rows in _pack(lines, lambda row: max(panel.side for panel in row), room):
         body, foot = paper.page(title, note).cut_top(BODY_HEIGHT - _RULER_HEIGHT)
         heights = [max(panel.side for panel in row) for row in rows]
         for row, y in zip(rows, _spread(heights, body.y, body.height), strict=True):
@@ -76,34 +91,22 @@ def _panels(paper: Paper, lid: Lid, parts: Parts) -> Iterator[_Panel]:
     if not parts.only_go:
         yield _Panel(BUTTON_RIM + 16, partial(_draw_back, paper))
     if parts.ring_size:
-        yield _Panel(dial_diameter(parts), partial(_draw_spinner, paper, lid.spinner, parts))
+        yield _Panel(_dial_diameter(parts), partial(_draw_dial, paper, lid.spinner, parts))
     if not _ring_goes_round_the_button(parts):
-        yield _Panel(GO_RIM + 4, partial(_draw_go, paper))
+        yield _Panel(GO_RIM + 4, lambda centre: _draw_hole(paper, centre, *_GO))
     if not parts.only_go:
         side = 2 * (_ARROW_REACH + _ARROW) + BUTTON_RIM + 2
         yield _Panel(side, partial(_draw_arrows, paper, lid.reports))
 
 
-def _rows(panels: Iterator[_Panel]) -> list[list[_Panel]]:
-    rows = [[next(panels)]]
-    for panel in panels:
-        if sum(each.side + _GAP for each in rows[-1]) + panel.side > BODY_WIDTH:
-            rows.append([])
-        rows[-1].append(panel)
-    return rows
-
-
-def _pages(rows: list[list[_Panel]]) -> list[list[list[_Panel]]]:
-    pages: list[list[list[_Panel]]] = []
-    room = 0.0
-    for row in rows:
-        height = max(panel.side for panel in row) + _GAP
-        if height > room:
-            pages.append([])
-            room = BODY_HEIGHT - _RULER_HEIGHT
-        pages[-1].append(row)
-        room -= height
-    return pages
+def _pack(items: Iterable[_T], length: Callable[[_T], float], room: float) -> list[list[_T]]:
+    """Split the items into runs that each fit in `room`, with a gap between neighbours."""
+    runs: list[list[_T]] = []
+    for item in items:
+        if not runs or sum(length(each) + _GAP for each in runs[-1]) + length(item) > room:
+            runs.append([])
+        runs[-1].append(item)
+    return runs
 
 
 def _spread(lengths: list[float], start: float, room: float) -> Iterator[float]:
@@ -137,21 +140,6 @@ def _ring_goes_round_the_button(parts: Parts) -> bool:
     return bool(parts.ring_size) and parts.ring_diameter >= GO_RIM + 2 * LED
 
 
-def _draw_spinner(
-    paper: Paper, spinner: Spinner, parts: Parts, centre: Point, *, badges: bool = False
-) -> None:
-    draw_dial(paper, spinner, parts, centre, badges=badges)
-    if _ring_goes_round_the_button(parts):
-        _draw_go(paper, centre)
-    if parts.ring_diameter > WIDEST_RING:
-        advice = say("Your ring is wider than the page: centre it on this dial.")
-        paper.paragraph(advice, around(polar(centre, 32, 0.5), 70, 14), 11, align="C")
-
-
-def _draw_go(paper: Paper, centre: Point) -> None:
-    _draw_hole(paper, centre, GO_HOLE, GO_RIM + 3, palette.GREY)
-
-
 def _draw_back(paper: Paper, centre: Point) -> None:
     _draw_hole(paper, centre, BUTTON_HOLE, BUTTON_RIM + 2, palette.INK)
     name = around(polar(centre, BUTTON_RIM / 2 + 5, 0.5), BUTTON_RIM, 6)
@@ -168,7 +156,7 @@ def _draw_arrows(paper: Paper, reports: Sequence[Sequence[Option]], centre: Poin
         for picture, aside in zip(findings, (-0.25, 0.25), strict=False):
             assert isinstance(picture, Sprite)
             place = polar(polar(centre, _FINDING_REACH, turns), _FINDING + 2.5, turns + aside)
-            draw_badge(paper, picture, around(place, _FINDING))
+            paper.badge(picture, around(place, _FINDING))
     advice = say("Score only: press the button of what you find.")
     corner = around(polar(centre, _FINDING_REACH + 3, -0.125), 28, 24)
     paper.paragraph(advice, corner, 11, align="C", middle=True)
@@ -190,3 +178,98 @@ def _draw_ruler(paper: Paper, box: Area) -> None:
         paper.line((x, ruler.bottom - 2), (x, ruler.bottom - 2 - height), weight=0.15)
     advice = say("This ruler must measure {length} mm. If not, print again at 100%.", length=RULER)
     paper.paragraph(advice, words.cut_top(4)[1], 9, middle=True)
+
+
+def _dial_diameter(parts: Parts) -> float:
+    return min(parts.ring_diameter, WIDEST_RING) + 2 * (_RING_EDGE + _RIM)
+
+
+def _draw_dial(
+    paper: Paper, spinner: Spinner, parts: Parts, centre: Point, *, badges: bool = False
+) -> None:
+    """Draw a dial to the ring's scale. Pictures are silhouettes unless `badges` is set."""
+    outer = _dial_diameter(parts) / 2
+    inner = outer - _RIM
+    for face, start, end in arcs(spinner, parts.ring_size):
+        shade = palette.printed(face.colour)
+        paper.polygon(_wedge(centre, outer, start, end), fill=shade, line=palette.WHITE, weight=0.5)
+        paper.polygon(_wedge(centre, inner, start, end), fill=palette.paler(shade, 0.85))
+        size = min(_RIM - 2.5, (end - start) * math.tau * inner * 0.68)
+        place = around(polar(centre, outer - _RIM / 2, (start + end) / 2), size)
+        if badges:
+            paper.badge(face.picture, place)
+        else:
+            paper.sprite(face.picture, place, colour=palette.legible_on(shade))
+    paper.circle(centre, 2 * outer, line=palette.RULE)
+    if _ring_goes_round_the_button(parts):
+        _draw_hole(paper, centre, *_GO)
+    if parts.ring_diameter > WIDEST_RING:
+        advice = say("Your ring is wider than the page: centre it on this dial.")
+        paper.paragraph(advice, around(polar(centre, 32, 0.5), 70, 14), 11, align="C")
+        return
+    radius = parts.ring_diameter / 2
+    diameter = min(LED, 0.9 * math.tau * radius / parts.ring_size)
+    for led in range(parts.ring_size):
+        spot = polar(centre, radius, led / parts.ring_size)
+        outline = palette.INK if parts.monochrome else palette.RULE
+        paper.circle(spot, diameter, fill=palette.WHITE, line=outline)
+        if parts.monochrome:
+            paper.cross(spot)
+    if not parts.monochrome:
+        with paper.dashed():
+            paper.circle(centre, 2 * inner - 1, line=palette.INK)
+
+
+def arcs(spinner: Spinner, ring_size: int) -> list[tuple[Face, float, float]]:
+    """Return each sector's face, start and end, in turns from the top.
+
+    Arcs follow the LEDs, not the weights, so that the light always stops beside its picture.
+    """
+    sectors = sector_of_each_led(spinner.weights, ring_size)
+    first = 0
+    while sectors[first - 1] == sectors[0]:  # The top sector begins before the first LED.
+        first -= 1
+    found = []
+    for sector, run in groupby(range(first, first + ring_size), key=sectors.__getitem__):
+        leds = list(run)
+        start, end = (leds[0] - 0.5) / ring_size, (leds[-1] + 0.5) / ring_size
+        found.append((spinner.faces[sector], start, end))
+    return found
+
+
+def _wedge(centre: Point, radius: float, start: float, end: float) -> list[Point]:
+    steps = math.ceil((end - start) * 180)
+    turns = (start + (end - start) * step / steps for step in range(steps + 1))
+    return [centre, *(polar(centre, radius, each) for each in turns)]
+
+
+def draw_bands(
+    paper: Paper,
+    bands: Mapping[str, Band],
+    inside: Area,
+    columns: Mapping[int, float],
+    rows: Mapping[int, float],
+) -> None:
+    """Draw bands, keyed by side, with a name at the middle of each column and row."""
+    outside = inside.inset(-BAND)
+    # Each band also takes the corner after it, clockwise, for its picture.
+    strips = {
+        "up": (inside._replace(y=outside.y, height=BAND), "right", (inside.right, outside.y)),
+        "right": (inside._replace(x=inside.right, width=BAND), "down", inside.at(1, 1)),
+        "down": (inside._replace(y=inside.bottom, height=BAND), "left", (outside.x, inside.bottom)),
+        "left": (inside._replace(x=outside.x, width=BAND), "up", outside.at(0, 0)),
+    }
+    spacing = min((after - before for before, after in pairwise(columns.values())), default=BAND)
+    size = min(13, 2.2 * spacing)
+    for side, (ground, picture) in bands.items():
+        strip, next_side, at = strips[side]
+        corner, ink = Area(*at, BAND, BAND), palette.legible_on(ground)
+        paper.rectangle(strip.joined(corner) if next_side in bands else strip, fill=ground)
+        if next_side in bands:
+            paper.sprite(picture, corner.inset(1.5), colour=ink)
+        if side in ("up", "down"):
+            names = {cell_name(x, 0)[0]: (middle, strip.centre[1]) for x, middle in columns.items()}
+        else:
+            names = {cell_name(0, y)[1:]: (strip.centre[0], middle) for y, middle in rows.items()}
+        for name, centre in names.items():
+            paper.label(name, around(centre, BAND), size, face="title", colour=ink)

@@ -1,4 +1,4 @@
-"""Colours on paper, as 0xRRGGBB in sRGB. The games' own are light, and look pale in print."""
+"""Colours on paper, as 0xRRGGBB in sRGB. The LEDs' own colours look pale in print."""
 
 from companion.view.ink import for_screen
 from companion.view.sprite import colour as light_named
@@ -38,17 +38,28 @@ BUTTONS = {
 }
 
 
-def like(light: int) -> int:
-    """What to print for a colour of the LEDs."""
+def printed(light: int) -> int:
+    """Return the ink for an LED colour: the named shade if there is one."""
     named = (shade for name, shade in NAMED.items() if light_named(name) == light)
-    return next(named, int.from_bytes(bytes(for_screen(light))))
+    return next(named, as_ink(light))
 
 
 def paler(colour: int, share: float) -> int:
-    """Mixed with this share of white."""
+    """Mix the colour with this share of white."""
     return int.from_bytes(bytes(round(part + (255 - part) * share) for part in colour.to_bytes(3)))
 
 
 def legible_on(colour: int) -> int:
+    """Return the text colour that can be read on this background."""
     red, green, blue = colour.to_bytes(3)
     return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 150 else WHITE
+
+
+def as_ink(light: int, gain: float = 1.0) -> int:
+    """Convert an LED colour to sRGB."""
+    return int.from_bytes(bytes(for_screen(light, gain=gain)))
+
+
+def as_led(light: int) -> int:
+    """Convert an LED colour to sRGB, brightening a faint one, which would print as black."""
+    return as_ink(light, (max(light.to_bytes(3)) / 255) ** 0.3) if light else UNLIT

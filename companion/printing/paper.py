@@ -1,25 +1,52 @@
-"""Pages to draw on: the few shapes and kinds of text that the kit needs, over fpdf2."""
+"""A PDF to draw on: shapes, text, pixel pictures and fonts, over fpdf2."""
 
+import subprocess
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from typing import Literal, cast
+from importlib.resources import files
+from pathlib import Path
+from typing import Literal, TypedDict, Unpack, cast
 
+from fontTools.ttLib import TTLibError  # type: ignore[import-untyped]
 from fpdf import FPDF
+from fpdf.errors import FPDFException
+from fpdf.fonts import TTFFont
 
+from companion import durable
+from companion.errors import UserError
+from companion.printing import palette
 from companion.printing.area import BODY_HEIGHT, BODY_WIDTH, PAPERS, Area, Point, around, polar
-from companion.printing.fonts import Face, Fonts
-from companion.printing.palette import GREY, INK, SEA, WAVE, WHITE
+from companion.printing.palette import GREY, INK, NIGHT, SEA, WAVE, WHITE
+from companion.view.sprite import Sprite
 from companion.words.message import Value, say
 from companion.words.translator import Translator
 
+Face = Literal["plain", "bold", "title"]
+Align = Literal["L", "C", "R"]
+
+_FILES: dict[Face, tuple[str, str]] = {
+    "plain": ("font_source_sans_pro", "SourceSansPro-Regular.ttf"),
+    "bold": ("font_source_sans_pro", "SourceSansPro-Semibold.ttf"),
+    "title": ("font_fredoka_one", "FredokaOne-Regular.ttf"),
+}
+_SCRIPTS_TO_SHAPE = (range(0x0590, 0x10A0), range(0x1780, 0x18B0))
+"""Hebrew to Myanmar, Khmer and Mongolian: set letter by letter, they would be misspelt."""
 _HEADING, _FOOT = 18.0, 6.0
-_POINT = 25.4 / 72
-_LEADING = 1.22
-_SHRINK = 0.96
+_LINE_HEIGHT = 1.22 * 25.4 / 72
+"""Millimetres from one line of text to the next, for each point of its size."""
+
+
+class Pen(TypedDict, total=False):
+    """How a shape is drawn: its fill colour, and its outline's colour and width."""
+
+    fill: int
+    line: int
+    weight: float
 
 
 class Paper:
-    """Lengths are in millimetres, and the sizes of text in points."""
+    """A PDF being drawn. Lengths are in millimetres, and text sizes in points."""
 
     def __init__(self, size: str, translate: Translator) -> None:
         self.translate = translate
@@ -33,13 +60,25 @@ class Paper:
 
     @property
     def pages(self) -> int:
+        """The number of pages so far."""
         return self.pdf.page
 
     def to_bytes(self) -> bytes:
+        """Finish the PDF and return it."""
         return bytes(self.pdf.output())
 
+    def save(self, path: Path) -> None:
+        """Write the PDF whole or not at all. Refuse to replace anything but another PDF."""
+        try:
+            _check_target(path)
+            durable.replace(path, self.to_bytes())
+        except OSError as error:
+            reason = error.strerror or str(error)
+            problem = say("The PDF cannot go to {file}: {reason}.", file=str(path), reason=reason)
+            raise UserError(problem) from None
+
     def page(self, title: Value, note: Value) -> Area:
-        """Start a page, and return the room under its heading."""
+        """Start a page, and return the space under its heading."""
         pdf = self.pdf
         pdf.add_page()
         pdf.start_section(self.translate(title))
@@ -55,10 +94,10 @@ class Paper:
         return body
 
     def section(self, title: Value, box: Area) -> Area:
-        """Head a part of the page, and return the room under the heading."""
+        """Draw a section's heading, and return the space under it."""
         heading, rest = box.cut_top(6, gap=2)
         self.label(title, heading, 12.5, face="title", colour=SEA, align="L")
-        self.line((box.x, heading.bottom), (box.right, heading.bottom), WAVE)
+        self.line((box.x, heading.bottom), (box.right, heading.bottom), colour=WAVE)
         return rest
 
     def label(
@@ -69,9 +108,9 @@ class Paper:
         *,
         face: Face = "plain",
         colour: int = INK,
-        align: Literal["L", "C", "R"] = "C",
+        align: Align = "C",
     ) -> None:
-        """One line, made smaller if the box is too narrow for it."""
+        """Write one line, smaller if the box is too narrow for it."""
         words = self._prepare(text, size, face, colour)
         if (width := self.pdf.get_string_width(words)) > box.width:
             self.pdf.set_font_size(size * box.width / width)
@@ -79,95 +118,80 @@ class Paper:
         self.pdf.cell(box.width, box.height, words, align=align)
 
     def paragraph(
-        self,
-        text: Value,
-        box: Area,
-        size: float,
-        *,
-        align: Literal["L", "C"] = "L",
-        middle: bool = False,
+        self, text: Value, box: Area, size: float, *, align: Align = "L", middle: bool = False
     ) -> None:
-        """Wrapped, and made smaller if the box is too low for it."""
+        """Write wrapped text, smaller if the box is too low for it."""
         size = self.size_to_fit([text], box, size)
         spare = box.height - self._height_of(text, box.width, size)
         words = self._prepare(text, size, "plain", INK)
         self.pdf.set_xy(box.x, box.y + spare / 2 * middle)
-        self.pdf.multi_cell(box.width, size * _POINT * _LEADING, words, align=align)
+        self.pdf.multi_cell(box.width, size * _LINE_HEIGHT, words, align=align)
 
     def size_to_fit(self, texts: Sequence[Value], box: Area, size: float) -> float:
-        """The largest size, up to `size`, at which each of the texts fits the box."""
+        """Return the largest size, up to `size`, at which each of the texts fits the box."""
         while any(self._height_of(text, box.width, size) > box.height + 0.01 for text in texts):
-            size *= _SHRINK
+            size *= 0.96
         return size
 
     def _height_of(self, text: Value, width: float, size: float) -> float:
-        words, line = self._prepare(text, size, "plain", INK), size * _POINT * _LEADING
+        words, line = self._prepare(text, size, "plain", INK), size * _LINE_HEIGHT
         height = self.pdf.multi_cell(width, line, words, align="L", dry_run=True, output="HEIGHT")
         return cast(float, height)
 
-    def rectangle(
-        self,
-        box: Area,
-        *,
-        fill: int | None = None,
-        line: int | None = None,
-        weight: float = 0.25,
-        radius: float = 0,
-    ) -> None:
-        style = self._pen(fill, line, weight)
-        self.pdf.rect(*box, style=style, round_corners=radius > 0, corner_radius=radius)
+    def rectangle(self, box: Area, *, radius: float = 0, **pen: Unpack[Pen]) -> None:
+        """Draw a rectangle, with its corners rounded to `radius`."""
+        self.pdf.rect(*box, style=self._pen(**pen), round_corners=radius > 0, corner_radius=radius)
 
-    def circle(
-        self,
-        centre: Point,
-        diameter: float,
-        *,
-        fill: int | None = None,
-        line: int | None = None,
-        weight: float = 0.25,
-    ) -> None:
-        self.pdf.ellipse(*around(centre, diameter), style=self._pen(fill, line, weight))
+    def circle(self, centre: Point, diameter: float, **pen: Unpack[Pen]) -> None:
+        """Draw a circle."""
+        self.pdf.ellipse(*around(centre, diameter), style=self._pen(**pen))
 
-    def polygon(
-        self,
-        points: Sequence[Point],
-        *,
-        fill: int | None = None,
-        line: int | None = None,
-        weight: float = 0.25,
-    ) -> None:
-        self.pdf.polygon(points, style=self._pen(fill, line, weight))
+    def polygon(self, points: Sequence[Point], **pen: Unpack[Pen]) -> None:
+        """Draw a closed shape."""
+        self.pdf.polygon(points, style=self._pen(**pen))
 
-    def line(self, start: Point, end: Point, colour: int = INK, weight: float = 0.25) -> None:
-        self._pen(None, colour, weight)
-        self.pdf.line(*start, *end)
-
-    def polyline(self, points: Sequence[Point], colour: int, weight: float) -> None:
-        self.pdf.polyline(points, style=self._pen(None, colour, weight))
+    def line(self, *points: Point, colour: int = INK, weight: float = 0.25) -> None:
+        """Draw a line through the points."""
+        self.pdf.polyline(points, style=self._pen(line=colour, weight=weight))
 
     def fold(self, start: Point, end: Point) -> None:
-        self.line(start, end, WHITE, 0.4)
+        """Draw a dashed line to fold along."""
+        self.line(start, end, colour=WHITE, weight=0.4)
         with self.dashed():
             self.line(start, end)
 
     def cross(self, centre: Point) -> None:
-        """Where to drill."""
+        """Mark where to drill."""
         for turns in (0, 0.25):
             self.line(polar(centre, -1.5, turns), polar(centre, 1.5, turns))
 
     def arrow(self, centre: Point, size: float, turns: float, colour: int) -> None:
-        """A triangle that points `turns` clockwise from the top."""
+        """Draw a triangle that points `turns` clockwise from the top."""
         base = polar(centre, -size * 0.36, turns)
         corners = [polar(base, size / 2, turns + side) for side in (-0.25, 0.25)]
         self.polygon([*corners, polar(centre, size * 0.44, turns)], fill=colour)
 
+    def sprite(self, sprite: Sprite, box: Area, *, colour: int | None = None) -> None:
+        """Draw a pixel picture. With a `colour`, draw the silhouette of a monochrome matrix."""
+        for ink, pixel in zip(sprite.draw(8).inks, box.grid(8, 8), strict=True):
+            if light := (ink.colours if colour is None else ink.mono)[0]:
+                # Pixels overlap a little, or viewers draw a hairline between them.
+                self.rectangle(pixel.inset(-0.03), fill=colour or palette.as_ink(light))
+
+    def badge(self, sprite: Sprite, box: Area) -> None:
+        """Draw a pixel picture on the dark background that it was designed for."""
+        self.rectangle(box, fill=NIGHT, radius=box.width * 0.14)
+        self.sprite(sprite, box.inset(box.width * 0.13))
+
     @contextmanager
     def dashed(self) -> Iterator[None]:
+        """Dash the lines drawn inside the `with` block."""
         self.pdf.set_dash_pattern(dash=1.4, gap=1)
         yield
         self.pdf.set_dash_pattern()
 
     def turned(self, centre: Point, turns: float) -> AbstractContextManager[None]:
+        """Rotate what is drawn inside the `with` block clockwise around `centre`."""
         return self.pdf.rotation(-360 * turns, *centre)
 
     def _prepare(self, text: Value, size: float, face: Face, colour: int) -> str:
@@ -176,10 +200,82 @@ class Paper:
         self.pdf.set_text_color(*colour.to_bytes(3))
         return words
 
-    def _pen(self, fill: int | None, line: int | None, weight: float) -> str:
+    def _pen(self, fill: int | None = None, line: int | None = None, weight: float = 0.25) -> str:
         if fill is not None:
             self.pdf.set_fill_color(*fill.to_bytes(3))
         if line is not None:
             self.pdf.set_draw_color(*line.to_bytes(3))
             self.pdf.set_line_width(weight)
         return "D" * (line is not None) + "F" * (fill is not None)
+
+
+class Fonts:
+    """The PDF's fonts. A letter that they lack is borrowed from the system's, if possible."""
+
+    def __init__(self, pdf: FPDF) -> None:
+        self._pdf = pdf
+        self._fallbacks = ["plain"]
+        self.lacking: set[str] = set()
+        for face, (package, name) in _FILES.items():
+            pdf.add_font(face, fname=str(files(package) / "files" / name))
+        pdf.set_fallback_fonts(self._fallbacks)
+
+    def printable(self, text: str) -> str:
+        """Return `text` with a question mark for each letter that no font can draw."""
+        text = unicodedata.normalize("NFC", text)
+        for letter in dict.fromkeys(text):
+            if letter not in self.lacking and not self._has(letter) and not self._borrow(letter):
+                self.lacking.add(letter)
+        return "".join("?" if letter in self.lacking else letter for letter in text)
+
+    def _has(self, letter: str) -> bool:
+        fonts = (self._pdf.fonts[name] for name in self._fallbacks)
+        known = any(isinstance(font, TTFFont) and ord(letter) in font.cmap for font in fonts)
+        return known and not _needs_shaping(letter)
+
+    def _borrow(self, letter: str) -> bool:
+        if _needs_shaping(letter) or not (path := system_font(letter)):
+            return False
+        name = f"borrowed{len(self._fallbacks)}"
+        try:
+            self._pdf.add_font(name, fname=path)
+        except (OSError, ValueError, NotImplementedError, FPDFException, TTLibError):
+            return False
+        self._fallbacks.append(name)
+        self._pdf.set_fallback_fonts(self._fallbacks)
+        return self._has(letter)
+
+
+def system_font(letter: str) -> Path | None:
+    """Return a plain outline font that has the letter, if fontconfig knows of one."""
+    pattern = f":charset={ord(letter):x}:outline=true:color=false:slant=0"
+    try:
+        listing = subprocess.run(
+            ["fc-list", "--format", "%{file}\n", pattern], capture_output=True, timeout=30
+        ).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    paths = [Path(line) for line in listing.decode(errors="surrogateescape").splitlines()]
+    usable = (path for path in paths if path.suffix in (".ttf", ".otf", ".ttc"))
+    # The shortest name is a family's regular face.
+    return min(usable, key=lambda path: (len(path.name), path), default=None)
+
+
+def _needs_shaping(letter: str) -> bool:
+    right_to_left = unicodedata.bidirectional(letter) in ("R", "AL")
+    return right_to_left or any(ord(letter) in script for script in _SCRIPTS_TO_SHAPE)
+
+
+def _check_target(path: Path) -> None:
+    file, example = str(path), str(path / "kit.pdf")
+    if path.is_dir():
+        problem = say("{file} is a folder. Name a file: {example}", file=file, example=example)
+        raise UserError(problem)
+    if not path.parent.is_dir():
+        raise UserError(say("There is no folder {folder}. Make it first.", folder=str(path.parent)))
+    if path.is_file():
+        with path.open("rb") as old:
+            if old.read(5) in (b"%PDF-", b""):
+                return
+    if path.exists():
+        raise UserError(say("{file} exists and is not a PDF. Choose another name.", file=file))

@@ -17,11 +17,13 @@ WIDEST_WINDOW = 168.0
 
 _COLOUR_PITCH, _MAX7219_PITCH = 10.0, 4.0
 _SMALLEST_PITCH, _SMALLEST_RING, _LARGEST_RING = 2, 20, 1000
-_USUAL_RINGS = {8: 24.0, 12: 30.0, 16: 38.0, 24: 59.0}
+_USUAL_RINGS = {8: 24.0, 9: 24.0, 12: 30.0, 16: 38.0, 24: 59.0}
 _RING_PITCH = 7.9
 
 
 class Parts(Struct, frozen=True, kw_only=True):
+    """What a box is built from, as far as the printed pages depend on it."""
+
     matrix_size: int
     led_pitch: float
     ring_size: int
@@ -36,13 +38,14 @@ class Parts(Struct, frozen=True, kw_only=True):
     def of(
         cls, settings: Settings, led_pitch: float | None = None, ring_diameter: float | None = None
     ) -> Self:
-        """A size that is not given is that of the usual part."""
+        """Read the parts from the settings. A size that is not given is the usual part's."""
         wiring = settings.wiring()
         if led_pitch is None:
             led_pitch = _MAX7219_PITCH if wiring.monochrome else _COLOUR_PITCH
         if ring_diameter is None:
             # Plain LEDs go wherever the holes are, so there they go round the big button.
-            ring_diameter = _usual_ring(max(wiring.ring_size, 24 if wiring.monochrome else 0))
+            leds = max(wiring.ring_size, 24 if wiring.monochrome else 8)
+            ring_diameter = _USUAL_RINGS.get(leds, leds * _RING_PITCH / math.pi)
         widest = int(WIDEST_WINDOW / max(wiring.matrix_size, 1))
         _check("--led-pitch", led_pitch, _SMALLEST_PITCH, widest)
         _check("--ring-diameter", ring_diameter, _SMALLEST_RING, _LARGEST_RING)
@@ -55,10 +58,6 @@ class Parts(Struct, frozen=True, kw_only=True):
             only_go=settings.buttons.only_go,
             stick=wiring.build == SENSE_HAT,
         )
-
-
-def _usual_ring(leds: int) -> float:
-    return _USUAL_RINGS.get(leds, max(_USUAL_RINGS[8], leds * _RING_PITCH / math.pi))
 
 
 def _check(option: str, value: float, least: int, most: int) -> None:

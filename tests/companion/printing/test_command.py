@@ -6,7 +6,6 @@ import subprocess
 
 import pytest
 
-from companion.printing import fonts
 from companion.printing.paper import Paper
 from companion.words.translator import Translator
 from tests.companion.printing.reading import Kit, own_board, printed, run
@@ -23,7 +22,7 @@ def test_names_from_a_file_stay_text(tmp_path):
 
 
 def test_letters_that_cannot_be_printed_are_named(tmp_path, monkeypatch):
-    monkeypatch.setattr(fonts, "system_font", lambda letter: None)
+    monkeypatch.setattr("companion.printing.paper.system_font", lambda letter: None)
     board = own_board(tmp_path, ('"shell"', '"貝 shell"'))
     result = run(tmp_path, "--board", board, tmp_path / "kit.pdf")
     assert result.stderr == "These letters cannot be printed, and show as ?: 貝\n"

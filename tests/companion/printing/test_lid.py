@@ -11,8 +11,7 @@ from companion.games.sirene.art import spinner_of
 from companion.games.sirene.board_file import built_in_board
 from companion.printing import palette
 from companion.printing.area import PAPERS
-from companion.printing.dial import arcs
-from companion.printing.lid import draw_lid
+from companion.printing.lid import arcs, draw_lid
 from companion.printing.paper import Paper
 from companion.printing.parts import Parts
 from companion.wheel.dial import sector_of_each_led

@@ -12,9 +12,8 @@ from companion.cells import cell_place
 from companion.config.schema import Settings
 from companion.games.sirene.board_file import built_in_board
 from companion.games.sirene.geometry import geometry_of
-from companion.games.sirene.pages.board import tiling_of
+from companion.games.sirene.pages.board import TOKEN, tiling_of
 from companion.games.sirene.pages.card import sirene_card
-from companion.games.sirene.pages.tokens import TOKEN
 from companion.games.trap.pages.card import trap_card
 from companion.printing import palette
 from companion.printing.parts import Parts

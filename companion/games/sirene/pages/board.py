@@ -1,4 +1,4 @@
-"""La Petite Sirène's board, on as few sheets as leave room for small fingers."""
+"""La Petite Sirène's printed board, tokens, mermaids and mats."""
 
 import math
 from itertools import product
@@ -7,17 +7,23 @@ from msgspec import Struct
 
 from companion.cells import cell_name
 from companion.games.sirene import art, say
-from companion.games.sirene.board import Board
+from companion.games.sirene.board import FAUNA, MERMAIDS, URSULA, Board
 from companion.games.sirene.geometry import BOTH, BUBBLE, PRINCE, SQUARE, START, WATER, geometry_of
-from companion.games.sirene.words import board_title
+from companion.games.sirene.words import NAMES, board_title, finding
 from companion.printing import palette
 from companion.printing.area import BODY_HEIGHT, BODY_WIDTH, Area, around
-from companion.printing.bands import BAND, Band, draw_bands
+from companion.printing.lid import BAND, Band, draw_bands
 from companion.printing.paper import Paper
-from companion.printing.pixels import draw_badge, draw_sprite
-from companion.view.sprite import Sprite
+from companion.view.sprite import Sprite, colour
 
 SMALLEST_CELL, LARGEST_CELL = 19.0, 26.0
+TOKEN = 18.0
+"""A little less than the smallest cell of a board."""
+_GAP = 3.0
+_IN_A_STRIP = int(BODY_WIDTH // TOKEN)
+_ON_A_PAGE = _IN_A_STRIP * int((BODY_HEIGHT + _GAP) // (2 * TOKEN + _GAP))
+_FRAMES = {FAUNA: palette.NAMED["green"], URSULA: palette.BLACK}
+_FIGURE, _FOOT, _MAT = 26.0, 15.0, 46.0
 _KEY_HEIGHT, _KEY_GAP = 34.0, 6.0
 _KEY = {
     START: say("Every mermaid starts here."),
@@ -29,7 +35,7 @@ _KEY = {
 
 
 class Tiling(Struct, frozen=True):
-    """Sheets part between cells. A tab for glue is as wide as the band whose place it takes."""
+    """The size of a cell, and the columns and rows of each sheet."""
 
     cell: float
     columns: list[range]
@@ -37,6 +43,7 @@ class Tiling(Struct, frozen=True):
 
 
 def tiling_of(board: Board) -> Tiling:
+    """Split the board over as few sheets as leave room for small fingers."""
     geometry = geometry_of(board.rows)
     columns, widest = _split(geometry.width, BODY_WIDTH - 2 * BAND)
     rows, tallest = _split(geometry.height, BODY_HEIGHT - 2 * BAND)
@@ -50,6 +57,7 @@ def _split(cells: int, room: float) -> tuple[list[range], float]:
 
 
 def bands_of(board: Board) -> dict[str, Band]:
+    """Return the board's coloured bands, by side."""
     return {
         side: Band(palette.NAMED[face], art.face_picture(board, face))
         for face, side in board.bands.items()
@@ -57,6 +65,7 @@ def bands_of(board: Board) -> dict[str, Band]:
 
 
 def draw_board(paper: Paper, board: Board) -> None:
+    """Add the board's sheets. A tab for glue takes the place of an inner sheet's band."""
     tiling = tiling_of(board)
     sheets = list(product(tiling.rows, tiling.columns))
     for number, (rows, columns) in enumerate(sheets, start=1):
@@ -70,9 +79,8 @@ def draw_board(paper: Paper, board: Board) -> None:
         sea = Area(body.centre[0] - width / 2, body.y + BAND, width, height)
         _draw_sheet(paper, board, sea, columns, rows)
         if number == len(sheets) and body.bottom - sea.bottom >= BAND + _KEY_GAP + _KEY_HEIGHT:
-            _draw_key(
-                paper, board, body._replace(y=sea.bottom + BAND + _KEY_GAP, height=_KEY_HEIGHT)
-            )
+            key = body._replace(y=sea.bottom + BAND + _KEY_GAP, height=_KEY_HEIGHT)
+            _draw_key(paper, board, key)
 
 
 def _draw_sheet(paper: Paper, board: Board, sea: Area, columns: range, rows: range) -> None:
@@ -83,59 +91,42 @@ def _draw_sheet(paper: Paper, board: Board, sea: Area, columns: range, rows: ran
         "right": columns.stop == geometry.width,
         "down": rows.stop == geometry.height,
     }
-    if not outer["right"]:
-        _draw_tab(paper, (sea.right + BAND / 2, sea.centre[1]), sea.height, turns=0.25)
-    if not outer["down"]:
-        _draw_tab(paper, (sea.centre[0], sea.bottom + BAND / 2), sea.width, turns=0)
+    tabs = {"right": (sea.right + BAND / 2, sea.centre[1]), "down": sea.inset(-BAND / 2).at(0.5, 1)}
+    for side, length, turns in (("right", sea.height, 0.25), ("down", sea.width, 0)):
+        if not outer[side]:
+            with paper.turned(tabs[side], turns):
+                paper.rectangle(around(tabs[side], length, BAND), fill=palette.RULE)
+                paper.label(say("glue"), around(tabs[side], length, BAND), 10)
     paper.rectangle(sea, fill=palette.WATER)
     for (y, x), box in zip(product(rows, columns), cells, strict=True):
         _draw_cell(paper, geometry.marks[cell_name(x, y)], box, cell_name(x, y))
-    draw_bands(
-        paper,
-        {side: band for side, band in bands_of(board).items() if outer[side]},
-        sea,
-        {x: box.centre[0] for x, box in zip(columns, cells, strict=False)},
-        {y: box.centre[1] for y, box in zip(rows, cells[:: len(columns)], strict=True)},
-    )
-
-
-def _draw_tab(paper: Paper, centre: tuple[float, float], length: float, turns: float) -> None:
-    tab = around(centre, length, BAND)
-    with paper.turned(centre, turns):
-        paper.rectangle(tab, fill=palette.RULE)
-        paper.label(say("glue"), tab, 10)
+    bands = {side: band for side, band in bands_of(board).items() if outer[side]}
+    across = {x: box.centre[0] for x, box in zip(columns, cells, strict=False)}
+    down = {y: box.centre[1] for y, box in zip(rows, cells[:: len(columns)], strict=True)}
+    draw_bands(paper, bands, sea, across, down)
 
 
 def _draw_cell(paper: Paper, mark: str, box: Area, name: str = "") -> None:
     size = box.width
     if mark == WATER:
-        _draw_ripple(paper, box)
+        crest = (box.at(0.3 + n / 40, 0.5 + 0.025 * math.sin(n * math.tau / 8)) for n in range(17))
+        paper.line(*crest, colour=palette.FOAM, weight=0.6)
         return
     if mark != BUBBLE:
         ground = {START: palette.paler(palette.NAMED["pink"], 0.75), PRINCE: palette.GOLD}
         fill = ground.get(mark, palette.SAND)
         paper.rectangle(box.inset(0.5), fill=fill, line=palette.SHORE, radius=size * 0.12)
     if mark in (BUBBLE, BOTH):
-        paper.circle(
-            box.at(0.53, 0.54), size * 0.7, fill=palette.FOAM, line=palette.WAVE, weight=0.5
-        )
-        paper.circle(
-            box.at(0.41, 0.41), size * 0.14, fill=palette.WHITE, line=palette.WAVE, weight=0.15
-        )
+        bubble, shine = box.at(0.53, 0.54), box.at(0.41, 0.41)
+        paper.circle(bubble, size * 0.7, fill=palette.FOAM, line=palette.WAVE, weight=0.5)
+        paper.circle(shine, size * 0.14, fill=palette.WHITE, line=palette.WAVE, weight=0.15)
     portrait = around(box.at(0.53, 0.57), size * 0.62)
     if mark == START:
-        draw_sprite(paper, Sprite("mermaid", art.SHEET, art.face_colour("green")), portrait)
+        paper.sprite(Sprite("mermaid", art.SHEET, art.face_colour("green")), portrait)
     if mark == PRINCE:
-        draw_badge(paper, Sprite("prince", art.SHEET), portrait)
+        paper.badge(Sprite("prince", art.SHEET), portrait)
     corner = Area(box.x + 1.5, box.y + 1.2, size / 2, 2.8)
     paper.label(name, corner, 7, face="bold", colour=palette.GREY, align="L")
-
-
-def _draw_ripple(paper: Paper, box: Area) -> None:
-    crest = [
-        box.at(0.3 + step / 40, 0.5 + 0.025 * math.sin(step * math.tau / 8)) for step in range(17)
-    ]
-    paper.polyline(crest, palette.FOAM, 0.6)
 
 
 def _draw_key(paper: Paper, board: Board, box: Area) -> None:
@@ -144,3 +135,99 @@ def _draw_key(paper: Paper, board: Board, box: Area) -> None:
         picture, words = place.cut_top(16, gap=1.5)
         _draw_cell(paper, mark, around(picture.centre, picture.height))
         paper.paragraph(_KEY[mark], words, 10, align="C")
+
+
+def draw_tokens(paper: Paper, board: Board) -> None:
+    """Add the tokens, in strips to fold: printers shift a second side, which marks the backs."""
+    tokens = [found for found, count in board.tokens().items() for _ in range(count)]
+    note = say(
+        "Cut out each strip, fold it along the dashes and glue it, with thin card inside so that"
+        " nothing shows through. Then cut the tokens apart."
+    )
+    for first in range(0, len(tokens), _ON_A_PAGE):
+        body = paper.page(say("The {count} tokens", count=len(tokens)), note)
+        for number, found in enumerate(tokens[first : first + _ON_A_PAGE]):
+            strip, place = divmod(number, _IN_A_STRIP)
+            x, y = body.x + place * TOKEN, body.y + strip * (2 * TOKEN + _GAP)
+            _draw_token(paper, board, found, Area(x, y, TOKEN, 2 * TOKEN))
+
+
+def _draw_token(paper: Paper, board: Board, found: str, box: Area) -> None:
+    face, back = box.cut_top(TOKEN)
+    frame = _FRAMES.get(found, palette.NAMED["red"])
+    paper.rectangle(box, line=palette.GREY, weight=0.15)
+    paper.fold((back.x, back.y), (back.right, back.y))
+    paper.rectangle(face.inset(0.9), fill=frame, radius=2.4)
+    picture = Area(face.x + 2, face.y + 2, TOKEN - 4, TOKEN - 6.2)
+    paper.rectangle(picture, fill=palette.NIGHT, radius=1.6)
+    paper.sprite(art.finding_picture(board, found), around(picture.centre, 10))
+    name = Area(picture.x, picture.bottom, picture.width, 3.1)
+    paper.label(finding(found), name, 7, face="bold", colour=palette.WHITE)
+    paper.rectangle(back.inset(0.9), fill=palette.SEA, radius=2.4)
+    paper.sprite(Sprite("face_down", art.SHEET), back.inset(3.5), colour=palette.WATER)
+
+
+def draw_pieces(paper: Paper, board: Board) -> Area:
+    """Add a page of mermaids and mats, and return the space left on it."""
+    body = paper.page(
+        say("Mermaids and marks"), say("Cut along the solid lines, and fold along the dashes.")
+    )
+    figures, rest = body.cut_top(2 * (_FIGURE + _FOOT), gap=5)
+    mats, spare = rest.cut_top(2 * _MAT + 3, gap=6)
+    figures, words = figures.cut_left(len(MERMAIDS) * (TOKEN + 6) - 6, gap=8)
+    for player, box in zip(MERMAIDS, figures.grid(len(MERMAIDS), gap=6), strict=True):
+        _draw_mermaid(paper, player, box)
+    _explain_folding(paper, words)
+    for player, box in zip(MERMAIDS, mats.grid(2, 2, gap=3), strict=True):
+        _draw_mat(paper, board, player, box)
+    return spare
+
+
+def _draw_mermaid(paper: Paper, player: str, box: Area) -> None:
+    """Draw a strip that folds into a tent: its upper half is the lower one, upside down."""
+    shade, (_, middle) = palette.NAMED[player], box.centre
+    figure = Area(box.x, middle, box.width, _FIGURE)
+    paper.rectangle(box, fill=palette.paler(shade, 0.8))
+    for turns in (0, 0.5):
+        with paper.turned(box.centre, turns):
+            _draw_figure(paper, player, figure)
+    paper.rectangle(box, line=palette.INK)
+    for y in (middle - _FIGURE, middle, middle + _FIGURE):
+        paper.fold((box.x, y), (box.right, y))
+
+
+def _draw_figure(paper: Paper, player: str, box: Area) -> None:
+    paper.rectangle(box, fill=palette.NAMED[player])
+    portrait, name = around(box.at(0.5, 0.39), TOKEN - 2.5), around(box.at(0.5, 0.84), TOKEN - 2, 5)
+    paper.badge(Sprite("mermaid", art.SHEET, colour(player)), portrait)
+    paper.label(NAMES[player], name, 11, face="title", colour=palette.WHITE)
+
+
+def _explain_folding(paper: Paper, box: Area) -> None:
+    words, sketch = paper.section(say("Mermaids"), box).cut_top(32)
+    advice = say(
+        "Fold each strip into a tent, and glue one pale foot onto the other. A small coin on"
+        " the feet keeps her upright. Each player keeps their tokens on the mat of their colour."
+    )
+    paper.paragraph(advice, words, 10.5)
+    front, shade = around(sketch.centre, TOKEN, _FIGURE), palette.NAMED[MERMAIDS[0]]
+    side = [front.at(1, 0), front.at(1.6, 0.85), front.at(1, 1)]
+    paper.polygon(side, fill=palette.paler(shade, 0.8), line=shade)
+    _draw_figure(paper, MERMAIDS[0], front)
+
+
+def _draw_mat(paper: Paper, board: Board, player: str, box: Area) -> None:
+    """The symbols have the places that they have on the player's card on the matrix."""
+    shade = palette.NAMED[player]
+    paper.rectangle(box, fill=palette.paler(shade, 0.88), line=shade, weight=0.6, radius=4)
+    symbols, rest = box.inset(3).cut_left(box.height - 6, gap=4)
+    name, fauna = rest.cut_top(12, gap=2)
+    places = dict(zip((each.name for each in board.symbols), symbols.grid(2, 2, 2), strict=False))
+    for found, place in (places | {FAUNA: fauna}).items():
+        paper.rectangle(place, fill=palette.WHITE, line=palette.paler(shade, 0.5), radius=2.4)
+        picture = around(place.at(0.5, 0.42), 11)
+        paper.sprite(art.finding_picture(board, found), picture, colour=palette.paler(shade, 0.5))
+        paper.label(finding(found), around(place.at(0.5, 0.86), place.width - 2, 3), 7.5)
+    portrait, name = name.cut_left(name.height, gap=3)
+    paper.badge(Sprite("mermaid", art.SHEET, colour(player)), portrait)
+    paper.label(NAMES[player], name, 18, face="title", colour=shade, align="L")

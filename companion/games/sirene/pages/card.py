@@ -13,8 +13,7 @@ from companion.games.sirene.rules import Position
 from companion.games.sirene.scenes import SireneScenes
 from companion.games.sirene.turns import PRINCE, Options
 from companion.games.sirene.views import BUTTONS, one_press_options
-from companion.printing.card import Rule, RuleCard
-from companion.printing.examples import Example, ExampleLights
+from companion.printing.card import Example, ExampleLights, Rule, RuleCard
 from companion.printing.parts import Parts
 from companion.view.common_scenes import needs_matrix
 from companion.view.model import Option
@@ -25,6 +24,7 @@ _PLAYER, _OTHER = MERMAIDS[:2]
 
 
 def sirene_card(board: Board, parts: Parts) -> RuleCard:
+    """Return the card for this board and this box."""
     board = replace(board, rows=board.rows or built_in_board(BUILT_IN[0]).rows)
     side = LaPetiteSirene.smallest_matrix
     lights = ExampleLights(parts, side)
@@ -45,6 +45,7 @@ def sirene_card(board: Board, parts: Parts) -> RuleCard:
 
 
 def reports(board: Board) -> list[Option]:
+    """Return the findings that score only asks for, each with its arrow."""
     return list(one_press_options(board, BUTTONS))
 
 

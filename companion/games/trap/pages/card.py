@@ -9,8 +9,7 @@ from companion.games.trap.pictures import SHEET, TrapGrid, finding_picture
 from companion.games.trap.rules import EMPTY, RED, WHITE
 from companion.games.trap.scenes import TrapScenes
 from companion.games.trap.views import BUTTONS, findings
-from companion.printing.card import Rule, RuleCard
-from companion.printing.examples import ExampleLights
+from companion.printing.card import ExampleLights, Rule, RuleCard
 from companion.printing.parts import Parts
 from companion.view.model import Option
 from companion.view.own_sprite import OwnSprite
@@ -18,18 +17,8 @@ from companion.view.sprite import Sprite, colour
 
 _OPENING = (WHITE, "a1", RED, "a4", RED, "d4", WHITE, "d2", RED, "b2", WHITE)
 """Who starts, and then each push with what it finds."""
-_PUSH = OwnSprite(
-    large=(
-        "........",
-        ".....W..",
-        "BBB..WW.",
-        "BBBWWWWW",
-        "BBBWWWWW",
-        "BBB..WW.",
-        ".....W..",
-        "........",
-    )
-)
+_PUSH_TOP = ("........", ".....W..", "BBB..WW.", "BBBWWWWW")
+_PUSH = OwnSprite(large=(*_PUSH_TOP, *reversed(_PUSH_TOP)))
 
 _RULES = (
     Rule(
@@ -67,6 +56,7 @@ _RULES = (
 
 
 def trap_card(parts: Parts) -> RuleCard:
+    """Return the card for this box."""
     lights = ExampleLights(parts, TrapSurprise.smallest_matrix)
     scenes = TrapScenes(
         SceneOptions(names=TrapSurprise.colours, ring_size=lights.ring_size, pieces="real")
@@ -106,4 +96,5 @@ def trap_card(parts: Parts) -> RuleCard:
 
 
 def reports() -> list[Option]:
+    """Return the findings that score only asks for, each with its arrow."""
     return list(findings((RED, WHITE, EMPTY), BUTTONS))

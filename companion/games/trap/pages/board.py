@@ -8,6 +8,7 @@ from companion.printing.paper import Paper
 
 
 def draw_marks(paper: Paper, box: Area) -> None:
+    """Draw a mark for a boxed board's a1 corner, and labels for its columns and rows."""
     corner, rest = box.cut_left(box.height, gap=8)
     _draw_corner_mark(paper, corner)
     words, stickers = paper.section(say("For the real Trap Surprise board"), rest).cut_top(24, 2)
