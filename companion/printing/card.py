@@ -147,12 +147,11 @@ def _draw_ring(paper: Paper, leds: Sequence[int], box: Area) -> None:
 
 def _draw_reports(paper: Paper, reports: Sequence[Option], parts: Parts, box: Area) -> None:
     words, box = box.cut_top(10, 1.5)
+    how = say("Press the button of what you find.")
     if parts.only_go:
         how = say("Tap until the picture of what you find shows, then hold for a second.")
     elif parts.stick:
         how = say("Push the stick the way of what you find.")
-    else:
-        how = say("Press the button of what you find.")
     advice = say(
         "Turn on Score only in the game's menu, and play on your own board. {how}"
         " The box keeps the turn and the score.",
@@ -167,20 +166,12 @@ def _draw_reports(paper: Paper, reports: Sequence[Option], parts: Parts, box: Ar
         group, box = box.cut_left(button + slot * len(options), _GAP)
         paper.rectangle(group, fill=palette.PANEL, radius=2.5)
         place = around((group.x + 2 + _ARROW_BUTTON / 2, group.at(0, 0.4)[1]), _ARROW_BUTTON)
-        if button and arrow:
-            _draw_arrow_button(paper, place, arrow)
-        elif button:
-            _draw_button(paper, place, "OK", palette.GREY)
+        if button:
+            _draw_button(paper, place, arrow or "OK")
         for option, at in zip(options, group.cut_left(button)[1].grid(len(options)), strict=True):
             assert isinstance(option.picture, Sprite)
             paper.badge(option.picture, around(at.at(0.5, 0.4), 14))
             paper.label(option.label, around(at.at(0.5, 0.85), at.width - 1, 3), 9)
-
-
-def _draw_arrow_button(paper: Paper, box: Area, arrow: str) -> None:
-    shade = palette.BUTTONS[arrow]
-    paper.circle(box.centre, box.width, fill=shade)
-    paper.arrow(box.centre, box.width * 0.55, TURNS[arrow], palette.legible_on(shade))
 
 
 def _draw_buttons(paper: Paper, parts: Parts, box: Area) -> None:
@@ -188,12 +179,12 @@ def _draw_buttons(paper: Paper, parts: Parts, box: Area) -> None:
     first, second, third = (picture for picture, _ in places)
     if parts.only_go:
         for picture, name in ((first, "•"), (second, "1 s"), (third, "3 s")):
-            _draw_button(paper, picture.inset(1), name, palette.GREY)
+            _draw_button(paper, picture.inset(1), name)
     else:
         for side, turns in TURNS.items():
             button = around(polar(first.centre, first.width * 0.32, turns), first.width * 0.36)
-            _draw_arrow_button(paper, button, side)
-        _draw_button(paper, second.inset(1), "OK", palette.GREY)
+            _draw_button(paper, button, side)
+        _draw_button(paper, second.inset(1), "OK")
         _draw_button(paper, third.inset(2.5), "3 s" if parts.stick else say("Menu"), palette.INK)
     for meaning, (_, words) in zip(_meanings(parts), places, strict=True):
         paper.paragraph(meaning, words, _TEXT, middle=True)
@@ -214,7 +205,10 @@ def _meanings(parts: Parts) -> list[Message]:
     ]
 
 
-def _draw_button(paper: Paper, box: Area, name: Value, shade: int) -> None:
+def _draw_button(paper: Paper, box: Area, name: Value, shade: int = palette.GREY) -> None:
+    shade = palette.BUTTONS.get(str(name), shade)
     paper.circle(box.centre, box.width, fill=shade)
-    paper.circle(box.centre, box.width - 2, line=palette.paler(shade, 0.5))
-    paper.label(name, box.inset(2), 11, face="title", colour=palette.WHITE)
+    if isinstance(name, str) and name in TURNS:
+        paper.arrow(box.centre, box.width * 0.55, TURNS[name], palette.legible_on(shade))
+    else:
+        paper.label(name, box.inset(2), 11, face="title", colour=palette.WHITE)

@@ -142,8 +142,7 @@ def _ring_goes_round_the_button(parts: Parts) -> bool:
 
 def _draw_back(paper: Paper, centre: Point) -> None:
     _draw_hole(paper, centre, BUTTON_HOLE, BUTTON_RIM + 2, palette.INK)
-    name = around(polar(centre, BUTTON_RIM / 2 + 5, 0.5), BUTTON_RIM, 6)
-    paper.label(say("Menu"), name, 13, face="title")
+    paper.label(say("Menu"), around(polar(centre, 19, 0.5), BUTTON_RIM, 6), 13, face="title")
 
 
 def _draw_arrows(paper: Paper, reports: Sequence[Sequence[Option]], centre: Point) -> None:
@@ -166,8 +165,7 @@ def _draw_hole(paper: Paper, centre: Point, hole: float, halo: float, shade: int
     paper.circle(centre, halo, fill=shade)
     paper.circle(centre, hole, fill=palette.WHITE, line=palette.INK)
     paper.cross(centre)
-    size = around(polar(centre, 5, 0.5), hole, 4)
-    paper.label(f"Ø {hole:g} mm", size, 8, colour=palette.GREY)
+    paper.label(f"Ø {hole:g} mm", around(polar(centre, 5, 0.5), hole, 4), 8, colour=palette.GREY)
 
 
 def _draw_ruler(paper: Paper, box: Area) -> None:

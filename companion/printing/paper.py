@@ -213,8 +213,7 @@ class Fonts:
     """The PDF's fonts. A letter that they lack is borrowed from the system's, if possible."""
 
     def __init__(self, pdf: FPDF) -> None:
-        self._pdf = pdf
-        self._fallbacks = ["plain"]
+        self._pdf, self._fallbacks = pdf, ["plain"]
         self.lacking: set[str] = set()
         for face, (package, name) in _FILES.items():
             pdf.add_font(face, fname=str(files(package) / "files" / name))
@@ -249,10 +248,9 @@ class Fonts:
 def system_font(letter: str) -> Path | None:
     """Return a plain outline font that has the letter, if fontconfig knows of one."""
     pattern = f":charset={ord(letter):x}:outline=true:color=false:slant=0"
+    command = ["fc-list", "--format", "%{file}\n", pattern]
     try:
-        listing = subprocess.run(
-            ["fc-list", "--format", "%{file}\n", pattern], capture_output=True, timeout=30
-        ).stdout
+        listing = subprocess.run(command, capture_output=True, timeout=30).stdout
     except (OSError, subprocess.TimeoutExpired):
         return None
     paths = [Path(line) for line in listing.decode(errors="surrogateescape").splitlines()]

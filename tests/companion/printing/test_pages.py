@@ -19,7 +19,7 @@ from companion.printing import palette
 from companion.printing.parts import Parts
 from tests.companion.printing.reading import own_board, printed
 from tests.programs import require
-from tools.words import templates, translations
+from tools.words import FOLDERS, SOURCE, said_in, translations
 
 ONE_BUTTON_MONO = '[lights]\nbuild = "max7219"\n[buttons]\nonly_go = true'
 KITS = [("lagoon", "a4", "en"), ("reef", "letter", "fr"), ("lagoon", "a4", "fr", ONE_BUTTON_MONO)]
@@ -66,10 +66,10 @@ def test_no_text_has_had_to_shrink_out_of_sight(kit, which):
 
 @pytest.mark.parametrize("which", KITS[1:])
 def test_a_french_kit_has_no_english_in_it(kit, which):
-    areas = ("printing", "trap/pages", "sirene/pages")
-    french = {english: text for area in areas for english, text in translations(area).items()}
+    files = [*SOURCE.glob("printing/*.py"), *SOURCE.glob("games/*/pages/*.py")]
+    known = {english: text for each in FOLDERS for english, text in translations(each).items()}
+    french = {english: known[english] for path in files for english in said_in(path)}
     text = " ".join(page.text for page in kit(*which).pages)
-    assert all(french.get(template) for area in areas for template in templates(area))
     assert [english for english in french if french[english] != english and english in text] == []
     assert "Un de tes pions ? Prends-le, et rejoue." in text
     assert "couronne" in text

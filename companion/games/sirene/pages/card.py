@@ -106,15 +106,11 @@ def _examples(
     holding = replace(start.turns, symbols=symbols, fauna={_PLAYER: 3, _OTHER: 0})
     face = max(board.bands, key=lambda face: len(start.squares_toward(board.bands[face])))
     spun = start.after("spin")[0].after(face)[0]
-    square = max(
-        sorted(geometry.reachable() - {geometry.prince}),
-        key=lambda cell: len(geometry.touching[cell]),
-    )
-    arrived = replace(
-        start,
-        mermaids={**start.mermaids, _PLAYER: square},
-        choice=Choice("token", _PLAYER, geometry.touching[square]),
-    )
+    reachable = sorted(geometry.reachable() - {geometry.prince})
+    square = max(reachable, key=lambda cell: len(geometry.touching[cell]))
+    choice = Choice("token", _PLAYER, geometry.touching[square])
+    arrived = replace(start, mermaids={**start.mermaids, _PLAYER: square}, choice=choice)
+    held = Sprite("held_already", art.SHEET, colour(_PLAYER))
     if parts.monochrome:
         card = say(
             "Your card: one bar for seat 1, two for seat 2; your symbols; a dot for each fauna."
@@ -132,9 +128,7 @@ def _examples(
         lights.on_crowded_matrix(views.rest(spun), squares),
         lights.on_crowded_matrix(views.rest(arrived), tokens),
         lights.on_matrix(art.pointing("blocked", board, face), say("No square is free that way.")),
-        lights.on_matrix(
-            Sprite("held_already", art.SHEET, colour(_PLAYER)), say("You have that symbol already.")
-        ),
+        lights.on_matrix(held, say("You have that symbol already.")),
         lights.on_matrix(Sprite("discard"), say("Real pieces: the token leaves the game.")),
         lights.on_report(views.rest(replace(start.turns, phase="swimming", face="red"))),
     ]
