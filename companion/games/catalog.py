@@ -1,20 +1,24 @@
-"""Every game, in the menu's order."""
+"""Every game, in the menu's order: the built-in ones, then those of other packages."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
-from companion.engine.game import AnyGame
+from companion.engine.game import AnyGame, Game
 from companion.errors import UserError
 from companion.games import board_files
 from companion.games.board_files import BoardFile, spinner_of
-from companion.games.installed import installed_games
 from companion.games.sirene.board import Board
 from companion.games.sirene.board_file import built_in_board
 from companion.games.sirene.game import LaPetiteSirene
 from companion.games.spinner.die import Die
 from companion.games.spinner.game import SpinnerAlone
 from companion.games.trap.game import TrapSurprise
-from companion.words.message import Message
+from companion.words.message import Message, say
+
+GROUP = "tabletop_companion.games"
+"""The entry point through which a package offers a game. See docs/adding-a-game.md."""
 
 Report = Callable[[Message], None]
 
@@ -24,7 +28,7 @@ def catalog(
     report: Report = lambda problem: None,
     warn: Report = lambda warning: None,
 ) -> dict[str, AnyGame]:
-    """A faulty board file is reported and left out, so that a box with no screen still starts."""
+    """Load every game. A faulty board file is reported and left out, so the box still starts."""
     files = []
     for path in paths:
         try:
@@ -40,7 +44,7 @@ def catalog(
         _spinner_alone(files),
         Die(),
     ]
-    games += installed_games([game.name for game in games], report)
+    games += _installed_games([game.name for game in games], report)
     return {game.name: game for game in games}
 
 
@@ -53,3 +57,31 @@ def _spinner_alone(files: Sequence[BoardFile]) -> SpinnerAlone:
         lambda name: spinner_of(board_files.find_file(name)),
         board_files.title_of,
     )
+
+
+def _installed_games(taken: Collection[str], report: Report) -> list[AnyGame]:
+    """Load other packages' games. One that fails is reported and left out."""
+    games: dict[str, AnyGame] = {}
+    for entry in _entry_points():
+        try:
+            game = _load(entry)
+            if game.name in {*taken, *games}:
+                raise ValueError(f"another game is called {game.name!r}")
+            games[game.name] = game
+        except Exception as error:
+            reason = f"{type(error).__name__}: {error}"
+            report(say("The game {game} is left out. {reason}", game=entry.value, reason=reason))
+    return list(games.values())
+
+
+@cache
+def _entry_points() -> list[EntryPoint]:
+    return sorted(entry_points(group=GROUP), key=lambda entry: entry.name)
+
+
+def _load(entry: EntryPoint) -> AnyGame:
+    game = entry.load()()
+    if not isinstance(game, Game):
+        raise TypeError("it is not a Game")
+    _ = game.title, game.picture, game.options_type  # A missing one must not wait for the menu.
+    return game

@@ -1,4 +1,4 @@
-"""Reads a file that holds only a spinner. A game's own files may share its way with weights."""
+"""Reads a file that holds only a spinner. Board files share its weights and drawn pictures."""
 
 import math
 from collections.abc import Sequence
@@ -9,13 +9,47 @@ from typing import Annotated
 from msgspec import Struct
 
 from companion.config.toml import ContentError, expects, read_toml
-from companion.config.toml.drawings import Drawn, picture_rows
+from companion.config.toml.spellings import plain
 from companion.config.toml.text import Document
 from companion.view.own_sprite import OwnSprite
 from companion.wheel.colours import NAMES, english_colour, light_of
 from companion.wheel.lettering import disc, lettered
 from companion.wheel.spinner import Face, Spinner
 from companion.words.message import say, verbatim
+
+_Drawn = Annotated[str, expects(say("8 rows of 8 marks between triple quotes"), str)]
+
+_SIDE = 8
+_AUTOCORRECTIONS = str.maketrans(
+    {
+        "\N{BULLET}": "*",
+        "\N{ASTERISK OPERATOR}": "*",
+        "\N{MIDDLE DOT}": ".",
+        "\N{MIDLINE HORIZONTAL ELLIPSIS}": "...",
+        "\N{VARIATION SELECTOR-16}": None,
+        "\\": None,  # Markdown puts one before * and _.
+    }
+)
+_PIXELS = {
+    letter: pixel
+    for pixel, letters in {
+        ".": "._⬛",
+        "@": "#X@*",
+        "R": "R🟥",
+        "G": "G🟩",
+        "Y": "YJ🟨",
+        "B": "B🟦",
+        "O": "O🟧",
+        "V": "V🟪",
+        "W": "W⬜",
+        "N": "NM🟫",
+        "P": "P",
+        "C": "C",
+    }.items()
+    for letter in letters
+}
+"""What stands for each letter of the palette."""
+
 
 SYNONYMS = {
     "roulette": "spinner",
@@ -52,7 +86,7 @@ class _Sector(Struct):
     face: Annotated[str | int, expects(say("a name of 1 to 16 characters"), _name)]
     colour: _Colour | None = None
     weight: Weight = 1
-    picture: Drawn | None = None
+    picture: _Drawn | None = None
 
 
 class _SpinnerFile(Struct):
@@ -60,17 +94,46 @@ class _SpinnerFile(Struct):
 
 
 def name_of(path: Path) -> str:
+    """Return the name of the board in this file."""
     return "".join(letter for letter in path.stem if letter.isprintable())
 
 
 def whole_weights(weights: Sequence[float]) -> tuple[int, ...]:
-    """In the same proportions, to a hundredth. Whole ones stay, as a seed's spins go by them."""
+    """Scale weights to integers. Whole ones are unchanged, as seeded spins depend on them."""
     hundredths = [round(100 * weight) for weight in weights]
     unit = math.gcd(100, *hundredths)
     return tuple(weight // unit for weight in hundredths)
 
 
+def rows_of(text: str) -> tuple[str, ...]:
+    """Split a drawing into rows, without blank lines, spaces or a word processor's changes."""
+    rows = ("".join(plain(line).translate(_AUTOCORRECTIONS).split()) for line in text.splitlines())
+    return tuple(filter(None, rows))
+
+
+def picture_rows(text: str, place: str) -> tuple[str, ...]:
+    """Convert a drawn 8×8 picture to rows of palette letters. Raises ContentError."""
+    rows = [row.upper() for row in rows_of(text)]
+    if len(rows) != _SIDE:
+        problem = say("a picture has 8 rows of 8 marks. Rows here: {count}.", count=len(rows))
+        raise ContentError(place, problem)
+    for number, row in enumerate(rows, start=1):
+        within = say("{place}, row {row}", place=place, row=number)
+        if unknown := next((mark for mark in row if mark not in _PIXELS), None):
+            marks = ". # R G Y B O V P C W N"
+            problem = say("unknown mark {mark}. Use {marks}", mark=repr(unknown), marks=marks)
+            raise ContentError(within, problem)
+        if len(row) != _SIDE:
+            problem = say("a row has 8 marks, and this one has {count}.", count=len(row))
+            raise ContentError(within, problem)
+    pixels = tuple("".join(_PIXELS[mark] for mark in row) for row in rows)
+    if not "".join(pixels).strip("."):
+        raise ContentError(place, say("this picture is all dark. Draw with # or letters."))
+    return pixels
+
+
 def parse_spinner(document: Document) -> Spinner:
+    """Convert a parsed file to a spinner. Raises UserError."""
     path, sectors = document.path, read_toml(document, _SpinnerFile, SYNONYMS).spinner
     try:
         if not 2 <= len(sectors) <= _MOST_SECTORS:
@@ -82,7 +145,7 @@ def parse_spinner(document: Document) -> Spinner:
 
 
 def _faces(sectors: Sequence[_Sector]) -> tuple[Face, ...]:
-    """A face that comes again looks the same, so any one of its sectors may describe it."""
+    """Build each sector's face. Any one sector of a repeated face may give its look."""
     names: list[str] = []
     colours: dict[str, int] = {}
     pictures: dict[str, tuple[str, ...]] = {}
@@ -108,7 +171,7 @@ def _faces(sectors: Sequence[_Sector]) -> tuple[Face, ...]:
 def _every_colour(
     names: Sequence[str], given: dict[str, int], pictures: dict[str, tuple[str, ...]]
 ) -> dict[str, int]:
-    """The one given; or that of its name, or of its picture; or else a spare one."""
+    """Give each face its stated colour, or that of its name or picture, or a spare one."""
     drawn = {name: OwnSprite(large=rows, tint=0).main_colour() for name, rows in pictures.items()}
     known = {name: given.get(name) or light_of(name) or drawn.get(name) for name in names}
     palette = list(filter(None, map(light_of, NAMES)))

@@ -1,4 +1,4 @@
-"""Reads a TOML file as people save it into a typed structure, or says what to put right."""
+"""Converts a parsed TOML file to a typed structure, with errors that say what to write."""
 
 import difflib
 import re
@@ -29,54 +29,58 @@ class ContentError(Exception):
         self.problem = problem
 
     def in_file(self, path: Path) -> UserError:
+        """Return the error for the user, with the file's name."""
         where = say("{file}: {place}:", file=str(path), place=self.place)
         return UserError(say("{where} {problem}", where=where, problem=self.problem))
 
 
 def word(text: str) -> str:
+    """Strip and lower-case a value."""
     return text.strip().lower()
 
 
-def expects(cure: Message, tidy: Callable[[str], object] = word, **limits: Any) -> Meta:
-    """Annotates a field with what to write there, and how to tidy it when it is text."""
-    return Meta(extra={"cure": cure, "tidy": tidy}, **limits)
+def expects(advice: Message, tidy: Callable[[str], object] = word, **limits: Any) -> Meta:
+    """Annotate a field with advice for its error, and a function that normalises its text."""
+    return Meta(extra={"advice": advice, "tidy": tidy}, **limits)
 
 
 def one_of(names: Iterable[object]) -> Message:
+    """Return advice that lists the allowed values."""
     return say("one of {names}", names=", ".join(map(str, names)))
 
 
 def key_name(key: str) -> str:
-    """The usual spelling of a key, whatever its letter case, spaces or hyphens."""
+    """Normalise a key's letter case, spaces and hyphens."""
     return re.sub(r"[\s_-]+", "_", word(plain(key))).replace("color", "colour")
 
 
 def keys_in(document: Document, synonyms: Mapping[str, str]) -> set[str]:
-    """Those at the top of the file, in their usual spelling."""
+    """Return the normalised keys at the top of the file."""
     return {synonyms.get(name, name) for name in map(key_name, document.table)}
 
 
 def read_toml(
     document: Document, shape: type[StructT], synonyms: Mapping[str, str] | None = None
 ) -> StructT:
-    """Every plain field of `shape` must be annotated with `expects`.
+    """Convert a document to `shape`, or raise UserError.
 
-    `synonyms` gives the field for each other name that its key may have.
+    Every plain field must be annotated with `expects`. `synonyms` maps other names to fields.
     """
     try:
-        return _Reading(shape, synonyms or {}).structure(document.table, shape, "")
+        return _Converter(shape, synonyms or {}).structure(document.table, shape, "")
     except ContentError as error:
         raise error.in_file(document.path) from None
 
 
-class _Reading:
-    """Knows the whole file's shape, and so where a stray key belongs."""
+class _Converter:
+    """Converts one file. It has the whole shape, so it can say where a misplaced key belongs."""
 
     def __init__(self, whole: type[Struct], synonyms: Mapping[str, str]) -> None:
         self._synonyms = synonyms
         self._whole = _kinds(whole)
 
     def structure(self, table: object, shape: type[StructT], place: str) -> StructT:
+        """Convert a table to a Struct. Raises ContentError."""
         kinds = _kinds(shape)
         if not isinstance(table, Mapping):
             problem = say("this must be a table, with keys among {keys}.", keys=", ".join(kinds))
@@ -104,7 +108,7 @@ class _Reading:
         values = {}
         for key, value in table.items():
             within = _within(place, key)
-            if self._would_do_at_the_top(self._field(key), value):
+            if self._belongs_at_the_top(self._field(key), value):
                 raise ContentError(within, _AT_THE_TOP)
             name = word(key) if key_kind is str else self._value(key, key_kind, within)
             if name in values:
@@ -125,7 +129,7 @@ class _Reading:
             return tuple(self._value(item, kind, f"{place}[{i}]") for i, item in items)
         return _plain_value(value, kind, place)
 
-    def _would_do_at_the_top(self, name: str, value: object) -> bool:
+    def _belongs_at_the_top(self, name: str, value: object) -> bool:
         """A line added at the end of a file falls in its last section, which may take any key."""
         if name in self._whole and not (isinstance(value, str) and "\n" in value):
             with suppress(ContentError):
@@ -159,15 +163,15 @@ def _is_struct(kind: Any) -> bool:
 
 
 def _plain_value(value: object, kind: Any, place: str) -> object:
-    advice = kind.__metadata__[0].extra
+    extra = kind.__metadata__[0].extra
     for written in (value, plain(value)) if isinstance(value, str) else (value,):
         with suppress(ValueError):
             for meaning in meanings(
-                advice["tidy"](written) if isinstance(written, str) else written
+                extra["tidy"](written) if isinstance(written, str) else written
             ):
                 with suppress(ValueError, msgspec.ValidationError):
                     return msgspec.convert(meaning, kind, strict=False)
-    problem = say("{value} will not do. Write {cure}.", value=_shown(value), cure=advice["cure"])
+    problem = say("{value} will not do. Write {cure}.", value=_shown(value), cure=extra["advice"])
     raise ContentError(place, problem)
 
 

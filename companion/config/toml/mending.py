@@ -14,9 +14,9 @@ from companion.words.message import Message, say
 _DOUBLE, _SINGLE = '"“”„«»″', "'‘’‚`´′"  # noqa: RUF001
 _QUOTES = _DOUBLE + _SINGLE
 
-_REMARK = r"(?:#|;|//|```).*"
+_COMMENT = r"(?:#|;|//|```).*"
 _BLANK = re.compile(r"[ \t]*")
-_LINE_END = re.compile(rf"[ \t]*(?:,[ \t]*)?({_REMARK})?(\n|\Z)")
+_LINE_END = re.compile(rf"[ \t]*(?:,[ \t]*)?({_COMMENT})?(\n|\Z)")
 _GAP = re.compile(r"(?:\s|#.*)*")
 _HEADER = re.compile(r"(\[\[?)([^\[\]\n]+)(\]\]?)")
 _KEY = re.compile(r"""((?:"[^"\n]*"|[^"=:#,{}\[\]\n])+)[=:][ \t]*""")
@@ -37,7 +37,7 @@ _BARE_IN_TABLE = re.compile(rf"\d+,\d+(?=\s*[,}}])|{_BARE_IN_LIST.pattern}")
 
 
 class SlipError(Exception):
-    """A slip that can be put right in more than one way."""
+    """A typing mistake that has more than one possible correction."""
 
     def __init__(self, line: int, problem: Message) -> None:
         super().__init__(line, problem)
@@ -46,7 +46,7 @@ class SlipError(Exception):
 
 
 def mended(text: str) -> str:
-    """Raises SlipError."""
+    """Return the text as valid TOML, with the same line numbers. Raises SlipError."""
     return _Mender("".join(map(_plain, text))).document()
 
 
@@ -67,6 +67,7 @@ class _Mender:
         self._at = 0
 
     def document(self) -> str:
+        """Read the whole text."""
         lines = []
         while self._at < len(self._text):
             line = self._skip(_BLANK)
@@ -79,8 +80,8 @@ class _Mender:
                         " text between straight quotes."
                     )
                 )
-            remark = f" #{end[1].removeprefix('#')}" if end[1] else ""
-            lines.append(line + (remark if line else remark.lstrip()) + end[2])
+            comment = f" #{end[1].removeprefix('#')}" if end[1] else ""
+            lines.append(line + (comment if line else comment.lstrip()) + end[2])
         return "".join(lines)
 
     def _header(self) -> str:

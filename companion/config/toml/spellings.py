@@ -11,7 +11,7 @@ _SWITCHES = {
 
 
 def plain(text: str) -> str:
-    """Without a word processor's dashes, odd spaces and invisible marks."""
+    """Remove a word processor's dashes, odd spaces and invisible marks."""
     letters = (
         (unicodedata.category(letter), letter) for letter in unicodedata.normalize("NFKC", text)
     )
@@ -19,13 +19,13 @@ def plain(text: str) -> str:
 
 
 def folded(text: str) -> str:
-    """In lower case, with no accents and single spaces, to be looked up among known words."""
+    """Normalise letter case, accents and spaces, for a look-up among known words."""
     letters = unicodedata.normalize("NFD", plain(text).lower())
     return " ".join("".join(each for each in letters if not unicodedata.combining(each)).split())
 
 
 def meanings(value: object) -> Iterator[object]:
-    """The value itself comes first, so the others count only where it will not do."""
+    """Yield the value itself, and then the boolean or number that it may spell."""
     yield value
     if not isinstance(value, str):
         return

@@ -1,5 +1,7 @@
-"""Gets TOML out of a file, whatever saved it."""
+"""Decodes a file's bytes and parses them as TOML, whichever editor saved them."""
 
+import codecs
+import json
 import os
 import re
 import tomllib
@@ -17,7 +19,7 @@ _OTHER_FORMATS = {
     "PDF": rb"%PDF",
     "HTML, XML": rb"(?i:\s*<(!doctype|html|\?xml))",
 }
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
+_PICTURE = re.compile(rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|RIFF....WEBP|\0\0\0.ftyp", re.DOTALL)
 _GIVEN_TWICE = re.compile("Cannot (overwrite|declare|mutate|redefine)|Duplicate")
 
 
@@ -54,10 +56,19 @@ def decode(data: bytes, path: Path) -> str:
     import charset_normalizer  # It takes 3 MB, and a box may have no file to read.
 
     _check_is_text(data, path)
+    data = data.removeprefix(codecs.BOM_UTF8)
+    # The first encoding that fits must win, so the sample that the library scores is one letter.
+    # Given more, it takes UTF-8 with emoji or thin spaces for Windows-1252.
+    encodings = [json.detect_encoding(data), "cp1252", "latin_1"]
     best = charset_normalizer.from_bytes(
-        data, cp_isolation=_ENCODINGS, steps=1, chunk_size=16, threshold=1.0
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=99,
+        cp_isolation=encodings,
+        preemptive_behaviour=False,
     ).best()
-    if best is None:
+    if best is None or _PICTURE.match(data):
         raise UserError(say("{file} is not a text file. Is it the right one?", file=str(path)))
     text = re.sub(r"\r\n?", "\n", str(best)).replace("\N{NO-BREAK SPACE}", " ")
     if "\n" not in text.strip():  # A word processor's line ends would let a comment hide the rest.
@@ -74,7 +85,7 @@ def parse(text: str, path: Path) -> Document:
 
 
 def misnamed(path: Path) -> Message | None:
-    """If there is no such file, but one beside it that was surely meant to be it: what to do."""
+    """If `path` is missing but a file such as `settings.toml.txt` is beside it, say so."""
     meant = rf"{re.escape(path.stem)}( ?\(\d+\))?(\.(toml|tml|txt|text|rtf|docx?|odt))* *"
     try:
         for name in [] if path.exists() else sorted(os.listdir(path.parent)):  # noqa: PTH208

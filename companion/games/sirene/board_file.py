@@ -1,6 +1,7 @@
-"""Reads board files, and refuses one that cannot be played. What it leaves out is the lagoon's."""
+"""Reads board files, in English or French. What a file leaves out is taken from the lagoon."""
 
 import os
+import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -10,10 +11,10 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from companion.config.toml import ContentError, expects, one_of, read_toml
-from companion.config.toml.drawings import picture_rows
+from companion.config.toml.spellings import folded
 from companion.config.toml.text import Document, load, parse
 from companion.errors import UserError
-from companion.games.sirene import say, vocabulary
+from companion.games.sirene import say
 from companion.games.sirene.board import (
     COLOURS,
     EEL,
@@ -27,7 +28,57 @@ from companion.games.sirene.board import (
 from companion.games.sirene.geometry import SIDES, geometry_of
 from companion.games.sirene.map_check import check_map, map_rows
 from companion.games.sirene.turns import BLOCKED, NOTHING, PRINCE
-from companion.wheel.spinner_file import Weight, name_of, whole_weights
+from companion.wheel.colours import english_colour
+from companion.wheel.spinner_file import SYNONYMS, Weight, name_of, picture_rows, whole_weights
+
+KEYS = {
+    **SYNONYMS,
+    **dict.fromkeys(("carte", "plan", "plateau"), "map"),
+    **dict.fromkeys(("bandes", "bords"), "bands"),
+    **dict.fromkeys(("faune", "animaux"), "fauna"),
+    "symboles": "symbols",
+    "jetons": "tokens",
+    "nom": "name",
+    "nombre": "count",
+    **{french: english_colour(french) for french in ("rouge", "vert", "jaune", "bleu")},
+}
+_OTHER_SIDES = {"haut": "up", "top": "up", "droite": "right", "bas": "down", "bottom": "down"}
+_OTHER_SIDES |= {"gauche": "left"}
+_FRENCH_PICTURES = {
+    "coquillage": "shell",
+    "coquille": "shell",
+    "perle": "pearl",
+    "etoile": "star",
+    "etoile de mer": "star",
+    "couronne": "crown",
+}
+_FRENCH_BOARDS = {"lagon": "lagoon", "recif": "reef", "crique": "cove"}
+_ARTICLES = re.compile(r"^(?:(?:the|le|la|une?|en|a|polochon) |l['’])+")
+
+
+def english_face(text: str) -> str:
+    """Return the English name of a spinner's face, which may be written in French."""
+    word = _bare(text)
+    return EEL if word in ("murene", "anguille") else english_colour(word)
+
+
+def _english_side(text: str) -> str:
+    return _OTHER_SIDES.get(word := _bare(text), word)
+
+
+def _english_picture(text: str) -> str:
+    word = _bare(text).removesuffix("s")
+    return _FRENCH_PICTURES.get(word, word)
+
+
+def english_board(text: str) -> str:
+    """Return a built-in board's English name, or any other name in lower case."""
+    return _FRENCH_BOARDS.get(word := folded(text), word)
+
+
+def _bare(text: str) -> str:
+    return _ARTICLES.sub("", folded(text))
+
 
 BUILT_IN = ("lagoon", "reef", "cove")
 MOST_SECTORS = 24
@@ -44,7 +95,7 @@ def _symbol_name(text: str) -> str:
 
 
 def _picture(text: str) -> str:
-    if (name := vocabulary.picture(text)) in PICTURES:
+    if (name := _english_picture(text)) in PICTURES:
         return name
     if len(text.strip().splitlines()) < 2:
         raise ValueError(text)
@@ -52,10 +103,10 @@ def _picture(text: str) -> str:
 
 
 _Count = Annotated[int, expects(say("a whole number from 0 to 256"), ge=0, le=256)]
-_Side = Annotated[Literal["up", "right", "down", "left"], expects(one_of(SIDES), vocabulary.side)]
+_Side = Annotated[Literal["up", "right", "down", "left"], expects(one_of(SIDES), _english_side)]
 _Face = Annotated[
     Literal["red", "green", "yellow", "blue", "eel"],
-    expects(one_of((*COLOURS, EEL)), vocabulary.face),
+    expects(one_of((*COLOURS, EEL)), english_face),
 ]
 _Picture = Annotated[
     str,
@@ -100,11 +151,13 @@ class _BoardFile(Struct):
 
 
 def find_board(name_or_path: str) -> Board:
+    """Read a built-in board by its name, or a file by its path. Raises UserError."""
     return read_board(path_of(name_or_path))
 
 
 def path_of(name_or_path: str) -> Path:
-    if (name := vocabulary.board(name_or_path)) in BUILT_IN:
+    """Return the file that a value of `--board` names. Raises UserError."""
+    if (name := english_board(name_or_path)) in BUILT_IN:
         return Path(__file__).parent / "boards" / f"{name}.toml"
     path = Path(name_or_path)
     if not path.suffix and not os.path.exists(path):  # noqa: PTH110  (Path.exists can raise)
@@ -119,16 +172,19 @@ def path_of(name_or_path: str) -> Path:
 
 @cache
 def built_in_board(name: str) -> Board:
+    """Return one of the `BUILT_IN` boards."""
     path = path_of(name)
     return parse_board(parse(path.read_text("utf-8"), path))
 
 
 def read_board(path: Path) -> Board:
+    """Read a board file. Raises UserError."""
     return parse_board(load(path))
 
 
 def parse_board(document: Document) -> Board:
-    path, written = document.path, read_toml(document, _BoardFile, vocabulary.KEYS)
+    """Convert a parsed file to a board. Raises UserError if it cannot be played."""
+    path, written = document.path, read_toml(document, _BoardFile, KEYS)
     if written == _BoardFile():
         raise UserError(say("{file} is empty. Is it the right file?", file=str(path)))
     try:
@@ -153,7 +209,7 @@ def parse_board(document: Document) -> Board:
 
 
 def with_a_map(board: Board) -> Board | None:
-    """One that has none borrows the lagoon's, if its tokens fit, and fauna fills the bubbles."""
+    """Give a board with no map the lagoon's. Return None if its tokens do not fit."""
     if board.rows:
         return board
     fauna = board.fauna + sum(_lagoon().tokens().values()) - sum(board.tokens().values())
@@ -161,7 +217,7 @@ def with_a_map(board: Board) -> Board | None:
 
 
 def _lagoon() -> Board:
-    """Its own file must leave nothing out."""
+    """Return the board that supplies the defaults. Its own file must leave nothing out."""
     return built_in_board(BUILT_IN[0])
 
 
@@ -228,11 +284,11 @@ def _symbols(written: tuple[_Symbol, ...]) -> tuple[Symbol, ...]:
 
 
 def _pictures(written: tuple[_Symbol, ...]) -> list[str]:
-    """First those asked for in so many words, then those of French names, then the spare ones."""
+    """Assign pictures: first the stated ones, then those of French names, then spare ones."""
     asked = (symbol.picture or symbol.name for symbol in written)
     pictures = [picture if picture in PICTURES else "" for picture in asked]
     for place, symbol in enumerate(written):
-        meant = vocabulary.picture(symbol.name)
+        meant = _english_picture(symbol.name)
         if not (pictures[place] or symbol.picture) and meant in PICTURES and meant not in pictures:
             pictures[place] = meant
     spare = (picture for picture in PICTURES if picture not in pictures)

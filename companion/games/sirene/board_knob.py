@@ -24,6 +24,8 @@ _FLAG = Flag(
 
 
 def board_knob(own_boards: Sequence[Board], pieces: Pieces | None) -> Knob:
+    """Return the option that lists the boards that can be played with these pieces."""
+
     def playable(board: Board) -> Board | None:
         return with_a_map(board) if pieces == "dealt" else board
 

@@ -1,11 +1,10 @@
-"""Why a board that can be played may hardly ever be won."""
+"""Warns of a board that can be played, but can hardly ever be won."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from companion.games.sirene import say
 from companion.games.sirene.board import COLOURS, EEL, Board
-from companion.games.sirene.corridors import passing_room
-from companion.games.sirene.geometry import geometry_of
+from companion.games.sirene.geometry import MapGeometry, geometry_of
 from companion.games.sirene.map_check import most_players
 from companion.games.sirene.words import SIDES, SPUN, board_title
 from companion.words.message import Message
@@ -16,6 +15,7 @@ _RARE = 100
 
 
 def warnings_about(board: Board) -> tuple[Message, ...]:
+    """Return each reason why the board can hardly be won."""
     return tuple(
         say("{board} can hardly be won: {reason}", board=board_title(board.name), reason=reason)
         for reason in _reasons(board)
@@ -63,3 +63,45 @@ def _turns_to_win(eel: float, kinds: int) -> float:
         step = (1 + eel * step) / ((1 - eel) * chance)
         total += step
     return total
+
+
+_Onward = Mapping[str, set[str]]
+"""The squares that are one swim away from each square."""
+
+
+def passing_room(geometry: MapGeometry) -> tuple[int, str]:
+    """Return how many mermaids can change places in the worst corridor, and where it starts.
+
+    In a corridor no row or column has a third square, so nobody can be swum past. Mermaids change
+    places only by all leaving it, and that takes room.
+    """
+    squares = geometry.reachable() - {geometry.prince}
+    onward = {
+        square: {stop for lane in geometry.lanes[square].values() for stop in lane} & squares
+        for square in squares
+    }
+    return min(_rooms(onward), default=(len(squares) - 1, geometry.start))
+
+
+def _rooms(onward: _Onward) -> Iterator[tuple[int, str]]:
+    for start, firsts in onward.items():
+        for first in firsts if len(firsts) != 2 else ():
+            if firsts & onward[first] or _is_a_way_round(onward, start, first):
+                continue
+            outside, behind, square = len(onward), start, first
+            while len(onward[square]) == 2:
+                outside, behind, square = outside - 1, square, min(onward[square] - {behind})
+            # Its two ends do not count as room, nor does one more square between two forks.
+            if len(firsts) == 1:
+                yield outside - 2, start
+            elif len(onward[square]) > 1:
+                yield outside - 3, start
+
+
+def _is_a_way_round(onward: _Onward, start: str, goal: str) -> bool:
+    frontier = onward[start] - {goal}
+    reached = {start, *frontier}
+    while frontier and goal not in reached:
+        frontier = {stop for square in frontier for stop in onward[square]} - reached
+        reached |= frontier
+    return goal in reached

@@ -4,10 +4,10 @@ from collections import Counter
 
 from companion.cells import cell_name
 from companion.config.toml import ContentError
-from companion.config.toml.drawings import rows_of
 from companion.games.sirene import say
 from companion.games.sirene.board import MERMAIDS, Board
 from companion.games.sirene.geometry import BUBBLE, MARKS, PRINCE, START, geometry_of
+from companion.wheel.spinner_file import rows_of
 from companion.words.message import Message
 
 LARGEST_SIDE = 16
@@ -15,6 +15,7 @@ _OTHER_CASE = str.maketrans({"s": START, "p": PRINCE, "O": BUBBLE})
 
 
 def map_rows(text: str) -> tuple[str, ...]:
+    """Split a map into rows, and check its marks and shape. Raises ContentError."""
     rows = tuple(row.translate(_OTHER_CASE) for row in rows_of(text))
     if not rows:
         raise ContentError("map", say("the map is empty."))
@@ -30,6 +31,7 @@ def map_rows(text: str) -> tuple[str, ...]:
 
 
 def check_map(board: Board) -> None:
+    """Check that the tokens fit, and that everything can be reached. Raises ContentError."""
     geometry = geometry_of(board.rows)
     if (tokens := sum(board.tokens().values())) != len(geometry.bubbles):
         problem = say(
@@ -56,7 +58,7 @@ def check_map(board: Board) -> None:
 
 
 def most_players(board: Board) -> int:
-    """Each player needs a symbol of every kind, and one square must stay free to move to."""
+    """Count the seats. Each needs a symbol of every kind, and one square must stay free."""
     most = min(len(MERMAIDS), *(symbol.count for symbol in board.symbols))
     return min(most, len(geometry_of(board.rows).reachable()) - 2) if board.rows else most
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from companion.config.reading import read_settings
 from companion.config.saving import EXAMPLE, save_settings
 from companion.config.toml.mending import SlipError, mended
+from companion.config.toml.text import decode
 from companion.errors import UserError
 from companion.games import sirene
 from companion.games.sirene.board_file import read_board
@@ -161,3 +162,22 @@ def test_mending_keeps_every_line_in_its_place(text):
     except SlipError as slip:
         lines = [line for line in range(text.count("\n") + 1) if line + 1 == slip.line]
     assert len(lines) == 1
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(
+    "text", ['a = "🟥🟩\u2009"\n', "#Zoé\n#👩\u200d👧\n", "# coding: latin-1 œ\n"]
+)
+def test_unicode_is_never_taken_for_windows_1252(text, encoding):
+    assert decode(text.encode(encoding), "x") == text
+
+
+@pytest.mark.parametrize("text", ["#  Léa\n\n", "é = 1\n", 'a = "cœur…"\n'])
+def test_a_short_windows_file_is_read_as_such(text):
+    assert decode(text.encode("cp1252"), "x") == text
+
+
+@pytest.mark.parametrize("start", [b"\xff\xd8\xff\xe0", b"\x89PNG\r\n", b"\0\0\0\x18ftypheic"])
+def test_a_photograph_is_refused(start):
+    with pytest.raises(UserError, match="not a text file"):
+        decode(start + bytes(range(256)), "x")

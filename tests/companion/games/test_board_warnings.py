@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from companion.games.board_files import BUILT_IN, find_file, warnings_about
 from companion.games.sirene.board import Sector
-from companion.games.sirene.corridors import passing_room
+from companion.games.sirene.board_warnings import passing_room
 from companion.games.sirene.geometry import geometry_of
 from tests.companion.command import companion
 from tests.companion.games.support import CASES, LAGOON, drawn, english

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.games import installed
-from companion.games.catalog import catalog
+from companion.games.catalog import GROUP, _entry_points, catalog
 from tests.companion.rig import ENGLISH
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "pairs"
@@ -19,14 +18,14 @@ def install(tmp_path, monkeypatch):
     def install(target):
         info = tmp_path / "game-1.dist-info"
         info.mkdir()
-        (info / "entry_points.txt").write_text(f"[{installed.GROUP}]\ngame = {target}\n")
+        (info / "entry_points.txt").write_text(f"[{GROUP}]\ngame = {target}\n")
         for folder in (tmp_path, EXAMPLE):
             monkeypatch.syspath_prepend(folder)
             monkeypatch.setenv("PYTHONPATH", str(folder), prepend=":")
-        installed._offers.cache_clear()
+        _entry_points.cache_clear()
 
     yield install
-    installed._offers.cache_clear()
+    _entry_points.cache_clear()
 
 
 def companion(*arguments):
