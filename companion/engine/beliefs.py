@@ -1,4 +1,4 @@
-"""What the box believes about the real table, as entries of the page that puts it right."""
+"""Builds the entries of *Put it right*, the page that corrects the box's record of the table."""
 
 from collections.abc import Iterable
 
@@ -13,7 +13,7 @@ from companion.words.message import say, verbatim
 
 
 def count(fix: Fix, most: int, about: Piece, shade: int) -> Option:
-    """A count that can be put right. `fix` says what it is now."""
+    """Return the entry for a count. `fix` holds its present value."""
     bar = None if about.colour == shade else about.colour
 
     def counting(value: int) -> Option:
@@ -31,7 +31,7 @@ def count(fix: Fix, most: int, about: Piece, shade: int) -> Option:
 
 
 def place(fix: Fix, cells: Iterable[str], about: Piece, board: Picture) -> Option:
-    """Where something is. `board` must have a spot for each of the cells."""
+    """Return the entry for a location. `board` must have a spot for each of the cells."""
     values = (
         Option(str(replace(fix, value=cell)), verbatim(cell), cell_place(cell)) for cell in cells
     )

@@ -18,22 +18,26 @@ except ImportError:
 
 
 def hashed(text: str, size: int) -> int:
-    """A number of `size` bytes."""
+    """Hash `text` to an integer of `size` bytes."""
     return int.from_bytes(blake2b(text.encode(), digest_size=size).digest())
 
 
 class Chance(Struct, frozen=True):
+    """The source of every random result in one game."""
+
     seed: str
 
     def number(self, purpose: str, count: int) -> int:
-        """128 bits: so many that taking a remainder favours no answer measurably."""
+        """Return 128 random bits, enough that taking a remainder has no measurable bias."""
         return hashed(f"{self.seed}|{purpose}|{count}", 16)
 
     def draw(self, purpose: str, count: int, odds: Odds) -> str:
+        """Return one of the answers, with a probability in proportion to its weight."""
         ticket = self.number(purpose, count) % sum(odds.values())
         bounds = zip(odds, accumulate(odds.values()), strict=True)
         return next(answer for answer, bound in bounds if ticket < bound)
 
     def shuffled(self, purpose: str, count: int, items: Iterable[str]) -> tuple[str, ...]:
+        """Return the items in a random order."""
         keyed = ((self.number(f"{purpose}|{count}", i), item) for i, item in enumerate(items))
         return tuple(item for _, item in sorted(keyed))

@@ -19,11 +19,13 @@ LEVELS = ("easy", "medium", "hard")
 
 
 class Dealer(Protocol[PositionT]):
+    """Holds the hidden pieces of a dealt game. The rules never see it."""
+
     def reveal(self, position: PositionT) -> str:
         """Answer a reveal that the players could not have deduced."""
 
     def unveil(self, position: PositionT) -> PositionT:
-        """A finished game's position, with whatever is turned up at the end."""
+        """Return a finished game's position, with whatever is turned up at the end."""
 
 
 class Game(ABC, Generic[OptionsT, PositionT]):
@@ -48,47 +50,52 @@ class Game(ABC, Generic[OptionsT, PositionT]):
     smallest_matrix = 5
 
     @abstractmethod
-    def start(self, options: OptionsT) -> PositionT: ...
+    def start(self, options: OptionsT) -> PositionT:
+        """Return the position before the first move."""
 
     @abstractmethod
-    def scenes(self, options: OptionsT, shown: SceneOptions) -> Scenes[PositionT]: ...
+    def scenes(self, options: OptionsT, shown: SceneOptions) -> Scenes[PositionT]:
+        """Return the object that draws and narrates a game with these options."""
 
     def configure(self, pick: Picker, pieces: Pieces | None) -> OptionsT:
         """Give `pick` each of the game's own knobs, and make the options from their settings."""
         return self.options_type()
 
     def board_side(self, options: OptionsT) -> int:
-        """The side of the smallest square of LEDs that shows the whole board; 0 for no board."""
+        """Return the side of the smallest matrix that shows the whole board; 0 for no board."""
         return self.smallest_matrix
 
     def deal(self, options: OptionsT, chance: Chance) -> tuple[str, ...]:
-        """What lies hidden at the start of a dealt game."""
+        """Return the hidden pieces at the start of a dealt game."""
         raise NotImplementedError
 
     def dealer(self, dealt: tuple[str, ...], chance: Chance) -> Dealer[PositionT]:
+        """Return the dealer for a result of `deal`."""
         raise NotImplementedError
 
     def computer_choice(self, position: PositionT, level: str, luck: int) -> str:
-        """A computer player's answer. `luck` is all the randomness that it may use."""
+        """Return a computer player's answer. `luck` is all the randomness that it may use."""
         return any_of(tuple(position.ask().answers), luck)
 
     def corrected(self, position: PositionT, fix: Fix) -> PositionT:
-        """With real pieces, the position once the players have said that `fix` is so."""
+        """Return the position with the players' correction applied, or raise."""
         raise IllegalAnswerError(str(fix))
 
     def state(self, position: PositionT) -> Mapping[str, object] | None:
-        """The pipe's `state`."""
+        """Return the pipe's `state` field."""
         return None
 
     @property
     def has_players(self) -> bool:
+        """Whether anybody takes turns. A spinner alone has no players."""
         return bool(self.colours)
 
     def player_name(self, player: str) -> Message:
+        """Return the name of a player's colour."""
         return self.colours[player]
 
     def player_names(self, children: Mapping[str, str]) -> dict[str, Message]:
-        """For each player, the child's name if there is one, and else the colour's."""
+        """Return each player's name: the child's if there is one, or else the colour's."""
         return {**self.colours, **{player: verbatim(name) for player, name in children.items()}}
 
 

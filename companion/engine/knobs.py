@@ -19,7 +19,7 @@ class Flag(Struct, frozen=True):
 
 
 class Setting(Struct, frozen=True):
-    """One position of a knob."""
+    """One value that a knob can take."""
 
     name: str
     label: Message
@@ -34,7 +34,7 @@ class Setting(Struct, frozen=True):
 
 
 class Knob(Struct, frozen=True):
-    """Each press on its entry turns it to its next setting. The first is the default."""
+    """A game's option. Each press in the menu takes its next setting; the first is the default."""
 
     name: str
     settings: Sequence[Setting]
@@ -46,13 +46,16 @@ class Knob(Struct, frozen=True):
 
     @property
     def key(self) -> str:
+        """The name under which its setting is remembered."""
         return self.kept_as or self.name
 
     def flags(self) -> Iterator[Flag]:
+        """Yield every command-line flag that affects it."""
         yield from [self.flag] if self.flag else []
         yield from dict.fromkeys(flag for each in self.settings for flag in each.switches)
 
     def following(self, setting: Setting) -> Setting:
+        """Return the setting after `setting`, wrapping round."""
         return self.settings[(self.settings.index(setting) + 1) % len(self.settings)]
 
 
@@ -75,7 +78,7 @@ class Picker:
         return setting
 
     def peek(self, knob: Knob) -> Setting:
-        """For a knob that others depend on, but that comes after them on the page."""
+        """Return a knob's setting without listing the knob yet, for knobs that depend on it."""
         if knob.name not in self._peeked:
             picked = (each for each in knob.settings if each.name == self._picks.get(knob.key))
             flagged = self._by_value(knob) or self._by_switches(knob)
@@ -83,6 +86,7 @@ class Picker:
         return self._peeked[knob.name]
 
     def picks(self) -> dict[str, str]:
+        """Return the name of each listed knob's setting, by the knob's key."""
         return {knob.key: setting.name for knob, setting in self.asked}
 
     def _by_value(self, knob: Knob) -> Setting | None:

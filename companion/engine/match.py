@@ -58,12 +58,15 @@ class Move(Struct, frozen=True):
     source: Source
 
     def entry(self) -> Entry:
+        """Return the move as it is logged."""
         return Entry(self.source, tuple(self.answers()))
 
     def answers(self) -> list[str]:
+        """Return the answer of each step."""
         return [step.answer for step in self.steps]
 
     def events(self) -> list[Event]:
+        """Return the events of all the steps, in order."""
         return [event for step in self.steps for event in step.events]
 
 
@@ -75,12 +78,15 @@ def new_setup(
     pieces: Pieces | None = None,
     computers: Mapping[str, str] | None = None,
 ) -> Setup:
+    """Return the setup of a new game, dealing its pieces if the box hides them."""
     pieces = pieces or next(iter(game.ways), None)
     deal = game.deal(options, Chance(seed)) if pieces == "dealt" else None
     return Setup(options=options, seed=seed, deal=deal, pieces=pieces, computers=computers or {})
 
 
 class Match:
+    """Applies answers to a game's rules, and keeps the moves so that they can be undone."""
+
     def __init__(self, game: AnyGame, setup: Setup, log: Iterable[Entry] = ()) -> None:
         """Start a game, or bring it back from its log."""
         self.game = game
@@ -98,40 +104,47 @@ class Match:
 
     @property
     def position(self) -> Position:
+        """The current position."""
         return self.moves[-1].position
 
     @property
     def real_pieces(self) -> bool:
+        """Whether the players have the pieces, and report what they find."""
         return self.setup.pieces in ("real", "score")
 
     @property
     def outcome(self) -> Over | None:
+        """How the game ended, or None while it goes on."""
         ask = self.position.ask()
         return ask if isinstance(ask, Over) else None
 
     @property
     def winner(self) -> str | None:
+        """The winner, or None if there is none yet."""
         return outcome.winner if (outcome := self.outcome) else None
 
     @property
     def computer_to_play(self) -> bool:
+        """Whether the current question is for a computer player."""
         return self.position.ask().player in self.setup.computers
 
     @property
     def can_undo(self) -> bool:
+        """Whether a person has made any move."""
         return any(move.source != "computer" for move in reversed(self.moves))
 
     def play(self, answer: str, source: Source | None = None) -> Move:
+        """Answer the current question. Raises IllegalAnswerError, having changed nothing."""
         return self._add_move((answer,), source)
 
     def correct(self, fixes: Sequence[str]) -> Move:
-        """All the fixes make one move. If one is illegal, none is made."""
+        """Apply all the fixes as one move. If one is illegal, none is applied."""
         steps = self.corrections(fixes)
         self.moves.append(Move(steps, steps[-1].after, self.moves[-1].draws, "correction"))
         return self.moves[-1]
 
     def corrections(self, fixes: Sequence[str]) -> tuple[Step[Any], ...]:
-        """The steps that `correct` would take."""
+        """Return the steps that `correct` would take."""
         if not (self.real_pieces and fixes):
             raise IllegalAnswerError("there is nothing to put right")
         position, steps = self.position, []
@@ -144,6 +157,7 @@ class Match:
         return tuple(steps)
 
     def computer_choice(self) -> str:
+        """Return the answer of the computer player whose turn it is."""
         level = self.setup.computers[self.position.ask().player or ""]
         luck = self._chance.number("computer", len(self.moves))
         return self.game.computer_choice(self.position, level, luck)

@@ -1,4 +1,4 @@
-"""All that is chosen before a game: the options that every game has, round its own."""
+"""Everything that is chosen before a game: the common options and the game's own."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -75,6 +75,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     names: Mapping[str, str] = {}
 
     def setup(self, seed: str) -> Setup:
+        """Deal the game with this seed."""
         setup = new_setup(
             self.game, self.options, seed, pieces=self.pieces, computers=self.computers
         )
@@ -103,10 +104,12 @@ def make_plan(game: AnyGame, pick: Picker, *, has_a_tray: bool | None = None) ->
 
 
 def can_hint(game: AnyGame, options: object) -> bool:
+    """Return whether hints are possible, which needs a board that the box knows."""
     return game.has_hints and game.board_side(options) > 0
 
 
 def flags_of(game: AnyGame) -> list[Flag]:
+    """Return the command-line flags of all the game's knobs."""
     make_plan(game, pick := Picker())
     return [flag for knob, _ in pick.asked for flag in knob.flags()]
 

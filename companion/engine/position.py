@@ -14,11 +14,11 @@ Odds = Mapping[str, int]
 Pieces = Literal["dealt", "real", "score"]
 """The Pi hides the pieces; or it follows real ones place by place; or it keeps only their score."""
 TURN = "player"
-"""What a correction of whose turn it is goes by."""
+"""The `what` of a fix that changes whose turn it is."""
 
 
 class Choice(Struct, frozen=True):
-    """A player decides."""
+    """A question that a player decides."""
 
     kind: str
     player: str | None
@@ -26,7 +26,7 @@ class Choice(Struct, frozen=True):
 
 
 class Lot(Struct, frozen=True):
-    """The Pi draws."""
+    """A question that the box answers by a random draw."""
 
     purpose: str
     player: str | None
@@ -34,13 +34,15 @@ class Lot(Struct, frozen=True):
 
 
 class Reveal(Struct, frozen=True):
-    """Something hidden comes to light: the dealer answers or, with real pieces, the players."""
+    """A question about something hidden, for the dealer or, with real pieces, the players."""
 
     player: str
     answers: Odds
 
 
 class Over(Struct, frozen=True):
+    """The game has ended, so nothing is asked."""
+
     winner: str | None
     """None for a draw."""
     reason: str
@@ -59,7 +61,7 @@ class Event(Struct, frozen=True, tag_field="type", tag=str.lower):
 
 
 class Aside(Event, frozen=True):
-    """An event that the table tells and the pipe leaves out."""
+    """An event that is shown and spoken, but left out of the pipe."""
 
 
 class IllegalAnswerError(ValueError):
@@ -67,7 +69,7 @@ class IllegalAnswerError(ValueError):
 
 
 class Fix(Struct, frozen=True):
-    """What the players say is so on the real table, such as `held red 3`."""
+    """A correction from the players, such as `held red 3`."""
 
     what: str
     of: str | None
@@ -76,6 +78,7 @@ class Fix(Struct, frozen=True):
 
     @classmethod
     def parse(cls, text: str, players: Sequence[str]) -> Self:
+        """Read a fix from its text."""
         what, *words = text.split() or [""]
         of = words.pop(0) if what != TURN and words and words[0] in players else None
         return cls(what, of, " ".join(words))
@@ -84,13 +87,14 @@ class Fix(Struct, frozen=True):
         return " ".join(filter(None, (self.what, self.of, self.value)))
 
     def number(self, most: int) -> int:
+        """Return the value as a number from 0 to `most`, or raise IllegalAnswerError."""
         if self.value not in map(str, range(most + 1)):
             raise IllegalAnswerError(str(self))
         return int(self.value)
 
 
 class Fixed(Event, frozen=True):
-    """The box was put right."""
+    """The players corrected the box."""
 
     what: str
     of: str | None
@@ -98,14 +102,19 @@ class Fixed(Event, frozen=True):
 
 
 class Position(Protocol):
-    @property
-    def players(self) -> tuple[str, ...]: ...
+    """An immutable state of a game, holding only what the players know."""
 
-    def ask(self) -> Ask: ...
+    @property
+    def players(self) -> tuple[str, ...]:
+        """The players, in seat order."""
+
+    def ask(self) -> Ask:
+        """Return the question that must be answered next."""
 
     def after(self, answer: str) -> tuple[Self, tuple[Event, ...]]:
-        """The next position. `answer` must be one of `ask().answers`."""
+        """Return the next position and its events. `answer` is one of `ask().answers`."""
 
 
 def possible(counts: Mapping[str, int]) -> Odds:
+    """Return the counts that are above zero, as odds."""
     return {answer: count for answer, count in counts.items() if count}

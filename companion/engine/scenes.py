@@ -19,7 +19,7 @@ PACES: tuple[Pace, ...] = ("slow", "normal", "quick")
 
 
 class Step(Struct, Generic[PositionT], frozen=True):
-    """One answer and what came of it."""
+    """One answer, with the positions before and after it."""
 
     before: PositionT
     answer: str
@@ -43,18 +43,22 @@ class SceneOptions(Struct, frozen=True, kw_only=True):
 
     @property
     def real_pieces(self) -> bool:
+        """Whether the players have the pieces, and report what they find."""
         return self.pieces in ("real", "score")
 
     @property
     def score_only(self) -> bool:
+        """Whether the box keeps only the score of a game on the players' own board."""
         return self.pieces == "score"
 
     def seconds(self, slow: float, normal: float, quick: float) -> float:
-        """The one for the table's pace. A beat of 0 seconds is left out."""
+        """Return the duration for the table's pace. A beat of 0 seconds is left out."""
         return (slow, normal, quick)[PACES.index(self.pace)]
 
 
 class Scenes(ABC, Generic[PositionT]):
+    """Turns a game's positions into views, and its steps into beats."""
+
     tray: TrayGuide[PositionT] | None = None
 
     def __init__(self, shown: SceneOptions) -> None:
@@ -62,16 +66,18 @@ class Scenes(ABC, Generic[PositionT]):
 
     @abstractmethod
     def rest(self, position: PositionT) -> View:
-        """The view, with its prompt, while the game waits for a person or is over."""
+        """Return the view, with its prompt, while the game waits for a person or is over."""
 
     @abstractmethod
-    def tell(self, step: Step[PositionT]) -> Iterable[Beat]: ...
+    def tell(self, step: Step[PositionT]) -> Iterable[Beat]:
+        """Return the beats that show one step."""
 
     @abstractmethod
     def narrate(self, event: Event) -> Message:
-        """One of the game's own events, or a fix of what it believes, in a sentence."""
+        """Return a sentence for one of the game's own events, or for a correction."""
 
     def story_line(self, event: Event) -> Message:
+        """Return the sentence for any event, as the history and the page list it."""
         if not isinstance(event, Fixed):
             return self.narrate(event)
         turn = event.what == TURN
@@ -79,13 +85,13 @@ class Scenes(ABC, Generic[PositionT]):
         return say("Put right: {what}", what=what)
 
     def preparation(self, position: PositionT) -> Iterable[Beat]:
-        """What the players must do before the first move."""
+        """Return the beats that say what to do before the first move."""
         return ()
 
     def lesson(self, position: PositionT) -> Iterable[Beat]:
-        """*How to play*, for a game that starts from `position`."""
+        """Return the beats of *How to play*, for a game that starts from `position`."""
         return ()
 
     def beliefs(self, position: PositionT) -> Sequence[Option]:
-        """What can be put right, besides the turn. Each of an option's values is named by a fix."""
+        """Return what can be corrected, besides the turn. Each value is named by a fix."""
         return ()

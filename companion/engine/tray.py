@@ -13,7 +13,7 @@ Cells = frozenset[str]
 
 
 class Lie(Enum):
-    """How the tray lies, compared with a position."""
+    """How the tray's open cells compare with a position."""
 
     RIGHT = auto()
     SLIDING = auto()
@@ -24,12 +24,13 @@ class Lie(Enum):
 
 
 class TrayGuide(Protocol[PositionT_contra]):
-    """Positions hold no secret, so nothing that follows from a reading can give one away."""
+    """Interprets the tray for one game. It sees only positions, so it can reveal no secret."""
 
     def holes(self, position: PositionT_contra) -> Cells:
-        """The cells that should be open."""
+        """Return the cells that should be open."""
 
-    def compare(self, position: PositionT_contra, open_cells: Cells) -> Lie: ...
+    def compare(self, position: PositionT_contra, open_cells: Cells) -> Lie:
+        """Compare the open cells with the position."""
 
     def put_back(
         self, view: View, position: PositionT_contra, open_cells: Cells, *, by_buttons: bool
@@ -40,7 +41,7 @@ class TrayGuide(Protocol[PositionT_contra]):
         """
 
     def push_for(self, view: View, position: PositionT_contra, answer: str) -> View:
-        """The resting `view`, asking the players to make a computer's move."""
+        """Return the resting `view`, changed to ask the players to make a computer's move."""
 
     def lights(self, view: View, open_cells: Cells) -> tuple[Ink, ...]:
-        """The tray's LEDs while `view` is on show. Only open cells may be lit."""
+        """Return the tray's LEDs while `view` is on show. Only open cells may be lit."""

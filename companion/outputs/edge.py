@@ -12,7 +12,7 @@ _STOPPED_SECONDS = 0.6
 
 
 def edge_pixels(side: int) -> list[int]:
-    """Clockwise from the top. Without the corners it looks round, and leaves them to refusals."""
+    """Return the edge's pixels clockwise from the top, without the corners."""
     inner, last = range(1, side - 1), side - 1
     top, right = list(inner), [y * side + last for y in inner]
     bottom, left = [last * side + x for x in inner], [y * side for y in inner]
@@ -21,7 +21,7 @@ def edge_pixels(side: int) -> list[int]:
 
 
 class EdgeWheel:
-    """The wheel has the matrix to itself as it turns. Stopped, it frames the result for a while."""
+    """Draws a turning wheel round the matrix's edge, then frames the result for a moment."""
 
     def __init__(self, side: int, colour: Callable[[Ink], int]) -> None:
         self._pixels, self._colour = edge_pixels(side), colour
@@ -30,7 +30,7 @@ class EdgeWheel:
         self._until = -math.inf
 
     def draw(self, matrix: list[int], moment: Moment, now: float) -> tuple[list[int], float]:
-        """The matrix to show, and when that will change by itself."""
+        """Return the matrix to show, and the time at which it will change by itself."""
         wheel, was_turning = moment.view.wheel, self._turning
         self._turning = bool(wheel and wheel.turning)
         if self._turning:

@@ -49,7 +49,7 @@ class FlashGuard:
         self._matrix = _Level(_MATRIX_SWING * matrix_leds)
 
     def calm(self, wanted: Sequence[int], now: float) -> tuple[list[int], float]:
-        """What to show, and when to ask again. What may not change yet stays as it is."""
+        """Return the frame to show and when to ask again. An LED that would flash waits."""
         shown, due, count = list(wanted), math.inf, self._matrix_leds
         changed = list(compress(range(len(shown)), map(ne, shown, self._shown)))
         for led in changed:

@@ -18,7 +18,7 @@ _FEWEST_STEPS = 12
 
 
 class Frames:
-    """A drawing is kept while its picture is on show, so that moving the cursor draws nothing."""
+    """Draws a moment's picture and ring once, and keeps them so that the cursor moves cheaply."""
 
     def __init__(self, wiring: Wiring) -> None:
         self._side, self._ring_size = wiring.matrix_size, wiring.ring_size
@@ -38,6 +38,7 @@ class Frames:
         self._tray_phases = self._phases(())
 
     def take(self, moment: Moment) -> None:
+        """Draw whatever has changed since the last moment."""
         picture, ring = moment.picture, moment.ring
         if (level := max(moment.status.level, self._lowest_level)) != self.level:
             self.level, self._picture, self._ring = level, None, None
@@ -51,7 +52,7 @@ class Frames:
             self._tray_phases = self._phases(moment.tray or self._dark_tray)
 
     def at(self, phase: int) -> tuple[list[int], list[int]]:
-        """The matrix and the ring."""
+        """Return the colours of the matrix and of the ring in one phase."""
         pixels, lit = list(self._canvas_phases[phase]), self._cursor_rhythm[phase] == "#"
         if lit or self._monochrome:
             for pixel in self._cursor:
@@ -61,9 +62,12 @@ class Frames:
         return pixels, list(self._ring_phases[phase])
 
     def tray_at(self, phase: int) -> list[int]:
+        """Return the colours of the tray's LEDs in one phase."""
         return list(self._tray_phases[phase])
 
     def steps_to_a_change(self, phase: int) -> float:
+        """Return the number of phases until any LED changes, or infinity."""
+
         def after(steps: int) -> object:
             return self.at((phase + steps) % PHASES), self._tray_phases[(phase + steps) % PHASES]
 
@@ -72,7 +76,7 @@ class Frames:
         return next(changes, math.inf)
 
     def colour(self, paint: Ink) -> int:
-        """In its first phase."""
+        """Return an ink's colour in its first phase."""
         return self._values(paint)[0]
 
     def _phases(self, inks: Sequence[Ink]) -> Phases:

@@ -24,6 +24,8 @@ _INSTANT = 1e-6
 
 
 class LightsOutput:
+    """The `Output` for the LEDs. It adds holds and refusals, and limits flashes."""
+
     def __init__(self, wiring: Wiring, machine: Machine, *, may_grow: bool = False) -> None:
         self._machine = machine
         self._may_grow = may_grow
@@ -41,15 +43,18 @@ class LightsOutput:
         self._due = self._refresh_at = math.inf
 
     def close(self) -> None:
+        """Put the lights out and release their bus."""
         self._lights.close()
 
     def add_tray(self, leds: tuple[int, ...]) -> None:
+        """Append the tray's LEDs to the chain, if the current limit allows."""
         if self.wiring.chained and leds != self.wiring.tray_leds:
             wanted = dataclasses.replace(self.wiring, tray_leds=leds)
             if power.least_milliamps(wanted) <= wanted.max_milliamps:
                 self.wiring = wanted
 
     def make_room(self, side: int) -> None:
+        """Resize a simulated matrix for a board of this side. A real one stays."""
         if self._may_grow:
             wanted = dataclasses.replace(self.wiring, matrix_size=8 if side <= 8 else 16)
             if power.least_milliamps(wanted) <= wanted.max_milliamps:

@@ -18,7 +18,7 @@ _GLUE = "\N{NO-BREAK SPACE}"
 
 
 def lay_out(moment: Moment, translate: Translate, size: Size, page: int = 0) -> list[str]:
-    """News that is too long for the display is shown a `page` at a time, round and round."""
+    """Return the lines to display. News that is too long is shown a `page` at a time."""
     if size.rows >= _TERMINAL_ROWS:
         return _for_a_terminal(moment, translate, size)
     view, prompt = moment.view, moment.view.prompt
@@ -88,7 +88,7 @@ def _for_a_terminal(moment: Moment, translate: Translate, size: Size) -> list[st
 
 
 def hand_line(hand: Hand, translate: Translate) -> str:
-    """A hand of like pieces is only its score."""
+    """Return a player's line: their score, and their pieces if these differ in kind."""
     line = f"{'>' if hand.active else ' '} {translate(hand.player)} {hand.score}"
     if len({piece.drawing for piece in hand.pieces}) == 1:
         return line
@@ -98,7 +98,7 @@ def hand_line(hand: Hand, translate: Translate) -> str:
 
 
 def choices(moment: Moment, translate: Translate) -> list[str]:
-    """The options that are not on the board, one to a line."""
+    """Return the options that are not on the board, one to a line."""
     options = moment.view.prompt.options if moment.view.prompt else ()
     return [
         f"{'>' if option.name == moment.cursor else ' '} {translate(option.label)}"

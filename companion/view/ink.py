@@ -31,11 +31,12 @@ class Ink(Struct, frozen=True, cache_hash=True):
 
 @lru_cache(maxsize=2048)
 def faded(colour: int, share: float) -> int:
+    """Return a colour at a share of its brightness."""
     return int.from_bytes(bytes(round(channel * share) for channel in colour.to_bytes(3)))
 
 
 def for_screen(colour: int, gain: float = 1.0) -> tuple[int, int, int]:
-    """The sRGB colour that looks like an LED's, after undoing the `gain` it was dimmed by."""
+    """Return the sRGB colour that looks like an LED's, after undoing its `gain`."""
     red, green, blue = (
         round(255 * min(channel / 255 / gain, 1) ** (1 / 2.2)) for channel in colour.to_bytes(3)
     )
@@ -44,16 +45,19 @@ def for_screen(colour: int, gain: float = 1.0) -> tuple[int, int, int]:
 
 @cache
 def steady(colour: int, mono: str = ALWAYS) -> Ink:
+    """Return an ink of one constant colour, with the rhythm `mono` in monochrome."""
     return Ink((colour,) * PHASES, _rhythm(mono, _LIT, 0))
 
 
 @cache
 def blinking(colour: int, rhythm: str = BLINK, *, between: int = 0, mono: str | None = None) -> Ink:
+    """Return an ink that shows `colour` on the rhythm's beats, and `between` otherwise."""
     return Ink(_rhythm(rhythm, colour, between), _rhythm(mono or rhythm, _LIT, 0))
 
 
 @cache
 def pulsing(colour: int, mono: str = SLOW) -> Ink:
+    """Return an ink that fades down and up again in each cycle."""
     return Ink(tuple(faded(colour, share) for share in _BREATH), _rhythm(mono, _LIT, 0))
 
 

@@ -12,8 +12,9 @@ Direction = Literal["up", "down", "left", "right"]
 Controls = Literal["buttons", "stick", "pad", "keyboard", "phone"]
 """What the players press. "buttons" are the coloured buttons of a home-made box."""
 Sound = Literal[
-    "tick", "slide", "good", "bad", "nothing", "win", "refused", "undo", "hello", "goodnight"
-]
+    "tick", "slide", "good", "bad", "nothing", "win", "refused", "undo", "hello", "goodnight",
+    "press", "treasure", "animal", "blocked", "eel", "ursula", "deposit",
+]  # fmt: skip
 
 GLANCE = 0.5
 """The seconds for which a finding stays on show, however it is hurried."""
@@ -57,16 +58,19 @@ class Option(Struct, frozen=True):
 
     @property
     def caption(self) -> Message:
+        """The label, with a request to hold the button if that is needed."""
         return say("Hold: {what}", what=self.label) if self.needs_hold else self.label
 
 
 class Prompt(Struct, frozen=True):
+    """A question and its options, with the rules for pressing them."""
+
     ask: str
     options: tuple[Option, ...]
     cursor: str | None
     """Where the cursor starts."""
     tap_answers: bool = False
-    """There is only one thing to do, so it needs no calm, and no hold on a one-button box."""
+    """There is only one thing to do, so it is not debounced, and one button needs no hold."""
     arrows_answer: bool = False
     """Each arrow takes its option at once."""
     shows_first: bool = False
@@ -81,11 +85,14 @@ class Prompt(Struct, frozen=True):
     """The seconds after it opens during which the big button does not take the cursor's option."""
 
     def option(self, name: str | None) -> Option | None:
+        """Return the option or value of this name, if there is one."""
         answers = (each for option in self.options for each in (option, *option.values))
         return next((option for option in answers if option.name == name), None)
 
 
 class Tile(Struct, frozen=True):
+    """One cell of a board."""
+
     cell: str
     pieces: tuple[Piece, ...]
     """From the floor upward."""
@@ -94,16 +101,21 @@ class Tile(Struct, frozen=True):
 
 
 class Grid(Struct, frozen=True):
+    """A board, for outputs with more than a few LEDs."""
+
     rows: tuple[tuple[Tile, ...], ...]
     edges: tuple[tuple[Direction, int], ...] = ()
     """The colours of the bands along the sides."""
 
     def marking(self, *cells: str | None) -> "Grid":
+        """Return the grid with only these cells marked."""
         rows = (tuple(replace(t, marked=t.cell in cells) for t in row) for row in self.rows)
         return Grid(tuple(rows), self.edges)
 
 
 class Hand(Struct, frozen=True):
+    """One player's name, score and pieces."""
+
     player: Message
     colour: int
     score: str
@@ -113,6 +125,8 @@ class Hand(Struct, frozen=True):
 
 
 class Wheel(Struct, frozen=True):
+    """A spinner, for outputs with more than a few LEDs."""
+
     sectors: tuple[Piece, ...]
     """Clockwise, with the first centred at the top. A sector's `count` is its weight."""
     needle: float | None
@@ -132,15 +146,19 @@ class View(Struct, frozen=True, kw_only=True):
     grid: Grid | None = None
     wheel: Wheel | None = None
     prompt: Prompt | None = None
+    undo_arrow: Direction | None = None
+    """The arrow that undoes the last report, while the players are asked to check it."""
 
 
 class Beat(Struct, frozen=True):
+    """One step of an animation: a view that is shown for some seconds."""
+
     view: View
     seconds: float
     sound: Sound | None = None
     cursor: str | None = None
     """Shows what a computer player is choosing."""
     least: float = 0.0
-    """Its seconds when it is hurried. A flourish has none, and is skipped."""
+    """Its seconds when it is hurried. With 0, a hurry skips it."""
     lingers: bool = False
     """The next prompt opens as this beat begins, so nobody waits for it or for those after it."""

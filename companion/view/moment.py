@@ -17,6 +17,10 @@ class Cue(Struct, frozen=True):
     speech: tuple[Message, ...] = ()
     essential: bool = False
     """Its first sentence is spoken however late."""
+    keep: tuple[Message, ...] = ()
+    """The sentences of `speech` that are spoken however late."""
+    turn: Message | None = None
+    """The sentence of `speech` that says whose turn it is. Only a newer one replaces it."""
 
 
 class Hold(Struct, frozen=True):
@@ -47,6 +51,8 @@ class Status(Struct, frozen=True, kw_only=True):
 
 
 class Moment(Struct, frozen=True, kw_only=True):
+    """Everything that the outputs show and play at one instant."""
+
     view: View
     status: Status
     since: float
@@ -65,18 +71,23 @@ class Moment(Struct, frozen=True, kw_only=True):
 
     @property
     def picture(self) -> Picture:
+        """The browsed option's picture, or else the view's."""
         return (self.browsed and self.browsed.picture) or self.view.picture
 
     @property
     def ring(self) -> Ring:
+        """The browsed option's ring, or else the view's."""
         return (self.browsed and self.browsed.ring) or self.view.ring
 
     @property
     def task(self) -> Message | None:
+        """The browsed option's caption, or else the view's task."""
         return self.browsed.caption if self.browsed else self.view.task
 
 
 class Output(Protocol):
+    """Anything that shows or plays moments: lights, a display, a speaker, a page."""
+
     def show(self, moment: Moment, now: float) -> float | None:
         """Draw the moment, whole and without waiting.
 

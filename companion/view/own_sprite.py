@@ -23,12 +23,13 @@ class OwnSprite(Sprite, frozen=True, kw_only=True):
         return _shrunk(self.large, _SIDES[version])
 
     def main_colour(self) -> int:
+        """Return the colour of most of its pixels."""
         paint = inks(self.tint).get(_commonest("".join(self.large)))
         return paint.colours[0] if paint else self.tint
 
 
 def own_picture(sprite: Sprite) -> OwnSprite | None:
-    """For a `Piece`: only a sprite on a sheet has a drawing of its name."""
+    """Return the sprite if it is on no sheet, since screens then have no drawing for it."""
     return sprite if isinstance(sprite, OwnSprite) else None
 
 

@@ -20,11 +20,12 @@ class Canvas:
         """The pixel to keep in sight when there is no cursor."""
 
     def block(self, x: int, y: int, width: int = 1, height: int | None = None) -> list[int]:
-        """The pixels of a rectangle, by default a square."""
+        """Return the pixels of a rectangle, by default a square."""
         rows = range(y, y + (height or width))
         return [row * self.width + column for row in rows for column in range(x, x + width)]
 
     def paint(self, pixels: Sequence[int], ink: Ink) -> None:
+        """Give the pixels an ink."""
         for pixel in pixels:
             self.inks[pixel] = ink
 
@@ -39,12 +40,14 @@ class Canvas:
 
 
 class Picture(Protocol):
-    """Immutable, so that the lights can keep a drawing for as long as they are given it."""
+    """Something that the matrix can show. It is immutable, so that its drawing can be cached."""
 
     def draw(self, size: int) -> Canvas:
-        """For a square matrix of side 5, 8 or 16."""
+        """Draw it for a square matrix of side 5, 8 or 16."""
 
 
 class Ring(Protocol):
+    """Something that the ring can show."""
+
     def draw(self, size: int) -> Sequence[Ink]:
-        """For a ring of `size` LEDs, clockwise from the top."""
+        """Return the inks of a ring of `size` LEDs, clockwise from the top."""

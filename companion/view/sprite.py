@@ -23,13 +23,13 @@ def _sheet(path: Path) -> Mapping[str, Any]:
 
 @cache
 def colour(name: str) -> int:
-    """A colour of the palette in pictures.toml."""
+    """Return a colour of the palette in pictures.toml."""
     return int(_sheet(_SHARED)["colours"][name], 16)
 
 
 @cache
 def inks(tint: int) -> Mapping[str, Ink]:
-    """What each letter paints. Small letters are shading, which monochrome leaves dark."""
+    """Return each letter's ink. Small letters are shading, which monochrome leaves dark."""
     letters = _sheet(_SHARED)["letters"].items()
     palette = {
         key: steady(colour(name), NEVER if key.islower() else ALWAYS) for key, name in letters
@@ -48,10 +48,12 @@ class Sprite(Struct, frozen=True):
     """Below 1 the picture is seen at a slant, like a token being turned over."""
 
     def drawn(self, version: str) -> list[str]:
+        """Return the rows of the `large`, `small` or `tiny` version, as they are stored."""
         rows: list[str] = _sheet(self.sheet)[self.name][version].split()
         return rows
 
     def rows(self, version: str = "large") -> list[str]:
+        """Return those rows, turned the way that the sprite faces."""
         rows = self.drawn(version)
         if self.facing in ("left", "up"):
             rows = [row[::-1] for row in rows]

@@ -30,11 +30,12 @@ _FAINTEST = 0x50
 
 
 def english_colour(text: str) -> str:
+    """Return the palette's name for a colour written in English or French."""
     return _OTHER_NAMES.get(name := folded(text), name)
 
 
 def light_of(text: str) -> int | None:
-    """The LEDs' colour for a name, or for a screen's `#rrggbb`. A dark one is brightened."""
+    """Return the LED colour for a name or for `#rrggbb`. A dark one is brightened."""
     if (name := english_colour(text)) in NAMES:
         return colour("silver" if name == "grey" else name)
     if not re.fullmatch("#[0-9a-f]{6}", name):

@@ -12,13 +12,15 @@ _TAIL = (0.35, 0.14)
 
 
 class Needle(Struct, frozen=True):
+    """The lit LED of a dial, and the sector that it points to."""
+
     led: int
     sector: int
 
 
 @lru_cache(maxsize=8)
 def sector_of_each_led(weights: tuple[int, ...], size: int) -> tuple[int, ...]:
-    """Arcs as near to the weights as the ring allows, with an LED for every sector if it can."""
+    """Share the LEDs among the sectors by weight, with at least one each if possible."""
     if size < len(weights):
         return tuple(led * len(weights) // size for led in range(size))
     total, arcs = sum(weights), [1] * len(weights)
@@ -30,6 +32,8 @@ def sector_of_each_led(weights: tuple[int, ...], size: int) -> tuple[int, ...]:
 
 
 class Dial(Struct, frozen=True):
+    """A spinner on the ring. With no needle, every sector pulses."""
+
     spinner: Spinner
     needle: Needle | None
     moving: bool = False

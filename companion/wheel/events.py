@@ -4,4 +4,6 @@ from companion.engine.position import Event
 
 
 class Spun(Event, frozen=True):
+    """The spinner stopped on a face."""
+
     face: str

@@ -44,7 +44,7 @@ _DISCS = {
 
 
 def lettered(name: str, tint: int) -> OwnSprite:
-    """What cannot be written in the room, such as 100, is a disc."""
+    """Return a picture of the name's number or first letters, or a disc if they do not fit."""
 
     def rows(side: int) -> tuple[str, ...]:
         written = _written(name, side) or _DISCS[side].split()
@@ -54,7 +54,7 @@ def lettered(name: str, tint: int) -> OwnSprite:
 
 
 def disc(name: str, tint: int) -> OwnSprite:
-    """For a face that is a colour. A matrix of one colour shows its initial instead."""
+    """Return the picture of a face that is a colour. Monochrome shows its initial instead."""
 
     def rows(side: int) -> tuple[str, ...]:
         pairs = zip(_written(name[0], side), _DISCS[side].split(), strict=True)

@@ -9,6 +9,8 @@ from companion.words.message import Message
 
 
 class Face(Struct, frozen=True):
+    """One result of a spinner."""
+
     name: str
     """What the rules and the pipe call it."""
     label: Message
@@ -24,9 +26,11 @@ class Spinner(Struct, frozen=True):
     weights: tuple[int, ...]
 
     def face(self, name: str) -> Face:
+        """Return the face of this name."""
         return next(face for face in self.faces if face.name == name)
 
     def odds(self) -> dict[str, int]:
+        """Return the total weight of each face."""
         odds: Counter[str] = Counter()
         for face, weight in zip(self.faces, self.weights, strict=True):
             odds[face.name] += weight

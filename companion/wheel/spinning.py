@@ -22,6 +22,8 @@ _USUAL_RING = 24
 
 
 class Spinning:
+    """Animates one spinner, on the ring and on screens."""
+
     def __init__(self, spinner: Spinner, shown: SceneOptions) -> None:
         self._spinner = spinner
         self._seconds, self._laps = shown.seconds(*_SECONDS), shown.seconds(*_LAPS)
@@ -34,13 +36,14 @@ class Spinning:
         )
 
     def at_rest(self, face: str | None, spins: int) -> tuple[Dial, Wheel]:
+        """Return the dial and the wheel stopped on `face`, or not yet spun."""
         if face is None:
             return Dial(self._spinner, None), Wheel(self._pieces, None)
         needle = self._stop(face, spins)
         return Dial(self._spinner, needle), Wheel(self._pieces, self._turns(needle))
 
     def spin(self, view: View, last_face: str | None, face: str, spins: int) -> Iterator[Beat]:
-        """The light runs on from its last stop, losing speed evenly, as friction slows a wheel."""
+        """Yield the beats of a spin, which starts from the last stop and slows evenly."""
         size = len(self._leds)
         start = self._stop(last_face, spins - 1).led if last_face else 0
         distance = (self._stop(face, spins).led - start) % size

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 
 class Message(Struct, frozen=True):
@@ -13,6 +14,10 @@ class Message(Struct, frozen=True):
     values: Mapping[str, "Value"]
     folder: Path | None = None
     """Where its translations are, if not among the table's own."""
+    brief: "tuple[Message, ...] | None" = None
+    """What the voice says instead, in rotation, once the players know it. Empty for nothing."""
+    essential: bool = False
+    """It changes what a player must do, so a voice that is running late still says it."""
 
 
 Value = Message | str | int | tuple["Value", ...]
@@ -34,12 +39,22 @@ class OwnWords(Struct, frozen=True):
 
 
 def verbatim(*parts: Value) -> Message:
-    """A message with no words of its own, such as a name from a file."""
+    """Return a message that is not translated, such as a name from a file."""
     return Message("{parts}", {"parts": parts})
 
 
+def shortened(full: Message, *brief: Message) -> Message:
+    """Return a message that is spoken in full at first, and later as `brief` or not at all."""
+    return replace(full, brief=brief)
+
+
+def essential(message: Message) -> Message:
+    """Return a message that the voice never drops."""
+    return replace(message, essential=True)
+
+
 def listed(items: Iterable[Value]) -> Value:
-    """As in "a, b and c"."""
+    """Join the items as in "a, b and c"."""
     *others, last = items
     if not others:
         return last

@@ -12,11 +12,15 @@ MERMAIDS = ("pink", "cyan", "orange", "violet")
 
 
 class Sector(Struct, frozen=True):
+    """One arc of the spinner."""
+
     face: str
     weight: int
 
 
 class Symbol(Struct, frozen=True, omit_defaults=True):
+    """One kind of symbol token."""
+
     name: str
     count: int
     picture: str
@@ -25,6 +29,8 @@ class Symbol(Struct, frozen=True, omit_defaults=True):
 
 
 class Board(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """An edition of the game: its map, bands, spinner and tokens."""
+
     name: str
     rows: tuple[str, ...]
     """None at all, if its file has no map."""
@@ -39,10 +45,12 @@ class Board(Struct, frozen=True, kw_only=True, omit_defaults=True):
     ursula: int
 
     def tokens(self) -> dict[str, int]:
+        """Return how many tokens there are of each kind."""
         symbols = {symbol.name: symbol.count for symbol in self.symbols}
         return {FAUNA: self.fauna, **symbols, URSULA: self.ursula}
 
     def spinner_odds(self) -> dict[str, int]:
+        """Return the total weight of each face."""
         odds = dict.fromkeys((sector.face for sector in self.spinner), 0)
         for sector in self.spinner:
             odds[sector.face] += sector.weight

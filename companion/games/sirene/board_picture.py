@@ -1,26 +1,31 @@
-"""The board on the matrix."""
+"""Draws the board: on the matrix, and as pieces for screens."""
+
+from collections.abc import Mapping
 
 from msgspec import Struct
 
-from companion.cells import cell_place
-from companion.games.sirene import art
-from companion.games.sirene.board import Board
-from companion.games.sirene.geometry import BUBBLE, geometry_of
-from companion.games.sirene.rules import Position
-from companion.games.sirene.tokens import Sighting
+from companion.cells import cell_name, cell_place
+from companion.games.sirene import art, say
+from companion.games.sirene.board import FAUNA, Board
+from companion.games.sirene.geometry import BOTH, BUBBLE, PRINCE, SQUARE, START, geometry_of
+from companion.games.sirene.rules import Position, Sighting
+from companion.games.sirene.turns import Turns
+from companion.games.sirene.words import NAMES, finding
 from companion.view import ink
 from companion.view.ink import Ink, blinking, faded, pulsing, steady
+from companion.view.model import Grid, Hand, Piece, Tile
 from companion.view.picture import Canvas
 from companion.view.sprite import colour
+from companion.words.message import Message
 
 # A cell with a token is always the brighter of two, under a highlight or a mermaid too.
-_SQUARE, _TOKEN = 0x080500, 0x000C6E
+_SAND, _SEA = 0x080500, 0x000C6E
 _LIT_SQUARE, _LIT_TOKEN = 0x004600, 0x14E614
-_SOME_SYMBOL = 0x500000
+_DARK_RED = 0x500000
 
 
 def remembered_symbols(position: Position, bubble: str) -> tuple[str, ...]:
-    """What a player with a perfect memory knows this token to be among. Empty if never seen."""
+    """Return the symbols that a token is known to be among; none if it was never seen."""
     token = position.tokens.on[bubble]
     seen = isinstance(token, Sighting) or token.number
     return tuple(position.tokens.odds(bubble)) if seen else ()
@@ -47,6 +52,7 @@ class Layout:
                 canvas.paint(edges[side], steady(faded(colour(face), 0.12), ink.NEVER))
 
     def pixels(self, cell: str) -> list[int]:
+        """Return the pixels of a cell."""
         x, y = cell_place(cell)
         return self.canvas.block(self._left + x * self.zoom, self._top + y * self.zoom, self.zoom)
 
@@ -71,6 +77,8 @@ class MapPicture(Struct, frozen=True):
 
 
 class BoardPicture(Struct, frozen=True):
+    """The board during `player`'s move, with the cells to choose from `lit`."""
+
     position: Position
     player: str
     lit: tuple[str, ...] = ()
@@ -102,14 +110,14 @@ class BoardPicture(Struct, frozen=True):
                 faded(colour("yellow"), 1 if waiting else 0.55), ink.BLINK if lit else ink.DIP
             )
         if position.turns.doubted and not lit and position.geometry.marks[cell] == BUBBLE:
-            return steady(faded(_TOKEN, 0.15), ink.NEVER)  # It may hold a token, or none.
+            return steady(faded(_SEA, 0.15), ink.NEVER)  # It may hold a token, or none.
         if cell not in position.tokens.on:
-            return steady(_LIT_SQUARE, ink.BLIP) if lit else steady(_SQUARE, ink.NEVER)
+            return steady(_LIT_SQUARE, ink.BLIP) if lit else steady(_SAND, ink.NEVER)
         if self.hints and (symbols := remembered_symbols(position, cell)):
             board = position.turns.options.board
-            shade = art.symbol_colour(board, symbols[0]) if len(symbols) == 1 else _SOME_SYMBOL
+            shade = art.symbol_colour(board, symbols[0]) if len(symbols) == 1 else _DARK_RED
             return steady(faded(shade, 0.7 if lit else 0.15), ink.BLINK if lit else ink.DIP)
-        return steady(_LIT_TOKEN, ink.BLINK) if lit else steady(_TOKEN)
+        return steady(_LIT_TOKEN, ink.BLINK) if lit else steady(_SEA)
 
     def _draw_mermaid(self, layout: Layout, player: str) -> None:
         cell = self.position.mermaids[player]
@@ -123,3 +131,58 @@ class BoardPicture(Struct, frozen=True):
         else:
             shade = faded(colour(player), 0.75 if on_token else 0.35)
             layout.canvas.paint(pixels, steady(shade, ink.DIP if on_token else ink.TWICE))
+
+
+_SQUARE = Piece("square", say("square"), ".")
+_BUBBLE = Piece("bubble", say("bubble"), " ")
+_TOKEN = Piece("token", say("face-down token"), "o")
+_SOME_SYMBOL = Piece("seen-symbol", say("seen: {found}", found=say("a symbol")), "?")
+_FLOORS = {
+    SQUARE: (_SQUARE,),
+    START: (_SQUARE,),
+    BOTH: (_SQUARE,),
+    BUBBLE: (_BUBBLE,),
+    PRINCE: (_SQUARE, Piece("prince", say("the prince"), "E")),
+}
+
+
+def _face_up(board: Board, found: str, count: int = 1) -> Piece:
+    drawing, own = art.drawing(board, found), art.own_drawing(board, found)
+    return Piece(drawing, finding(found), "*", None, count, own)
+
+
+def _hint(position: Position, bubble: str) -> tuple[Piece, ...]:
+    symbols = remembered_symbols(position, bubble)
+    if len(symbols) != 1:
+        return (_SOME_SYMBOL,) if symbols else ()
+    board, seen = position.turns.options.board, symbols[0]
+    label, own = say("seen: {found}", found=finding(seen)), art.own_drawing(board, seen)
+    return (Piece(f"seen-{art.drawing(board, seen)}", label, "!", picture=own),)
+
+
+def grid(position: Position, *, hints: bool, face_up: tuple[str, str] | None = None) -> Grid:
+    """Return the board for screens. `face_up` is a bubble and the token just turned there."""
+    board, geometry = position.turns.options.board, position.geometry
+    stacks = {cell: _FLOORS.get(mark, ()) for cell, mark in geometry.marks.items()}
+    for bubble in position.tokens.on:
+        stacks[bubble] += (_TOKEN, *_hint(position, bubble)) if hints else (_TOKEN,)
+    for player, square in position.mermaids.items():
+        stacks[square] += (Piece("mermaid", NAMES[player], player[0].upper(), colour(player)),)
+    if face_up:
+        stacks[face_up[0]] += (_face_up(board, face_up[1]),)
+    names = ([cell_name(x, y) for x in range(geometry.width)] for y in range(geometry.height))
+    rows = tuple(tuple(Tile(cell, stacks[cell]) for cell in row) for row in names)
+    return Grid(rows, tuple((art.side_of(board, face), colour(face)) for face in board.bands))
+
+
+def hands(turns: Turns, active: str, names: Mapping[str, Message]) -> tuple[Hand, ...]:
+    """Return every player's hand for screens."""
+    board = turns.options.board
+
+    def hand(player: str) -> Hand:
+        held, fauna = turns.symbols[player], turns.fauna[player]
+        symbols = (_face_up(board, symbol, int(has)) for symbol, has in turns.places(player))
+        places = (*symbols, _face_up(board, FAUNA, fauna))
+        return Hand(names[player], colour(player), f"{len(held)}+{fauna}", places, player == active)
+
+    return tuple(map(hand, turns.players))

@@ -12,7 +12,7 @@ from companion.engine.position import Choice, Odds
 from companion.games.sirene.board import FAUNA, URSULA
 from companion.games.sirene.rules import Position
 
-PATIENCE = 400
+DEADLOCK_TURNS = 400
 """After this many turns every level picks any square half the time, which breaks any deadlock."""
 SPINS_AHEAD = 3
 
@@ -30,10 +30,11 @@ class _Prospect(NamedTuple):
 
 
 def choose(position: Position, level: str, luck: int) -> str:
+    """Return the square or token that a computer player of this level chooses."""
     ask = position.ask()
     assert isinstance(ask, Choice)
     luck, heads = divmod(luck, 2)
-    careless = level == "easy" or position.turns.turn > PATIENCE
+    careless = level == "easy" or position.turns.turn > DEADLOCK_TURNS
     if len(ask.answers) == 1 or (ask.kind == "square" and careless and heads):
         return any_of(ask.answers, luck)
     if position.geometry.prince in ask.answers and ask.kind == "square":

@@ -4,17 +4,18 @@ from collections import Counter
 
 from companion.engine.chance import Chance
 from companion.games.sirene.board import Board
-from companion.games.sirene.rules import Position
-from companion.games.sirene.tokens import Shuffle
+from companion.games.sirene.rules import Position, Shuffle
 from companion.games.sirene.turns import Turns
 
 
 def deal(board: Board, chance: Chance) -> tuple[str, ...]:
-    """The token on each bubble, in reading order."""
+    """Return the token on each bubble, in reading order."""
     return chance.shuffled("deal", 0, Counter(board.tokens()).elements())
 
 
 class Dealer:
+    """Answers for the face-down tokens of a dealt game."""
+
     def __init__(self, dealt: tuple[str, ...], chance: Chance) -> None:
         self._dealt = dealt
         self._chance = chance

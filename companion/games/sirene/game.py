@@ -1,4 +1,4 @@
-"""La Petite Sirène as the table, the menu and the command line see it."""
+"""La Petite Sirène's options, and the class that joins its rules to its scenes."""
 
 from collections.abc import Mapping, Sequence
 
@@ -9,7 +9,7 @@ from companion.engine.knobs import Flag, Knob, Picker, Setting
 from companion.engine.position import Fix, Pieces
 from companion.engine.scenes import SceneOptions
 from companion.errors import UserError
-from companion.games.sirene import art, computer, corrections, dealer, rules, say, turns
+from companion.games.sirene import art, computer, dealer, rules, say, turns
 from companion.games.sirene.board import MERMAIDS, Board
 from companion.games.sirene.board_knob import OWN_BOX, board_knob
 from companion.games.sirene.map_check import most_players
@@ -34,6 +34,8 @@ _BLOCKED = Knob(
 
 
 class LaPetiteSirene(Game[Options, Position | Turns]):
+    """La Petite Sirène, on a built-in board or one of `own_boards`."""
+
     name = "sirene"
     title = say("La Petite Sirène")
     picture = Sprite("mermaid", art.SHEET, 0x00E050)
@@ -86,7 +88,7 @@ class LaPetiteSirene(Game[Options, Position | Turns]):
         return SireneScenes(options, shown)
 
     def corrected(self, position: Position | Turns, fix: Fix) -> Position | Turns:
-        return corrections.corrected(position, fix)
+        return rules.corrected(position, fix)
 
     def state(self, position: Position | Turns) -> Mapping[str, object]:
         hands = turns_of(position)

@@ -37,13 +37,13 @@ class MapGeometry:
         }
 
     def line(self, cell: str, side: str) -> Iterator[str]:
-        """Every cell beyond `cell` toward `side`, nearest first."""
+        """Yield every cell beyond `cell` toward `side`, nearest first."""
         (x, y), (step_x, step_y) = cell_place(cell), SIDES[side]
         while 0 <= (x := x + step_x) < self.width and 0 <= (y := y + step_y) < self.height:
             yield cell_name(x, y)
 
     def reachable(self) -> set[str]:
-        """The squares that can be reached from the start. Nobody swims on from the prince."""
+        """Return the squares that can be reached from the start, never past the prince."""
         reached, frontier = {self.start}, [self.start]
         while frontier:
             onward = {square for lane in self.lanes[frontier.pop()].values() for square in lane}
@@ -57,4 +57,5 @@ class MapGeometry:
 
 @lru_cache(maxsize=8)
 def geometry_of(rows: tuple[str, ...]) -> MapGeometry:
+    """Return the cached geometry of a map."""
     return MapGeometry(rows)

@@ -1,6 +1,6 @@
-"""La Petite Sirène on a map: where the mermaids swim and where the tokens lie.
+"""La Petite Sirène on a map: where the mermaids swim, where the tokens lie, and corrections.
 
-Hands, eels and Ursula are the business of `turns`, which this layer tells how each swim ended.
+`turns` handles the hands, the eel and Ursula. This layer tells it how each swim ended.
 """
 
 from collections.abc import Mapping
@@ -9,15 +9,90 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.engine.position import Ask, Choice, Event, Lot, Reveal
-from companion.games.sirene import tokens, turns
-from companion.games.sirene.events import Moved, Returned
+from companion.engine.position import (
+    TURN,
+    Ask,
+    Choice,
+    Event,
+    Fix,
+    IllegalAnswerError,
+    Lot,
+    Odds,
+    Reveal,
+    possible,
+)
+from companion.games.sirene import turns
+from companion.games.sirene.board import FAUNA
 from companion.games.sirene.geometry import SIDES, MapGeometry, geometry_of
-from companion.games.sirene.tokens import Tokens
-from companion.games.sirene.turns import BLOCKED, NOTHING, PRINCE, Options, Turns
+from companion.games.sirene.turns import (
+    BLOCKED,
+    NOTHING,
+    PRINCE,
+    SYMBOL,
+    Moved,
+    Options,
+    Returned,
+    Turns,
+)
+
+
+class Shuffle(Struct, frozen=True):
+    """Tokens that were mixed together onto some bubbles. Number 0 is the deal."""
+
+    number: int
+    bubbles: tuple[str, ...]
+    symbols: tuple[str, ...]
+    """The lost symbols; empty for the deal."""
+    turn: int
+
+
+class Sighting(Struct, frozen=True):
+    """A symbol that everyone saw go back where it was."""
+
+    symbol: str
+    turn: int
+
+
+class Tokens(Struct, frozen=True):
+    """What the players know about the face-down tokens."""
+
+    on: Mapping[str, Shuffle | Sighting]
+    """For each bubble that holds a token, how it came there."""
+    unseen: Mapping[int, Odds]
+    """For each shuffle's number, its tokens that nobody has turned over yet."""
+    shuffles: int
+
+    def odds(self, bubble: str) -> Odds:
+        """Return what the token on this bubble could be."""
+        token = self.on[bubble]
+        return {token.symbol: 1} if isinstance(token, Sighting) else self.unseen[token.number]
+
+    def turned(self, bubble: str, found: str, *, put_back: bool, turn: int) -> Self:
+        """Return the tokens once one has been turned over, and taken or put back."""
+        on, unseen = dict(self.on), dict(self.unseen)
+        token = on.pop(bubble)
+        if put_back:
+            on[bubble] = Sighting(found, turn)
+        if isinstance(token, Shuffle):
+            before = unseen.pop(token.number)
+            if rest := possible({**before, found: before[found] - 1}):
+                unseen[token.number] = rest
+        return replace(self, on=on, unseen=unseen)
+
+    def returned(self, symbols: tuple[str, ...], bubbles: tuple[str, ...], turn: int) -> Self:
+        """Return the tokens once lost symbols have been shuffled onto `bubbles`."""
+        shuffle = Shuffle(self.shuffles, bubbles, symbols, turn)
+        return replace(
+            self,
+            on={**self.on, **dict.fromkeys(bubbles, shuffle)},
+            unseen={**self.unseen, shuffle.number: dict.fromkeys(symbols, 1)},
+            shuffles=self.shuffles + 1,
+        )
 
 
 class Position(Struct, frozen=True, kw_only=True):
+    """The state of a game on a map."""
+
     turns: Turns
     geometry: MapGeometry
     mermaids: Mapping[str, str]
@@ -60,7 +135,7 @@ class Position(Struct, frozen=True, kw_only=True):
         return self._follow(*self.turns.after(answer))
 
     def squares_toward(self, side: str) -> tuple[str, ...]:
-        """Rule 4: where the mover could stop."""
+        """Return the squares on which the mover could stop (rule 4)."""
         mover, closed = self.turns.mover, set(self.mermaids.values())
         if not self.turns.has_every_symbol(mover):
             closed.add(self.geometry.prince)
@@ -68,7 +143,7 @@ class Position(Struct, frozen=True, kw_only=True):
         return tuple([square for square in lane if square not in closed])
 
     def swimming_afresh(self) -> Self:
-        """The squares on offer, after a mermaid or a hand has been put right."""
+        """Work out the squares on offer again, after a correction."""
         return replace(self, choice=None)._follow(self.turns, ())[0]
 
     def _follow(self, turns: Turns, events: tuple[Event, ...]) -> tuple[Self, tuple[Event, ...]]:
@@ -114,14 +189,73 @@ class Position(Struct, frozen=True, kw_only=True):
 
 
 def start(options: Options) -> Position:
+    """Return the first position of a game on a map."""
     geometry = geometry_of(options.board.rows)
+    deal = Shuffle(0, geometry.bubbles, (), 0)
     return Position(
         turns=turns.start(options),
         geometry=geometry,
         mermaids=dict.fromkeys(options.players, geometry.start),
-        tokens=tokens.dealt(geometry.bubbles, options.board.tokens()),
+        tokens=Tokens(
+            dict.fromkeys(geometry.bubbles, deal), {0: possible(options.board.tokens())}, 1
+        ),
     )
 
 
 def turns_of(position: Position | Turns) -> Turns:
+    """Return the part of a position that needs no map."""
     return position.turns if isinstance(position, Position) else position
+
+
+SYMBOLS, MERMAID = "symbols", "mermaid"
+NO_SYMBOLS = "none"
+
+
+def corrected(position: Position | Turns, fix: Fix) -> Position | Turns:
+    """Apply a fix. Unreported turns may have moved any token, so a map forgets them all."""
+    if isinstance(position, Turns):
+        return _hands_corrected(position, fix)
+    if fix.what == MERMAID and fix.of and fix.value in position.geometry.squares:
+        if fix.value == position.geometry.prince and position.turns.winner != fix.of:
+            raise IllegalAnswerError(str(fix))
+        moved = fix.value != position.mermaids[fix.of]
+        turns = replace(position.turns, doubted=True)
+        turns = replace(turns, winner=None) if moved else turns
+        position = replace(position, mermaids={**position.mermaids, fix.of: fix.value})
+    else:
+        turns = _hands_corrected(position.turns, fix)
+    swimming = position.choice is not None and position.choice.kind == "square"
+    tokens = replace(position.tokens, on={}, unseen={})
+    position = replace(position, turns=turns, tokens=tokens, choice=None, bubble=None)
+    return position.swimming_afresh() if swimming else position
+
+
+def _hands_corrected(turns: Turns, fix: Fix) -> Turns:
+    if fix.what == TURN and fix.value in turns.players:
+        same = fix.value == turns.mover
+        changed = turns if same else replace(turns, mover=fix.value, phase="ready")
+    elif fix.what == FAUNA and fix.of:
+        fauna = fix.number(max(turns.options.board.fauna, turns.fauna[fix.of]))
+        changed = replace(turns, fauna={**turns.fauna, fix.of: fauna})
+    elif fix.what == SYMBOLS and fix.of:
+        changed = replace(turns, symbols={**turns.symbols, fix.of: _symbols(turns, fix)})
+    else:
+        raise IllegalAnswerError(str(fix))
+    return replace(changed, doubted=True, winner=turns.winner if changed == turns else None)
+
+
+def _symbols(turns: Turns, fix: Fix) -> tuple[str, ...]:
+    kinds = [symbol.name for symbol in turns.options.board.symbols]
+    if turns.options.score_only:
+        return (SYMBOL,) * fix.number(len(kinds))
+    # A name may hold a comma itself, so the names are sought in the text, the longest first.
+    text = "," + ",".join(part.strip() for part in fix.value.split(",")) + ","
+    named = []
+    for kind in sorted(kinds, key=len, reverse=True):
+        spelled = "," + ",".join(part.strip() for part in kind.split(",")) + ","
+        if spelled in text:
+            named.append(kind)
+            text = text.replace(spelled, ",", 1)
+    if text.strip(",") not in (("",) if named else ("", "0", NO_SYMBOLS)):
+        raise IllegalAnswerError(str(fix))
+    return tuple(sorted(named))

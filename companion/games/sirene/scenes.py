@@ -1,19 +1,30 @@
-"""Tells La Petite Sirène as beats, one thing at a time."""
+"""Turns the moves and the lesson of La Petite Sirène into beats."""
 
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from companion.engine.position import Event
-from companion.engine.scenes import Step
-from companion.games.sirene import art, lesson, pieces, say, words
+from companion.engine.scenes import SceneOptions, Step
+from companion.games.sirene import art, board_picture, say, words
 from companion.games.sirene.board import EEL, FAUNA, URSULA
 from companion.games.sirene.board_picture import BoardPicture
-from companion.games.sirene.events import Bitten, Blocked, Flipped, Missed, Moved, Returned, Spun
 from companion.games.sirene.rules import Position, turns_of
-from companion.games.sirene.turns import NOTHING, PRINCE, Turns
+from companion.games.sirene.turns import (
+    NOTHING,
+    PRINCE,
+    Bitten,
+    Blocked,
+    Flipped,
+    Missed,
+    Moved,
+    Returned,
+    Spun,
+    Turns,
+)
 from companion.games.sirene.views import SireneViews
 from companion.view import common_scenes
+from companion.view.common_scenes import lesson_on_choosing, lesson_on_mistakes, slide
 from companion.view.model import GLANCE, Beat, Sound, View
 from companion.view.sprite import Sprite, colour
 from companion.words.message import Message, listed
@@ -26,6 +37,8 @@ _SLANTS = (0.75, 0.5, 0.25)
 
 
 class SireneScenes(SireneViews):
+    """Shows each step of La Petite Sirène, one thing at a time."""
+
     def tell(self, step: AnyStep) -> Beats:
         for event in step.events:
             lingers = self.shown.score_only and not isinstance(event, Spun)
@@ -48,7 +61,7 @@ class SireneScenes(SireneViews):
             yield Beat(replace(view, picture=_FACE_DOWN), seconds)
 
     def lesson(self, position: Position | Turns) -> Beats:
-        return lesson.slides(turns_of(position), self.shown)
+        return _slides(turns_of(position), self.shown)
 
     def _scene(self, step: AnyStep, event: Event, player: str) -> Beats:
         match event:
@@ -120,7 +133,7 @@ class SireneScenes(SireneViews):
         view = replace(view, picture=token, news=self.narrate(replace(event, bubble=None)))
         if event.bubble and isinstance(step.before, Position):
             face_up = (event.bubble, found)
-            grid = pieces.grid(step.before, hints=self.shown.hints, face_up=face_up)
+            grid = board_picture.grid(step.before, hints=self.shown.hints, face_up=face_up)
             view = replace(view, grid=grid)
         if found == URSULA:
             yield from self._looming(view, token)
@@ -215,3 +228,39 @@ class SireneScenes(SireneViews):
         for picture, quick in ((turned, 0.2), (creature, 0)):
             seconds = self.shown.seconds(0.6, 0.35, quick)
             yield Beat(replace(view, picture=picture), seconds, lingers=self.shown.score_only)
+
+
+def _slides(start: Turns, shown: SceneOptions) -> Iterator[Beat]:
+    board = start.options.board
+    for picture, text in (
+        (Sprite("spinner"), say("On your turn, press the big button to spin.")),
+        (
+            art.face_picture(board, "green", bands=False),
+            say("A colour? Swim toward the edge of that colour, and stop where you like."),
+        ),
+        (Sprite("face_down", art.SHEET), say("Turn over one token beside you.")),
+        (
+            art.finding_picture(board, board.symbols[0].name),
+            say("Keep a symbol, unless you have that one already."),
+        ),
+        (art.finding_picture(board, FAUNA), say("Keep fauna too. It saves you from the eel.")),
+        (art.face_picture(board, EEL), say("The eel takes one fauna token, or else one symbol.")),
+        (art.finding_picture(board, URSULA), say("Ursula sends all your symbols back.")),
+        (Sprite(PRINCE, art.SHEET), say("With one of each symbol, swim to the prince to win.")),
+    ):
+        yield slide(picture, text)
+    if shown.score_only and not shown.one_button:
+        for shade, text in (
+            ("red", say("A symbol to keep, or the prince? Press red, at the top.")),
+            ("green", say("Fauna? Press green, on the right.")),
+            ("blue", say("Ursula? Press blue, on the left.")),
+            (
+                "yellow",
+                say("Blocked? Press yellow, at the bottom. Nothing? The next player just spins."),
+            ),
+        ):
+            yield slide(Sprite("button", tint=colour(shade)), text)
+    else:
+        yield lesson_on_choosing(one_button=shown.one_button)
+        if shown.real_pieces:
+            yield lesson_on_mistakes()

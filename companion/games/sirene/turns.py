@@ -1,7 +1,7 @@
 """La Petite Sirène without a map: turns, spins, hands, and what is still face down.
 
-With real pieces this is the whole game, and the players say how each swim ended. The board in
-`rules` gives the same answers from its map. The numbers are those of docs/la-petite-sirene.md.
+With real pieces this is the whole game, and the players report how each swim ended. `rules` gives
+the same answers from its map. Rule numbers follow docs/la-petite-sirene.md.
 """
 
 from collections import Counter
@@ -11,9 +11,44 @@ from typing import Literal, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.engine.position import Ask, Choice, Event, Lot, Odds, Over, Reveal, possible
+from companion.engine.position import Aside, Ask, Choice, Event, Lot, Odds, Over, Reveal, possible
 from companion.games.sirene.board import EEL, FAUNA, URSULA, Board
-from companion.games.sirene.events import Bitten, Blocked, Flipped, Missed, Returned, Spun
+from companion.wheel.events import Spun as Spun
+
+
+class Blocked(Aside, frozen=True):
+    """There is no square to stop on that way."""
+
+
+class Moved(Event, frozen=True):
+    """A mermaid swam to a square."""
+
+    square: str
+
+
+class Missed(Aside, frozen=True):
+    """No token touches the square."""
+
+
+class Flipped(Event, frozen=True):
+    """A token was turned over. `bubble` is None when the box has no map."""
+
+    bubble: str | None
+    found: str
+
+
+class Bitten(Aside, frozen=True):
+    """The eel found no symbol to take: it took a fauna, or nothing."""
+
+    took_fauna: bool
+
+
+class Returned(Event, frozen=True):
+    """Lost symbols went back. Each tuple is sorted, so neither tells which went where."""
+
+    symbols: tuple[str, ...]
+    bubbles: tuple[str, ...] | None
+
 
 NOTHING, BLOCKED, PRINCE = "nothing", "blocked", "prince"
 SYMBOL = "symbol"
@@ -21,6 +56,8 @@ SYMBOL = "symbol"
 
 
 class Options(Struct, frozen=True, kw_only=True):
+    """The options that are saved with a game."""
+
     board: Board
     players: tuple[str, ...]
     first: str | None = None
@@ -33,6 +70,8 @@ class Options(Struct, frozen=True, kw_only=True):
 
 
 class Turns(Struct, frozen=True, kw_only=True):
+    """The state of a game, without its map."""
+
     options: Options
     faces: Odds
     mover: str
@@ -54,10 +93,11 @@ class Turns(Struct, frozen=True, kw_only=True):
         return self.options.players
 
     def has_every_symbol(self, player: str) -> bool:
+        """Return whether the player holds a full set, and may go to the prince."""
         return len(self.symbols[player]) == len(self.options.board.symbols)
 
     def places(self, player: str) -> list[tuple[str, bool]]:
-        """Each symbol of a full set, and whether the player has it."""
+        """Return each symbol of a full set, and whether the player has it."""
         hand, kinds = self.symbols[player], self.options.board.symbols
         if self.options.score_only:
             return [(SYMBOL, place < len(hand)) for place in range(len(kinds))]
@@ -97,11 +137,13 @@ class Turns(Struct, frozen=True, kw_only=True):
         return self.flip(None, answer)
 
     def next_turn(self) -> Self:
+        """Pass the turn to the next seat."""
         players = self.options.players
         follower = players[(players.index(self.mover) + 1) % len(players)]
         return replace(self, mover=follower, phase="ready", turn=self.turn + 1)
 
     def flip(self, bubble: str | None, found: str) -> tuple[Self, tuple[Event, ...]]:
+        """Apply the token that the mover has turned over, and end the turn."""
         mover, hand = self.mover, self.symbols[self.mover]
         events: tuple[Event, ...] = (Flipped(mover, bubble, found),)
         if self.holds_already(found):  # It goes back where it was.
@@ -142,6 +184,7 @@ class Turns(Struct, frozen=True, kw_only=True):
 
 
 def start(options: Options) -> Turns:
+    """Return the first position of a game without a map."""
     tokens = options.board.tokens()
     if options.score_only:
         symbols = sum(symbol.count for symbol in options.board.symbols)

@@ -1,21 +1,25 @@
-"""La Petite Sirène at rest, and the view that its scenes start from."""
+"""The views in which La Petite Sirène waits, and the entries of *Put it right*."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.engine.position import Choice, Reveal
+from companion.engine import beliefs
+from companion.engine.position import Choice, Fix, Reveal
 from companion.engine.scenes import SceneOptions, Scenes
-from companion.games.sirene import art, beliefs, pieces, say
+from companion.games.sirene import art, board_picture, say, words
+from companion.games.sirene.art import HandPicture
 from companion.games.sirene.board import FAUNA, URSULA, Board
 from companion.games.sirene.board_picture import BoardPicture
-from companion.games.sirene.hand_picture import HandPicture
-from companion.games.sirene.rules import Position, turns_of
+from companion.games.sirene.rules import MERMAID, NO_SYMBOLS, SYMBOLS, Position, turns_of
 from companion.games.sirene.turns import BLOCKED, NOTHING, PRINCE, SYMBOL, Options, Turns
 from companion.games.sirene.words import FACES, SIDES, finding
 from companion.view import common_scenes
 from companion.view.arrows import Arrows
-from companion.view.model import Direction, Option, Prompt, View
+from companion.view.ink import BLINK, BLIP, blinking
+from companion.view.model import Direction, Option, Piece, Prompt, View
+from companion.view.picture import Canvas
 from companion.view.sprite import Sprite, colour
 from companion.wheel.spinning import PRESS_TO_SPIN, SPIN, Spinning
 from companion.words.message import Message
@@ -40,6 +44,8 @@ BUTTONS: dict[str, Direction] = {
 
 
 class SireneViews(Scenes[Position | Turns]):
+    """Builds the views in which the game waits. `SireneScenes` adds the beats."""
+
     def __init__(self, options: Options, shown: SceneOptions) -> None:
         super().__init__(shown)
         self.board = options.board
@@ -55,14 +61,15 @@ class SireneViews(Scenes[Position | Turns]):
             picture=HandPicture(turns, player),
             ring=dial,
             turn=headline(shown.names[player]),
-            hands=pieces.hands(turns, player, shown.names),
-            grid=pieces.grid(position, hints=shown.hints)
+            hands=board_picture.hands(turns, player, shown.names),
+            grid=board_picture.grid(position, hints=shown.hints)
             if isinstance(position, Position)
             else None,
             wheel=wheel,
         )
 
     def way_to_swim(self, face: str) -> Message:
+        """Return the colour spun, with its direction if the box knows the bands."""
         if not self.knows_bands:
             return say("{colour}!", colour=FACES[face])
         return say("{colour}: {side}!", colour=FACES[face], side=SIDES[self.board.bands[face]])
@@ -89,7 +96,7 @@ class SireneViews(Scenes[Position | Turns]):
         )
 
     def beliefs(self, position: Position | Turns) -> Sequence[Option]:
-        return list(beliefs.about(position, self.shown.names))
+        return list(_correctable(position, self.shown.names))
 
     def _choosing(self, view: View, position: Position, ask: Choice) -> View:
         player, prince = position.turns.mover, position.geometry.prince
@@ -154,3 +161,75 @@ def one_press_options(board: Board, possible: Container[str]) -> tuple[Option, .
 
 def _option(board: Board, found: str, arrow: Direction | None) -> Option:
     return Option(found, finding(found), arrow=arrow, picture=art.finding_picture(board, found))
+
+
+class _Asking(Struct, frozen=True):
+    """A player's hand, in which the place of one symbol blinks: mostly lit if they hold it."""
+
+    hand: HandPicture
+    place: int
+    shade: int
+    held: bool
+
+    def draw(self, size: int) -> Canvas:
+        canvas = self.hand.draw(size)
+        lit = blinking(self.shade, BLINK) if self.held else blinking(colour("silver"), BLIP)
+        canvas.paint(self.hand.pixels(canvas, self.place), lit)
+        return canvas
+
+
+def _correctable(position: Position | Turns, names: Mapping[str, Message]) -> Iterator[Option]:
+    """Fauna comes first, as it is found the most often, and so is the most often wrong."""
+    turns = turns_of(position)
+    for player in turns.players:
+        name, own = names[player], colour(player)
+        fauna = Fix(FAUNA, player, str(turns.fauna[player]))
+        most = max(turns.options.board.fauna, turns.fauna[player])
+        yield beliefs.count(
+            fauna, most, Piece(FAUNA, words.fauna_of(name), "*", own), colour("green")
+        )
+        if turns.options.score_only:
+            count = Fix(SYMBOLS, player, str(len(turns.symbols[player])))
+            most = len(turns.options.board.symbols)
+            yield beliefs.count(
+                count, most, Piece(SYMBOL, words.symbols_of(name), "*", own), colour("red")
+            )
+        else:
+            yield from _symbols(turns, player, name)
+        if isinstance(position, Position):
+            geometry = position.geometry
+            squares = tuple(cell for cell in geometry.squares if cell != geometry.prince)
+            mermaid = Fix(MERMAID, player, position.mermaids[player])
+            yield beliefs.place(
+                mermaid,
+                squares,
+                Piece(MERMAID, name, "M", own),
+                BoardPicture(position, player, squares),
+            )
+
+
+def _symbols(turns: Turns, player: str, name: Message) -> Iterator[Option]:
+    hand, board = set(turns.symbols[player]), turns.options.board
+
+    def holding(symbols: set[str], label: Message, picture: Sprite) -> Option:
+        fix = Fix(SYMBOLS, player, ",".join(sorted(symbols)) or NO_SYMBOLS)
+        return Option(str(fix), label, picture=picture)
+
+    for place, (symbol, held) in enumerate(turns.places(player)):
+        values = (
+            holding(hand - {symbol}, say("no"), Sprite("nothing")),
+            holding(hand | {symbol}, say("yes"), art.finding_picture(board, symbol)),
+        )
+        label = say(
+            "{player}, {symbol}: {answer}",
+            player=name,
+            symbol=words.finding(symbol),
+            answer=values[held].label,
+        )
+        shade = art.symbol_colour(board, symbol)
+        picture = _Asking(HandPicture(turns, player), place, shade, held)
+        entry = f"symbol-{place + 1} {player}"
+        drawing, own = art.drawing(board, symbol), art.own_drawing(board, symbol)
+        about = Piece(drawing, words.finding(symbol), "*", colour(player), picture=own)
+        current = values[held].name
+        yield Option(entry, label, picture=picture, values=values, current=current, about=about)

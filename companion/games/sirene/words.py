@@ -6,9 +6,20 @@ from collections.abc import Mapping
 from companion.engine.position import Event, Fixed
 from companion.games.sirene import say
 from companion.games.sirene.board import EEL, FAUNA, URSULA
-from companion.games.sirene.corrections import MERMAID
-from companion.games.sirene.events import Bitten, Blocked, Flipped, Missed, Moved, Returned, Spun
-from companion.games.sirene.turns import BLOCKED, NOTHING, PRINCE, SYMBOL
+from companion.games.sirene.rules import MERMAID
+from companion.games.sirene.turns import (
+    BLOCKED,
+    NOTHING,
+    PRINCE,
+    SYMBOL,
+    Bitten,
+    Blocked,
+    Flipped,
+    Missed,
+    Moved,
+    Returned,
+    Spun,
+)
 from companion.words.message import Message, Value, listed, verbatim
 
 NAMES = {"pink": say("Pink"), "cyan": say("Cyan"), "orange": say("Orange"), "violet": say("Violet")}
@@ -45,26 +56,31 @@ _BOARDS = {"lagoon": say("lagoon"), "reef": say("reef"), "cove": say("cove")}
 
 
 def board_title(name: str) -> Message:
+    """Return a board's name, translated if it is built in."""
     return _BOARDS.get(name) or verbatim(name)
 
 
 def finding(found: str) -> Message:
+    """Return a finding as a label: "shell"."""
     return _FINDINGS[found][0] if found in _FINDINGS else verbatim(found)
 
 
 def a_finding(found: str) -> Message:
+    """Return a finding as it is in a sentence: "a shell"."""
     if found in _FINDINGS:
         return _FINDINGS[found][1]
     return verbatim(found) if _ARTICLE.match(found) else say("the {symbol}", symbol=found)
 
 
 def some_symbols(symbols: tuple[str, ...]) -> Value:
+    """Return symbols as a list, or as a count if their kinds are unknown."""
     if symbols.count(SYMBOL) > 1:
         return say("{count} symbols", count=len(symbols))
     return listed(map(a_finding, symbols))
 
 
 def narrate(event: Event, names: Mapping[str, Message]) -> Message:
+    """Return the sentence for an event."""
     if isinstance(event, Fixed):
         return _fixed(event, names[event.of or ""])
     return _what_happened(event, names[event.player or ""])
@@ -95,14 +111,17 @@ def _what_happened(event: Event, player: Message) -> Message:
 
 
 def loses(player: Message, what: Value) -> Message:
+    """Return the sentence for a loss."""
     return say("{player} loses {what}", player=player, what=what)
 
 
 def fauna_of(player: Message) -> Message:
+    """Return the label of a player's count of fauna."""
     return say("{player}'s fauna", player=player)
 
 
 def symbols_of(player: Message) -> Message:
+    """Return the label of a player's symbols."""
     return say("{player}'s symbols", player=player)
 
 

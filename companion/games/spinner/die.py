@@ -20,6 +20,8 @@ DIE = Spinner("die", _FACES, (1,) * len(_FACES))
 
 
 class Die(AnySpinner):
+    """The spinner with a die's six faces."""
+
     name = DIE.name
     title = say("The die")
     picture = Sprite("die", _SHEET)

@@ -1,22 +1,79 @@
-"""The spinner as the table, the menu and the command line see it."""
+"""The spinner as a game: each press spins it, and nobody wins."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from typing import Self
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.engine.game import Game
 from companion.engine.knobs import Flag, Knob, Picker, Setting
-from companion.engine.position import Pieces
-from companion.engine.scenes import SceneOptions
+from companion.engine.position import Ask, Choice, Event, Lot, Odds, Pieces
+from companion.engine.scenes import SceneOptions, Scenes, Step
 from companion.games.spinner import say
-from companion.games.spinner.rules import Position
-from companion.games.spinner.scenes import SpinnerScenes
+from companion.view.model import GLANCE, Beat, View
+from companion.view.picture import Picture
 from companion.view.sprite import Sprite
+from companion.wheel.events import Spun
 from companion.wheel.spinner import Spinner
+from companion.wheel.spinning import PRESS_TO_SPIN, SPIN, Spinning
 from companion.words.message import Message
+
+
+class Position(Struct, frozen=True):
+    """The last face, and whether a spin is under way."""
+
+    odds: Odds
+    spinning: bool = False
+    face: str | None = None
+    spins: int = 0
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return ()
+
+    def ask(self) -> Ask:
+        return Lot("spin", None, self.odds) if self.spinning else Choice("spin", None, ("spin",))
+
+    def after(self, answer: str) -> tuple[Self, tuple[Event, ...]]:
+        if not self.spinning:
+            return replace(self, spinning=True), ()
+        stopped = replace(self, spinning=False, face=answer, spins=self.spins + 1)
+        return stopped, (Spun(None, answer),)
+
+
+class SpinnerScenes(Scenes[Position]):
+    """Turns the wheel, and leaves its face on show."""
+
+    def __init__(self, spinner: Spinner, unspun: Picture, shown: SceneOptions) -> None:
+        super().__init__(shown)
+        self._spinner, self._unspun = spinner, unspun
+        self._spinning = Spinning(spinner, shown)
+
+    def rest(self, position: Position) -> View:
+        dial, wheel = self._spinning.at_rest(position.face, position.spins)
+        picture = self._spinner.face(position.face).picture if position.face else self._unspun
+        return View(picture=picture, ring=dial, wheel=wheel, task=PRESS_TO_SPIN, prompt=SPIN)
+
+    def tell(self, step: Step[Position]) -> Iterator[Beat]:
+        for event in step.events:
+            stopped = replace(self.rest(step.after), task=None, prompt=None)
+            waiting = replace(stopped, picture=Sprite("question"))
+            yield from self._spinning.spin(waiting, step.before.face, step.answer, step.after.spins)
+            seconds = self.shown.seconds(0.8, GLANCE, GLANCE)
+            yield Beat(replace(stopped, news=self.narrate(event)), seconds, "good", least=GLANCE)
+
+    def narrate(self, event: Event) -> Message:
+        assert isinstance(event, Spun)
+        return self._spinner.face(event.face).label
+
 
 _FLAG = Flag("--board", "A board's spinner, or your own.  [default: lagoon]", "BOARD|die|FILE")
 
 
 class AnySpinner(Game[Spinner, Position]):
+    """The base of the spinner and the die."""
+
     options_type = Spinner
 
     def start(self, options: Spinner) -> Position:
@@ -30,6 +87,8 @@ class AnySpinner(Game[Spinner, Position]):
 
 
 class SpinnerAlone(AnySpinner):
+    """A board's spinner or a family's own, for any game on the table."""
+
     name = "spinner"
     title = say("The spinner")
     picture = Sprite("spinner")

@@ -9,11 +9,13 @@ from companion.games.trap.rules import CELLS, CONTENTS, Position, Sighting
 
 
 def deal(chance: Chance) -> tuple[str, ...]:
-    """What each cell holds, in reading order."""
+    """Return what each cell holds, in reading order."""
     return chance.shuffled("deal", 0, Counter(CONTENTS).elements())
 
 
 class Dealer:
+    """Answers for the hidden pawns of a dealt game."""
+
     def __init__(self, dealt: tuple[str, ...]) -> None:
         self._cells = dict(zip(CELLS, dealt, strict=True))
 

@@ -1,4 +1,4 @@
-"""Trap Surprise as the table, the menu and the command line see it."""
+"""Trap Surprise's options, and the class that joins its rules to its scenes."""
 
 from collections.abc import Mapping
 
@@ -7,7 +7,7 @@ from companion.engine.game import Game
 from companion.engine.knobs import Flag, Knob, Picker, Setting
 from companion.engine.position import Fix, Pieces
 from companion.engine.scenes import SceneOptions
-from companion.games.trap import computer, corrections, dealer, rules, say
+from companion.games.trap import computer, dealer, rules, say
 from companion.games.trap.pictures import SHEET
 from companion.games.trap.rules import PLAYERS, Options, Position
 from companion.games.trap.scenes import TrapScenes
@@ -29,6 +29,8 @@ _VARIANT = Knob(
 
 
 class TrapSurprise(Game[Options, Position]):
+    """Trap Surprise, with its deposit variant."""
+
     name = "trap"
     title = say("Trap Surprise")
     picture = Sprite("game", SHEET)
@@ -65,7 +67,7 @@ class TrapSurprise(Game[Options, Position]):
         return computer.choose(position, level, luck)
 
     def corrected(self, position: Position, fix: Fix) -> Position:
-        return corrections.corrected(position, fix)
+        return rules.corrected(position, fix)
 
     def state(self, position: Position) -> Mapping[str, object]:
         return {"hole": position.hole, "held": position.held}

@@ -1,4 +1,4 @@
-"""Trap Surprise on the matrix and the ring."""
+"""Draws Trap Surprise: on the matrix and the ring, and as pieces for screens."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -6,11 +6,25 @@ from pathlib import Path
 from msgspec import Struct
 
 from companion.cells import cell_place
-from companion.games.trap.rules import CELLS, EMPTY, PAWNS, PUSHES, RED, WHITE, Position
+from companion.games.trap import say
+from companion.games.trap.rules import (
+    CELLS,
+    EMPTY,
+    PAWNS,
+    PLAYERS,
+    PUSHES,
+    RED,
+    SIDE,
+    WHITE,
+    Position,
+)
+from companion.games.trap.words import FINDINGS
 from companion.view import ink
 from companion.view.ink import DARK, Ink, blinking, faded, pulsing, steady
+from companion.view.model import Grid, Hand, Piece, Tile
 from companion.view.picture import Canvas
 from companion.view.sprite import Sprite, colour
+from companion.words.message import Message
 
 SHEET = Path(__file__).with_name("pictures.toml")
 
@@ -22,16 +36,21 @@ _PITCH = 3
 
 
 def finding_picture(found: str) -> Sprite:
+    """Return the sprite of a pawn, or of nothing."""
     return Sprite("nothing") if found == EMPTY else Sprite(found, SHEET)
 
 
 class Slide(Struct, frozen=True):
+    """A push in progress."""
+
     cells: tuple[str, ...]
     """From the old hole to the pushed trap."""
     progress: float
 
 
 class TrapGrid(Struct, frozen=True):
+    """The board, with the scores and the mover's colour where there is room."""
+
     position: Position
     choosing: bool = False
     hints: bool = False
@@ -62,19 +81,19 @@ class TrapGrid(Struct, frozen=True):
         if cell == position.hole and (position.looking or not sighting):
             return DARK
         if sighting and (cell == position.hole or position.winner):
-            return _pawn(sighting.holds, 1.0)
+            return _pawn_ink(sighting.holds, 1.0)
         legal = self.choosing and cell in PUSHES[position.hole]
         if self.hints and self.choosing and sighting and sighting.holds == EMPTY:
             return steady(_LEGAL_BUT_EMPTY, ink.BLIP) if legal else steady(_SEEN_EMPTY, ink.NEVER)
         if self.hints and self.choosing and sighting:
-            return _pawn(sighting.holds, 0.4 if legal else 0.08)
+            return _pawn_ink(sighting.holds, 0.4 if legal else 0.08)
         # In monochrome only the legal pushes stay lit while a player chooses.
         return (
             steady(_LEGAL) if legal else steady(_TRAP, ink.NEVER if self.choosing else ink.ALWAYS)
         )
 
 
-def _pawn(holds: str, strength: float) -> Ink:
+def _pawn_ink(holds: str, strength: float) -> Ink:
     if holds == EMPTY:
         return DARK
     return steady(faded(colour(holds), strength), ink.DIP if holds == WHITE else ink.SLOW)
@@ -173,3 +192,42 @@ class Scores(Struct, frozen=True):
             else:
                 inks.append(pulsing(faded(full, 0.08), ink.BLIP) if active else DARK)
         return inks
+
+
+OPEN_CELL = Piece("hole", say("no trap"), " ")
+_COVERED_CELL = Piece("trap", say("trap"), "#")
+
+
+def _pawn(owner: str, count: int = 1) -> Piece:
+    return Piece(f"pawn-{owner}", FINDINGS[owner], owner[0].upper(), colour(owner), count)
+
+
+def _hint(holds: str) -> Piece:
+    label = say("seen: {found}", found=FINDINGS[holds])
+    return Piece(f"seen-{holds}", label, "-" if holds == EMPTY else holds[0])
+
+
+def grid(position: Position, *, hints: bool, found: str | None = None) -> Grid:
+    """Return the board for screens. `found` is what lies in the hole."""
+
+    def pieces(cell: str) -> tuple[Piece, ...]:
+        holds = position.seen[cell].holds if cell in position.seen else None
+        if cell == position.hole and position.looking:
+            holds = found
+        if cell == position.hole or (position.winner and holds):
+            return (OPEN_CELL,) if holds is None or holds == EMPTY else (OPEN_CELL, _pawn(holds))
+        return (_COVERED_CELL, _hint(holds)) if hints and holds else (_COVERED_CELL,)
+
+    tiles = tuple(Tile(cell, pieces(cell)) for cell in CELLS)
+    return Grid(tuple(tiles[start : start + SIDE] for start in range(0, len(tiles), SIDE)))
+
+
+def hands(position: Position, active: str | None, names: Mapping[str, Message]) -> tuple[Hand, ...]:
+    """Return both players' pawns for screens."""
+
+    def hand(player: str) -> Hand:
+        held = position.held[player]
+        places = (_pawn(player),) * held + (_pawn(player, 0),) * (PAWNS - held)
+        return Hand(names[player], colour(player), str(held), places, player == active)
+
+    return tuple(map(hand, PLAYERS))

@@ -1,4 +1,4 @@
-"""The rules of Trap Surprise. The numbers are those of docs/trap-surprise.md."""
+"""The rules of Trap Surprise, and its corrections. Rule numbers follow docs/trap-surprise.md."""
 
 from collections.abc import Mapping
 from typing import Self
@@ -7,7 +7,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.cells import cell_name
-from companion.engine.position import Aside, Ask, Choice, Event, Lot, Odds, Over, Reveal, possible
+from companion.engine.position import (
+    TURN,
+    Aside,
+    Ask,
+    Choice,
+    Event,
+    Fix,
+    IllegalAnswerError,
+    Lot,
+    Odds,
+    Over,
+    Reveal,
+    possible,
+)
 
 SIDE = 5
 PAWNS = 12
@@ -26,6 +39,8 @@ PUSHES: Mapping[str | None, tuple[str, ...]] = {None: CELLS} | {
 
 
 class Options(Struct, frozen=True, kw_only=True):
+    """The options that are saved with a game."""
+
     deposit: bool = False
     grace: bool = False
     first: str | None = None
@@ -38,11 +53,15 @@ class Started(Aside, frozen=True):
 
 
 class Uncovered(Event, frozen=True):
+    """A trap was moved. `cell` is None when the box keeps only the score."""
+
     cell: str | None
     found: str
 
 
 class Deposited(Aside, frozen=True):
+    """The mover put one of their pawns into the hole."""
+
     cell: str | None
 
 
@@ -54,6 +73,8 @@ class Sighting(Struct, frozen=True):
 
 
 class Position(Struct, frozen=True, kw_only=True):
+    """The state of a game, as the players know it."""
+
     options: Options
     mover: str | None
     """None until the lot is drawn."""
@@ -128,5 +149,40 @@ class Position(Struct, frozen=True, kw_only=True):
 
 
 def start(options: Options) -> Position:
+    """Return the first position."""
     nothing = dict.fromkeys(PLAYERS, 0)
     return Position(options=options, mover=options.first, held=nothing, seen={}, unseen=CONTENTS)
+
+
+HOLE, HELD = "hole", "held"
+
+
+def corrected(position: Position, fix: Fix) -> Position:
+    """Apply a fix. Unreported moves may have touched any cell, so the box forgets them all."""
+    position = _changed(position, fix)
+    hidden = {player: PAWNS - held for player, held in position.held.items()}
+    unseen = {**hidden, EMPTY: len(CELLS) - sum(hidden.values())}
+    return replace(position, seen={}, unseen=unseen, doubted=True)
+
+
+def _changed(position: Position, fix: Fix) -> Position:
+    if fix.what == TURN and fix.value in PLAYERS:
+        if fix.value == position.mover:
+            return position
+        return _judged(replace(position, mover=fix.value, looking=False))
+    if fix == Fix(HOLE, None, fix.value) and fix.value in CELLS and not position.options.score_only:
+        return replace(position, hole=fix.value, looking=False)
+    if fix.what == HELD and fix.of:
+        held = {**position.held, fix.of: fix.number(PAWNS)}
+        if held == position.held:
+            return position
+        if min(held.values()) < PAWNS:
+            has_held = position.has_held - {fix.of} | ({fix.of} if held[fix.of] else set())
+            return _judged(replace(position, held=held, has_held=has_held))
+    raise IllegalAnswerError(str(fix))
+
+
+def _judged(position: Position) -> Position:
+    """A win stands only if the hands show it."""
+    winner = next((player for player in PLAYERS if position.held[player] == PAWNS), None)
+    return replace(position, winner=winner, looking=position.looking and not winner)

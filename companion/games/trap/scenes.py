@@ -1,18 +1,20 @@
-"""Tells Trap Surprise as beats."""
+"""Turns the moves and the lesson of Trap Surprise into beats."""
 
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from companion.engine.position import Event, Over
-from companion.engine.scenes import Step
-from companion.games.trap import lesson, pieces, say, words
-from companion.games.trap.pictures import Scores, Slide, TrapGrid, finding_picture
+from companion.engine.scenes import SceneOptions, Step
+from companion.games.trap import pictures, say, words
+from companion.games.trap.pictures import SHEET, Scores, Slide, TrapGrid, finding_picture
 from companion.games.trap.rules import (
     EMPTY,
     NO_PAWN,
     OPPONENT,
     PUSHES,
+    RED,
+    WHITE,
     Deposited,
     Position,
     Started,
@@ -21,6 +23,7 @@ from companion.games.trap.rules import (
 from companion.games.trap.views import TrapViews
 from companion.games.trap.words import NEWS
 from companion.view import common_scenes
+from companion.view.common_scenes import lesson_on_choosing, lesson_on_mistakes, slide
 from companion.view.model import GLANCE, Beat, Sound
 from companion.view.sprite import Sprite, colour
 from companion.words.message import Message
@@ -31,6 +34,8 @@ _SLIDE_FRAMES = 6
 
 
 class TrapScenes(TrapViews):
+    """Shows each step of Trap Surprise."""
+
     def tell(self, step: Step[Position]) -> Beats:
         if step.after.looking and not step.before.looking:
             yield from self._slide(step.before, step.after)
@@ -50,7 +55,7 @@ class TrapScenes(TrapViews):
             yield Beat(view, self.shown.seconds(3.0, 2.5, 2.0))
 
     def lesson(self, position: Position) -> Beats:
-        return lesson.slides(position, self.shown)
+        return _slides(position, self.shown)
 
     def _scene(self, step: Step[Position], event: Event) -> Beats:
         match event:
@@ -85,7 +90,7 @@ class TrapScenes(TrapViews):
             view,
             picture=finding_picture(found),
             ring=Scores(step.after.held, mover if found == EMPTY else found),
-            hands=pieces.hands(step.after, mover, shown.names),
+            hands=pictures.hands(step.after, mover, shown.names),
         )
         if shown.score_only:
             yield Beat(scored, shown.seconds(1.0, 0.7, GLANCE), sound, least=GLANCE)
@@ -120,3 +125,31 @@ class TrapScenes(TrapViews):
 
 def _between(low: str, cell: str, high: str) -> bool:
     return low[0] <= cell[0] <= high[0] and low[1] <= cell[1] <= high[1]
+
+
+def _slides(start: Position, shown: SceneOptions) -> Iterator[Beat]:
+    closed = replace(start, mover=WHITE)
+    opened = replace(closed, hole="c3")
+    yield slide(Sprite("game", SHEET), say("White pawns and red pawns hide under the traps."))
+    yield slide(TrapGrid(opened), say("The first player lifts one trap. That makes the hole."))
+    yield slide(
+        TrapGrid(opened, choosing=True), say("Then push a trap toward the hole, and look under it.")
+    )
+    yield slide(finding_picture(WHITE), say("Your own pawn? Take it, and play again."))
+    yield slide(finding_picture(RED), say("The other player's pawn? They take it, and play next."))
+    yield slide(finding_picture(EMPTY), say("Nothing? The other player plays next."))
+    if start.options.deposit:
+        words = say("But first put one of your pawns in the hole. If you have none, you lose.")
+        yield slide(Sprite("put_back", tint=colour(WHITE)), words)
+    yield slide(Sprite("cup", tint=colour("yellow")), say("Get all twelve of your pawns to win."))
+    if shown.score_only and not shown.one_button:
+        for shade, words in (
+            ("red", say("Found a red pawn? Press red, at the top.")),
+            ("yellow", say("A white pawn? Press yellow, at the bottom.")),
+            ("white", say("Nothing? Press the big button.")),
+        ):
+            yield slide(Sprite("button", tint=colour(shade)), words)
+    else:
+        yield lesson_on_choosing(one_button=shown.one_button)
+    if shown.real_pieces:
+        yield lesson_on_mistakes()

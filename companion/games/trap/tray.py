@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from companion.cells import reading_order
 from companion.engine.tray import Cells, Lie
-from companion.games.trap import pieces, say
-from companion.games.trap.pictures import TrapGrid
+from companion.games.trap import say
+from companion.games.trap.pictures import OPEN_CELL, TrapGrid
 from companion.games.trap.rules import CELLS, PUSHES, Position
 from companion.view import common_scenes, ink
 from companion.view.ink import DARK, Ink, blinking, faded, steady
@@ -22,6 +22,7 @@ _MOST_NAMED = 3
 
 
 def compare(hole: str | None, open_cells: Set[str]) -> Lie:
+    """Compare the tray's open cells with the hole that the game expects."""
     if open_cells == {hole} - {None}:
         return Lie.RIGHT
     others = open_cells - {hole}
@@ -35,7 +36,7 @@ def compare(hole: str | None, open_cells: Set[str]) -> Lie:
     return Lie.WRONG
 
 
-class Chore(Struct, frozen=True):
+class TrayAdvice(Struct, frozen=True):
     """The board as it lies. The trap to move blinks, and so do the cells to cover, more slowly."""
 
     position: Position
@@ -60,6 +61,8 @@ class Chore(Struct, frozen=True):
 
 
 class TrapTray:
+    """Trap Surprise's `TrayGuide`."""
+
     def holes(self, position: Position) -> Cells:
         return frozenset([position.hole] if position.hole else [])
 
@@ -72,13 +75,13 @@ class TrapTray:
         extra, hole = open_cells - self.holes(position), position.hole
         to_move = hole if hole not in open_cells and len(extra) < 2 else None
         view = replace(view, news=say("Put the traps like this"))
-        return _showing(Chore(position, open_cells, to_move, extra, by_buttons), view)
+        return _showing(TrayAdvice(position, open_cells, to_move, extra, by_buttons), view)
 
     def push_for(self, view: View, position: Position, answer: str) -> View:
         holes = self.holes(position)
         prompt = common_scenes.cell_prompt("cell", [answer], answer)
         view = replace(view, news=say("Play the computer's move"), prompt=prompt)
-        return _showing(Chore(position, holes, answer, holes), view)
+        return _showing(TrayAdvice(position, holes, answer, holes), view)
 
     def lights(self, view: View, open_cells: Cells) -> tuple[Ink, ...]:
         """An open cell shows what the board on show has in it."""
@@ -89,7 +92,7 @@ class TrapTray:
 
 
 def _light(tile: Tile) -> Ink:
-    if pieces.HOLE not in tile.pieces:
+    if OPEN_CELL not in tile.pieces:
         return _cover_me() if tile.marked else DARK
     shade = tile.pieces[-1].colour
     return steady(shade) if shade else DARK
@@ -99,10 +102,10 @@ def _cover_me() -> Ink:
     return blinking(colour("yellow"), ink.SLOW)
 
 
-def _showing(chore: Chore, view: View) -> View:
+def _showing(advice: TrayAdvice, view: View) -> View:
     assert view.grid
-    grid = view.grid.marking(chore.to_move, *chore.to_cover - {chore.position.hole})
-    return replace(view, picture=chore, task=_task(chore.to_move, chore.to_cover), grid=grid)
+    grid = view.grid.marking(advice.to_move, *advice.to_cover - {advice.position.hole})
+    return replace(view, picture=advice, task=_task(advice.to_move, advice.to_cover), grid=grid)
 
 
 def _task(trap: str | None, to_cover: Cells) -> Message:

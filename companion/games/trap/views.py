@@ -7,10 +7,19 @@ from msgspec.structs import replace
 from companion.engine import beliefs
 from companion.engine.position import Choice, Fix, Reveal
 from companion.engine.scenes import Scenes
-from companion.games.trap import pieces, say
-from companion.games.trap.corrections import HELD, HOLE
+from companion.games.trap import pictures, say
 from companion.games.trap.pictures import Scores, Tally, TrapGrid, finding_picture
-from companion.games.trap.rules import CELLS, EMPTY, PAWNS, PLAYERS, RED, WHITE, Position
+from companion.games.trap.rules import (
+    CELLS,
+    EMPTY,
+    HELD,
+    HOLE,
+    PAWNS,
+    PLAYERS,
+    RED,
+    WHITE,
+    Position,
+)
 from companion.games.trap.tray import TrapTray
 from companion.games.trap.words import FINDINGS
 from companion.view import common_scenes
@@ -24,9 +33,12 @@ BUTTONS: dict[str, Direction] = {WHITE: "down", RED: "up", EMPTY: "left"}
 
 
 class TrapViews(Scenes[Position]):
+    """Builds the views in which the game waits. `TrapScenes` adds the beats."""
+
     tray = TrapTray()
 
     def plain(self, position: Position, player: str | None, found: str | None = None) -> View:
+        """Return the table during `player`'s move, with no prompt."""
         shown, headline = self.shown, common_scenes.whose_turn
         if position.winner:
             headline = common_scenes.who_won
@@ -34,11 +46,11 @@ class TrapViews(Scenes[Position]):
             picture=Tally(position.held, player or WHITE),
             ring=Scores(position.held, player),
             turn=headline(shown.names[player]) if player else None,
-            hands=pieces.hands(position, player, shown.names),
+            hands=pictures.hands(position, player, shown.names),
         )
         if shown.score_only:
             return view
-        grid = pieces.grid(position, hints=shown.hints, found=found)
+        grid = pictures.grid(position, hints=shown.hints, found=found)
         return replace(view, picture=TrapGrid(position, found=found), grid=grid)
 
     def rest(self, position: Position) -> View:
@@ -79,6 +91,7 @@ class TrapViews(Scenes[Position]):
 
 
 def findings(answers: Iterable[str], arrows: dict[str, Direction]) -> tuple[Option, ...]:
+    """Return an option for each finding, on its arrow."""
     return tuple(
         Option(found, FINDINGS[found], arrow=arrows[found], picture=finding_picture(found))
         for found in answers

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 
 from companion.engine.position import Event, Fixed
 from companion.games.trap import say
-from companion.games.trap.corrections import HOLE
-from companion.games.trap.rules import EMPTY, RED, WHITE, Deposited, Started, Uncovered
+from companion.games.trap.rules import EMPTY, HOLE, RED, WHITE, Deposited, Started, Uncovered
 from companion.words.message import Message
 
 NAMES = {WHITE: say("White"), RED: say("Red")}
@@ -14,10 +13,12 @@ NEWS = {WHITE: say("A white pawn!"), RED: say("A red pawn!"), EMPTY: say("Nothin
 
 
 def starts(player: Message) -> Message:
+    """Return the sentence that names who starts."""
     return say("{player} starts", player=player)
 
 
 def narrate(event: Event, names: Mapping[str, Message]) -> Message:
+    """Return the sentence for an event."""
     match event:
         case Started(player=str(player)):
             return starts(names[player])

@@ -10,7 +10,6 @@ from companion.engine.game import LEVELS
 from companion.engine.match import Match
 from companion.games.sirene import computer as sirene_computer
 from companion.games.trap import computer as trap_computer
-from companion.games.trap import lookahead
 from companion.games.trap.rules import CELLS, Options, start
 from tests.companion.games.support import (
     REEF,
@@ -100,17 +99,17 @@ def test_trap_no_level_pushes_a_trap_it_knows_to_be_empty_while_others_are_unsee
 
 
 def test_trap_hard_takes_a_sure_win_and_shuns_a_sure_loss():
-    worth = lookahead.worth_of_pushes(after(start(DEPOSIT), "a1 white b1 empty"))
+    worth = trap_computer.worth_of_pushes(after(start(DEPOSIT), "a1 white b1 empty"))
     assert worth["a1"] == -1
     most = "b2 red c2 white d2 white e2 white e3 white d3 white c3 white b3 white a3 white"
     position = after(start(DEPOSIT), f"a1 white b1 empty {most} a4 white a5 white b5 white")
-    assert lookahead.worth_of_pushes(position)["b1"] == 1
+    assert trap_computer.worth_of_pushes(position)["b1"] == 1
     assert choices(TRAP, position, "hard").keys() == {"b1"}
 
 
 def test_trap_hard_is_limited_by_positions(monkeypatch):
-    guess, looked_at, counts = lookahead._guess, [], []
-    monkeypatch.setattr(lookahead, "_guess", lambda *at: looked_at.append(at) or guess(*at))
+    guess, looked_at, counts = trap_computer._guess, [], []
+    monkeypatch.setattr(trap_computer, "_guess", lambda *at: looked_at.append(at) or guess(*at))
 
     def counting(position):
         looked_at.clear()
@@ -125,7 +124,7 @@ def test_trap_hard_is_limited_by_positions(monkeypatch):
 
 def test_trap_hard_plays_like_medium_once_its_patience_is_out():
     position = after(start(DEPOSIT), "a1 white b1 empty b2 red c2 red c1 red")
-    tired = replace(position, moves=trap_computer.PATIENCE)
+    tired = replace(position, moves=trap_computer.DEADLOCK_MOVES)
     assert choices(TRAP, position, "hard") != choices(TRAP, position, "medium")
     assert choices(TRAP, tired, "hard") == choices(TRAP, tired, "medium")
 
@@ -156,7 +155,7 @@ def test_sirene_no_level_turns_a_symbol_it_has_just_put_back(level):
         ("easy", 0, True),
         ("medium", 0, False),
         ("hard", 0, False),
-        ("hard", sirene_computer.PATIENCE + 1, True),
+        ("hard", sirene_computer.DEADLOCK_TURNS + 1, True),
     ],
 )
 def test_sirene_a_careless_player_picks_any_square_half_the_time(level, turn, careless):

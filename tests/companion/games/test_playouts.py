@@ -9,8 +9,8 @@ import pytest
 from companion.engine.match import IllegalAnswerError, Match
 from companion.engine.position import Choice, Over, Reveal
 from companion.games.catalog import catalog
-from companion.games.sirene.events import Bitten, Flipped
 from companion.games.sirene.rules import Position, turns_of
+from companion.games.sirene.turns import Bitten, Flipped
 from companion.games.trap import rules as trap
 from tests.companion.games.support import (
     LAGOON,

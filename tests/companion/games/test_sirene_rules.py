@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from companion.engine.chance import Chance
 from companion.engine.position import Choice, Lot, Over, Reveal
 from companion.games.sirene.dealer import Dealer, deal
-from companion.games.sirene.events import Bitten, Blocked, Flipped, Missed, Moved, Returned, Spun
+from companion.games.sirene.turns import Bitten, Blocked, Flipped, Missed, Moved, Returned, Spun
 from tests.companion.games.support import LAGOON, REEF, SYMBOLS, after, drawn, fits, sea, told
 
 TURN_E2 = "spin red e3 e2"

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from companion.engine.position import Over, Reveal
-from companion.games.sirene.events import Blocked, Flipped, Missed, Moved, Returned
+from companion.games.sirene.turns import Blocked, Flipped, Missed, Moved, Returned
 from tests.companion.games.support import (
     LAGOON,
     SIRENE,

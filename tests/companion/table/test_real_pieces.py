@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from companion.games.sirene.events import Returned
+from companion.games.sirene.turns import Returned
 from companion.games.trap.rules import CELLS
 from tests.companion.players import sensible_choice
 from tests.companion.rig import ENGLISH, ONLY_GO, Rig

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from companion.engine.chance import Chance
-from companion.games.sirene.events import Returned
+from companion.games.sirene.turns import Returned
 from companion.games.trap.rules import CELLS
 from companion.outputs.text import lay_out
 from firmware_bridge.screen import Size
