@@ -6,7 +6,7 @@ ON_A_PI := $(shell grep -qs '^Raspberry Pi' '$(MODEL_FILE)' && echo yes)
 PI_MODULES := ["lgpio", "spidev", "ensurepip"]
 PI_PACKAGES := python3-venv python3-lgpio python3-spidev polkitd espeak-ng
 
-.PHONY: run install test test-pi lint bench soak kills pictures words diagrams
+.PHONY: run install test test-quick test-pi lint bench soak kills pictures words diagrams
 
 run: $(VENV)/.run
 	@$(BIN)/companion $(ARGS)
@@ -24,6 +24,11 @@ endif
 
 test: $(VENV)/.test
 	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+
+# The rules, the table, the pipe and the files, with no browser and nothing in real time.
+QUICK := table pipe config games/*_rules.py saves/test_store.py test_application.py test_words.py
+test-quick: $(VENV)/.test
+	$(BIN)/pytest -n auto --dist worksteal $(addprefix tests/companion/,$(QUICK)) $(ARGS)
 
 # Needs QEMU and more: see docs/test-pi.md.
 test-pi: $(VENV)/.test

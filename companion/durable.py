@@ -18,7 +18,7 @@ def replace(
     mode: int | None = None,
     check: Callable[[Path], object] | None = None,
 ) -> None:
-    """Returns once `content` is on the disk. Missing folders are made, and a link stays a link.
+    """Write `content` to the disk. Missing folders are made, and a link stays a link.
 
     Without `mode`, the file keeps its permissions. `check` is given the finished draft, and may
     raise to refuse it. After an error in writing or checking, the old file is as it was.
@@ -46,7 +46,7 @@ def replace(
 
 
 def _rename(draft: Path, descriptor: int, path: Path) -> None:
-    """The care is for FAT, which holds the Pi's boot files and has no journal.
+    """Rename in an order that is safe on FAT, which holds the boot files and has no journal.
 
     There a name's entry says where the content is, and is written by syncing the file, not its
     folder. The old content is freed when it is last closed, so it is held open until then.

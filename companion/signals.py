@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-"""Left alone, the last two would end the program with the lights still on."""
+"""The signals that stop the box. Unhandled, the last two would leave the lights on."""
 
 
 @contextmanager
 def handling(signals: Iterable[signal.Signals], handler: Callable[[], object]) -> Iterator[None]:
-    """A signal that is being ignored, as under nohup, stays so."""
-    heeded = (number for number in signals if signal.getsignal(number) != signal.SIG_IGN)
-    before = {number: signal.signal(number, lambda *_: handler()) for number in heeded}
+    """Call `handler` on these signals during the block. One that is ignored (nohup) stays so."""
+    wanted = (number for number in signals if signal.getsignal(number) != signal.SIG_IGN)
+    before = {number: signal.signal(number, lambda *_: handler()) for number in wanted}
     try:
         yield
     finally:

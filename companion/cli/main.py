@@ -32,7 +32,7 @@ _COMMANDS = {
 
 @cache
 def _command(name: str) -> click.Command:
-    """Modules live for ever, and searching them for garbage would take a tenth of the launch."""
+    """Import a command with garbage collection off, which saves a tenth of the launch."""
     gc.disable()
     try:
         command: click.Command = pkgutil.resolve_name(_COMMANDS[name])
@@ -43,7 +43,7 @@ def _command(name: str) -> click.Command:
 
 
 class _Commands(click.Group):
-    """Imports a command only when it is wanted, and words its errors."""
+    """Imports a command only when it is used, and prints errors as plain messages."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
@@ -52,7 +52,7 @@ class _Commands(click.Group):
         return _command(cmd_name) if cmd_name in _COMMANDS else None
 
     def main(self, *arguments: Any, **keywords: Any) -> Any:
-        """A file or stream that fails is worded here, as `--help` never reaches `invoke`."""
+        """Report a file or stream that fails. It is here, as `--help` never reaches `invoke`."""
         options = keywords.setdefault("obj", RunOptions())
         streams.forgive_missing_letters()
         try:

@@ -37,6 +37,7 @@ class TerminalView(logging.Handler):
         self._log: deque[str] = deque(maxlen=100)
 
     def show(self, moment: Moment, now: float) -> None:
+        """Draw the LEDs, as decoded from the bus, and the text under them."""
         wiring, translate = self._app.lights.wiring, self._translate
         lines = ["", *caption(moment, translate), self._note, translate(self._keys.legend)]
         seen = self._simulator.look(wiring)
@@ -49,6 +50,7 @@ class TerminalView(logging.Handler):
         self._screen.draw(translate(_TITLE), seen, gain, lines, beside)
 
     def emit(self, record: logging.LogRecord) -> None:
+        """Keep a log record, which would otherwise be printed over the lights."""
         self._log.append(self.format(record))
         self._note = record.getMessage()
         self._app.loop.wake()

@@ -57,6 +57,7 @@ def _check(view: View, game: AnyGame) -> None:
 
 @every_game
 def test_it_ends_and_its_log_brings_it_back(game: AnyGame) -> None:
+    """A game can be played to its end, and replaying its log gives the same position."""
     plan = make_plan(game, Picker())
     *_, match = islice(_played(Match(game, plan.setup("1"))), _MOST_MOVES if game.colours else 9)
     assert match.outcome or not game.has_players
@@ -67,6 +68,7 @@ def test_it_ends_and_its_log_brings_it_back(game: AnyGame) -> None:
 
 @every_game
 def test_with_any_option_it_shows_what_it_asks(game: AnyGame) -> None:
+    """Each prompt offers exactly the legal answers, and each view can be drawn and translated."""
     for number, plan in enumerate(_plans(game)):
         session = Session(SavedGame(Match(game, plan.setup("1")), plan.hints), ring_size=24)
         for match in islice(_played(session.match), 4 if number else _MOVES_SHOWN):
@@ -83,6 +85,7 @@ def test_with_any_option_it_shows_what_it_asks(game: AnyGame) -> None:
 def test_it_is_in_the_menu_and_is_saved_and_undone(
     game: AnyGame, simulated_box: BoxFactory, tmp_path: Path, caplog: pytest.LogCaptureFixture
 ) -> None:
+    """A game starts from the menu, carries on after a restart, and can be undone."""
     with simulated_box("--data", tmp_path) as box:
         if box.send(f"pick {game.name}")["ask"] == "menu":
             box.send("pick start")

@@ -14,11 +14,13 @@ _BOXES = pytest.StashKey[tuple[pytest.TempPathFactory, list["SimulatedBox"]]]()
 
 
 class BoxFactory(Protocol):
+    """The type of the `simulated_box` fixture."""
+
     def __call__(self, *arguments: str | Path, settings: str = "") -> "SimulatedBox": ...
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    """luma would warn on every frame, of something that our bound on Pillow takes care of."""
+    """Silence luma's warning about `getdata`, which our bound on Pillow takes care of."""
     config.addinivalue_line("filterwarnings", r"ignore:Image.Image.getdata::luma\.")
 
 
@@ -44,6 +46,7 @@ def simulated_box(
 def pytest_runtest_makereport(
     item: pytest.Item,
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    """Add each box's screen, and a picture of its lights, to a failed test's report."""
     report = yield
     if report.failed and report.when == "call" and _BOXES in item.stash:
         folders, boxes = item.stash[_BOXES]

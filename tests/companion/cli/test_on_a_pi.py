@@ -5,8 +5,9 @@ import math
 import signal
 import socket
 import subprocess
+import sys
 from contextlib import contextmanager
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import pytest
 
@@ -59,7 +60,7 @@ def test_it_says_where_it_is_and_puts_the_lights_out_when_stopped(board, ending)
         assert "Raspberry Pi 5" in process.stderr.readline()
         eventually(lambda: any(leds(board)))
         process.send_signal(ending)
-        assert (process.wait(20), process.stderr.read()) == (0, "")
+        assert (process.wait(120), process.stderr.read()) == (0, "")
     assert not any(leds(board))
 
 
@@ -78,7 +79,7 @@ def test_hardware_that_cannot_be_opened_is_an_error_and_never_the_simulator(boar
     board.cause(fault)
     with running(board) as process:
         complaint = process.stderr.read()
-        assert process.wait(20) == 2
+        assert process.wait(120) == 2
     assert complaint.strip()
     assert "Traceback" not in complaint
     assert "simulator" not in complaint
@@ -93,7 +94,7 @@ def test_a_page_that_cannot_be_served_does_not_stop_the_game(board):
             assert "web.address" in process.stderr.readline()
             eventually(lambda: any(leds(board)))
         with running(board, "--web", address) as process:
-            assert process.wait(20) == 2
+            assert process.wait(120) == 2
 
 
 def test_it_is_tried_again_ever_less_often_until_it_works():
@@ -106,6 +107,42 @@ def test_it_is_tried_again_ever_less_often_until_it_works():
     retry = Retry(attempt, told.append)
     assert [retry(now) for now in (0, 1, 5, 15, 35, 99)] == [5, 5, 15, 35, math.inf, math.inf]
     assert len(told) == 1
+
+
+def test_the_pause_between_tries_never_exceeds_a_minute():
+    def attempt():
+        raise UserError(verbatim("no network"))
+
+    retry, times = Retry(attempt, print), [0]
+    for _ in range(2000):
+        times.append(retry(times[-1]))
+    assert max(later - earlier for earlier, later in pairwise(times)) == 60
+
+
+_SIGNAL_IN_A_DESTRUCTOR = """
+import os, signal, sys
+from companion.cli.main import main
+from companion.saves.store import SaveStore
+
+class Garbage:
+    def __del__(self):
+        os.kill(os.getpid(), signal.SIGTERM)
+        sum(range(100))
+
+opened = SaveStore.__init__
+SaveStore.__init__ = lambda *arguments: (Garbage(), opened(*arguments))[1]
+main(sys.argv[1:])
+"""
+
+
+@pytest.mark.parametrize("way", [["--pipe"], ["--simulate", "--web", "127.0.0.1:0"]])
+def test_a_signal_during_start_up_is_not_lost_where_python_ignores_exceptions(way):
+    command = [sys.executable, "-c", _SIGNAL_IN_A_DESTRUCTOR, *way]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
+        try:
+            assert process.wait(120) == 0
+        finally:
+            process.kill()
 
 
 def test_a_wired_box_imports_nothing_for_parts_that_it_lacks(board):

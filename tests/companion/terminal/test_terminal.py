@@ -151,6 +151,6 @@ def test_a_key_that_repeats_is_one_hold(monkeypatch):
         monkeypatch.setattr(keys, "time", SimpleNamespace(sleep=rig.wait, monotonic=rig.clock.now))
         keyboard = keys.Keys(rig.start("trap").app)
         for _ in range(300):
-            keyboard.strike(Keystroke("h"))
+            keyboard.on_key(Keystroke("h"))
             rig.wait(0.03)
         assert len(rig.log()) == 2

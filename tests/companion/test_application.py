@@ -1,0 +1,68 @@
+"""Settings that change while the box runs."""
+
+import pytest
+
+from companion.config.reading import read_settings
+from companion.testing import SimulatedBox
+from tests.companion.rig import Rig
+
+OWN = """language = "fr"
+names.red = "Zoé"
+[lights]
+brightness = 0.2
+max_milliamps = 300
+[matrix]
+rotation = 90
+"""
+
+
+@pytest.mark.parametrize(("entry", "spoken"), [("volume", "Voice: 60%"), ("language", "Français")])
+def test_a_changed_setting_is_spoken_once_with_its_new_value(entry, spoken):
+    with SimulatedBox() as box:
+        box.speech.clear()
+        box.send(f"pick {entry}")
+        assert box.speech[-1] == spoken
+        assert not {"Voice: 100%", "English"} & set(box.speech)
+
+
+@pytest.mark.parametrize("settings", ["", 'language = "en"', 'language = "fr"'])
+def test_the_menu_changes_the_language_that_the_command_line_gave(settings):
+    with Rig(settings, lang="fr") as rig:
+        for language in ("en", "fr", "en"):
+            rig.resume().pick("language")
+            assert rig.moment.status.language == rig.app.settings.translate.language == language
+
+
+def test_another_change_leaves_the_command_lines_language():
+    with Rig('language = "en"', lang="fr") as rig:
+        rig.resume().pick("volume")
+        assert rig.moment.status.language == "fr"
+
+
+@pytest.mark.parametrize("by", ["menu", "phone"])
+def test_a_change_writes_a_deleted_settings_file_back_whole(by):
+    with Rig(OWN) as rig:
+        rig.resume().app.change_settings({"names.white": "Léa"})
+        rig.settle()
+        rig.settings_path.unlink()
+        rig.pick("volume") if by == "menu" else rig.app.change_settings({"sound.volume": 0.6})
+        stored = read_settings(rig.settings_path)
+        assert stored == rig.settings
+    assert (stored.names, stored.language) == ({"red": "Zoé", "white": "Léa"}, "fr")
+    assert (stored.lights.max_milliamps, stored.lights.brightness) == (300, 0.2)
+    assert (stored.matrix.rotation, stored.sound.volume) == (90, 0.6)
+
+
+def test_a_change_of_brightness_survives_a_failing_bus_and_shows_once_it_works():
+    def fail(data):
+        raise OSError("bus error")
+
+    with Rig() as rig, Rig("lights.brightness = 0.1") as dimmer:
+        rig.start("trap").simulator.bus.writebytes2 = fail
+        rig.app.change_settings({"lights.brightness": 0.1})
+        rig.choose("a1")
+        del rig.simulator.bus.writebytes2
+        dimmer.start("trap").choose("a1")
+        for each in (rig, dimmer):
+            each.press("down")
+        assert rig.look() == dimmer.look()
