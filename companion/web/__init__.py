@@ -1,1 +1,1 @@
-"""The table in a browser. Knows no game, and is imported only with `--web`."""
+"""The table in a browser. It knows no game, and is imported only with `--web`."""

@@ -39,13 +39,15 @@ class Site(Struct, frozen=True):
 
     @property
     def on_network(self) -> bool:
+        """Whether other devices can reach it."""
         return not ipaddress.ip_address(self.ip).is_loopback
 
     def url(self) -> str:
+        """Return the address of the page, without the key."""
         return f"http://{self.address()}/"
 
     def address(self) -> str:
-        """What to type in a browser. It is looked up each time, as the network may come late."""
+        """Return HOST:PORT. It is looked up each time, as the network may come late."""
         host = self.ip
         if ipaddress.ip_address(host).is_unspecified:
             host = next(_network_addresses(), f"{_machine_name()}.local")
@@ -63,6 +65,7 @@ class Site(Struct, frozen=True):
 
 
 def listen(address: str) -> tuple[socket.socket, Site]:
+    """Open the listening socket. Raises UserError."""
     found = _ADDRESS.fullmatch(address.lower())
     if not found or int(found[3]) > 65535:
         problem = say("--web takes HOST:PORT, such as 0.0.0.0:8765, not {text}.", text=address)
@@ -86,7 +89,7 @@ def listen(address: str) -> tuple[socket.socket, Site]:
 
 
 def _tune(listener: socket.socket) -> None:
-    """Every connection inherits these options."""
+    """Set the socket options, which every connection inherits."""
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER)
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

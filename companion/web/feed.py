@@ -6,10 +6,10 @@ from contextlib import contextmanager, suppress
 
 from companion.view.moment import Cue, Moment
 from companion.web import limits
-from companion.web.exchange import event
-from companion.web.wire import Parts, Wire
+from companion.web.http import event
+from companion.web.state import Parts, StateEncoder
 
-_HEAD_START = 0.003
+_FIRST_DELAY = 0.003
 """Lets the table finish with the lights before this thread competes for the interpreter."""
 _GOODBYE_SECONDS = 0.02
 
@@ -20,9 +20,9 @@ class Feed:
     `show` is for the table's thread, and all the rest for the server's.
     """
 
-    def __init__(self, wire: Wire, loop: asyncio.AbstractEventLoop) -> None:
+    def __init__(self, encoder: StateEncoder, loop: asyncio.AbstractEventLoop) -> None:
         self.moment: Moment | None = None
-        self._wire = wire
+        self._encoder = encoder
         self._loop = loop
         self._spoken = Cue()
         self._due = False
@@ -34,6 +34,7 @@ class Feed:
         self._off = False
 
     def show(self, moment: Moment) -> None:
+        """Take the table's newest moment."""
         if moment is self.moment:
             return
         if moment.cue.speech:  # Kept apart, as the moment that brings it may be skipped.
@@ -46,11 +47,12 @@ class Feed:
 
     @property
     def full(self) -> bool:
+        """Whether every place for a device is taken."""
         return len(self._devices) >= limits.DEVICES
 
     @contextmanager
     def device(self) -> Iterator[AsyncIterator[bytes]]:
-        """Takes a place for one device, and gives its stream."""
+        """Take a place for one device, and yield its stream."""
         changed = asyncio.Event()
         self._devices.add(changed)
         try:
@@ -60,16 +62,16 @@ class Feed:
         finally:
             self._devices.remove(changed)
 
-    def hang_up(self) -> None:
-        """Ends every stream. A device that may still come in does so again."""
+    def disconnect_all(self) -> None:
+        """End every stream. A device that still has the key reconnects."""
         self._round += 1
         for changed in self._devices:
             changed.set()
 
-    async def say_goodbye(self) -> None:
-        """Tells the devices that the table is off, which is not a fault of the network."""
+    async def announce_off(self) -> None:
+        """Tell the devices that the table is off, so that they do not blame the network."""
         self._off = True
-        self.hang_up()
+        self.disconnect_all()
         if self._devices:
             await asyncio.sleep(_GOODBYE_SECONDS)
 
@@ -78,7 +80,7 @@ class Feed:
         sent: Parts = {}
         while True:
             try:
-                async with asyncio.timeout(limits.SIGN_OF_LIFE_SECONDS):
+                async with asyncio.timeout(limits.HEARTBEAT_SECONDS):
                     await changed.wait()
             except TimeoutError:
                 yield b":\n\n"
@@ -95,10 +97,10 @@ class Feed:
 
     def _wake(self) -> None:
         if self._timer is None:
-            self._timer = self._loop.call_later(_HEAD_START, self._tick)
+            self._timer = self._loop.call_later(_FIRST_DELAY, self._tick)
 
     def _tick(self) -> None:
-        """Comes back for as long as moments keep changing, so the table need not wake us."""
+        """Publish, and repeat while moments keep changing, so that the table need not wake us."""
         self._timer = None
         self._due = False  # Before the check below, so that no moment can slip between them.
         if self.moment is not self._published:
@@ -111,6 +113,6 @@ class Feed:
         if moment is None or moment is self._published:
             return
         self._published = moment
-        self._parts = self._wire.parts(moment, self._spoken)
+        self._parts = self._encoder.parts(moment, self._spoken)
         for changed in self._devices:
             changed.set()

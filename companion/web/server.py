@@ -1,29 +1,35 @@
-"""The browser view, as the table and the command line see it."""
+"""The web server: an output of the table that runs uvicorn on a thread of its own."""
 
 import asyncio
 import io
-from collections.abc import Callable
+import socket
+import threading
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from pathlib import Path
 
 import segno
+import uvicorn
 from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
+from starlette.types import ASGIApp
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from companion.table.inputs import Input
 from companion.view.moment import Moment
+from companion.web import limits
+from companion.web.access import JOIN, Guard
 from companion.web.address import listen
-from companion.web.entrance import Entrance
-from companion.web.exchange import HEADERS, RefusedError, sendable
+from companion.web.approval import Joining
 from companion.web.feed import Feed
-from companion.web.guard import JOIN, Guard
-from companion.web.parents.home import WebContext
-from companion.web.parents.preferences import Preferences
+from companion.web.http import RefusedError, sendable
+from companion.web.parents.context import WebContext
 from companion.web.parents.routes import Parents
-from companion.web.quiet_server import QuietServer
+from companion.web.parents.settings import SettingsForm
 from companion.web.routes import table_routes
-from companion.web.wire import Wire
+from companion.web.state import StateEncoder
 from companion.words.message import say
 from companion.words.translator import Translator
 
@@ -40,26 +46,27 @@ class WebView:
         key_file: Path | None,
         home: WebContext | None = None,
     ) -> None:
-        """Listens before it returns.
+        """Start listening.
 
         Without `key_file`, the key lasts for this run only. Without `home`, nothing can be changed.
         """
         listener, self._site = listen(address)
         self._translate = translate
-        loop, wire = asyncio.new_event_loop(), Wire(translate)
-        feed = self._feed = Feed(wire, loop)
-        entrance = self._entrance = Entrance(self._site, key_file, feed, submit, translate)
-        routes = table_routes(feed, wire, translate, submit)
-        routes.append(Route(JOIN, entrance.join, methods=["POST"]))
+        loop, encoder = asyncio.new_event_loop(), StateEncoder(translate)
+        feed = self._feed = Feed(encoder, loop)
+        joining = self._joining = Joining(self._site, key_file, feed, submit, translate)
+        routes = table_routes(feed, encoder, translate, submit)
+        routes.append(Route(JOIN, joining.join, methods=["POST"]))
         if home:
-            preferences = Preferences(home, feed, submit, translate)
-            routes += Parents(home, entrance, preferences, translate).routes()
+            settings = SettingsForm(home, feed, submit, translate)
+            routes += Parents(home, joining, settings, translate).routes()
         app = Starlette(routes=routes, exception_handlers={RefusedError: self._refusal})
-        guarded = Guard(app, self._site, entrance.key, translate)
-        self._server = QuietServer(guarded, listener, loop, feed.say_goodbye)
+        guarded = Guard(app, self._site, joining.key, translate)
+        self._server = _Server(guarded, listener, loop, feed.announce_off)
 
     @property
     def on_network(self) -> bool:
+        """Whether other devices can reach the page."""
         return self._site.on_network
 
     @property
@@ -69,13 +76,15 @@ class WebView:
 
     @property
     def link(self) -> str:
-        return self._entrance.link
+        """The page's address, with the key."""
+        return self._joining.link
 
     def show(self, moment: Moment, now: float) -> None:
+        """Send the moment to every device."""
         self._feed.show(moment)
 
     def invitation(self) -> list[str]:
-        """A sentence with the link, then a QR code of it if other devices can use it."""
+        """Return a sentence with the link, then its QR code if other devices can use it."""
         link = self.link
         lines = [self._translate(say("Play in a browser: {link}", link=link))]
         if self._site.on_network:
@@ -85,10 +94,109 @@ class WebView:
         return lines
 
     def close(self) -> None:
+        """Tell the devices, and stop the server."""
         self._server.stop()
 
     async def _refusal(self, request: Request, error: Exception) -> Response:
-        """Hangs up, rather than read the rest of a message that may have no end."""
+        """Close the connection, rather than read the rest of a body that may have no end."""
         assert isinstance(error, RefusedError)
         text = self._translate(error.reason) if error.reason else error.status.phrase
-        return PlainTextResponse(sendable(text), error.status, HEADERS | {"Connection": "close"})
+        return PlainTextResponse(sendable(text), error.status, {"Connection": "close"})
+
+
+class _Connection(H11Protocol):
+    """Adds two limits for which uvicorn has no option.
+
+    Its `limit_concurrency` and `timeout_keep_alive` do not touch a connection that never finishes
+    its request.
+    """
+
+    _deadline: asyncio.TimerHandle | None = None
+    _received = 0
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        if len(self.connections) > limits.CONNECTIONS:
+            transport.abort()
+        self._set_deadline()
+
+    def data_received(self, data: bytes) -> None:
+        self._received += len(data)
+        super().data_received(data)
+
+    def on_response_complete(self) -> None:
+        self._set_deadline()
+        super().on_response_complete()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        if self._deadline:
+            self._deadline.cancel()
+        super().connection_lost(exc)
+
+    def _set_deadline(self) -> None:
+        if self._deadline:
+            self._deadline.cancel()
+        self._received = 0
+        self._deadline = self.loop.call_later(limits.REQUEST_TIMEOUT, self._drop_if_idle)
+
+    def _drop_if_idle(self) -> None:
+        cycle = self.cycle
+        if not cycle or cycle.response_complete:
+            self.transport.abort()
+        elif cycle.more_body and not cycle.response_started:  # Otherwise it is waiting for us.
+            if self._received < limits.UPLOAD_STRIDE:
+                self.transport.abort()
+            else:
+                self._set_deadline()
+
+
+class _Server(uvicorn.Server):
+    """Runs on its own thread, sleeps when idle, and stops at once."""
+
+    def __init__(
+        self,
+        app: ASGIApp,
+        listener: socket.socket,
+        loop: asyncio.AbstractEventLoop,
+        before_closing: Callable[[], Awaitable[None]],
+    ) -> None:
+        super().__init__(
+            uvicorn.Config(
+                app,
+                http=_Connection,
+                ws="none",
+                lifespan="off",
+                log_config=None,
+                log_level="error",
+                access_log=False,  # It would hold the key.
+                proxy_headers=False,
+                backlog=limits.CONNECTIONS,
+                h11_max_incomplete_event_size=limits.HEADER_BYTES,
+                timeout_graceful_shutdown=1,
+            )
+        )
+        self._loop = loop
+        self._before_closing = before_closing
+        self._stopping = asyncio.Event()
+        self._thread = threading.Thread(target=self._run, args=[listener], name="web", daemon=True)
+        self._thread.start()
+
+    def stop(self) -> None:
+        """Stop, and wait for the thread."""
+        with suppress(RuntimeError):  # Stopped already.
+            self._loop.call_soon_threadsafe(self._stopping.set)
+        self._thread.join()
+
+    async def main_loop(self) -> None:
+        """In place of uvicorn's, which wakes ten times a second to see whether to stop."""
+        await self._stopping.wait()
+        for server in self.servers:
+            server.close()
+        await self._before_closing()
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()  # A stream of events would never end by itself.
+        await asyncio.sleep(0)
+
+    def _run(self, listener: socket.socket) -> None:
+        with listener, asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self.serve([listener]))

@@ -19,8 +19,8 @@ from companion.games.board_files import (
 )
 from companion.games.spinner.die import DIE
 from companion.web import limits
-from companion.web.exchange import sendable
-from companion.web.parents.home import WebContext
+from companion.web.http import sendable
+from companion.web.parents.context import WebContext
 from companion.words.message import say
 from companion.words.translator import Translator
 
@@ -38,6 +38,8 @@ def file_name(uploaded: str) -> str:
 
 
 class Boards:
+    """The board files that the settings list."""
+
     def __init__(self, context: WebContext, translate: Translator) -> None:
         self._settings = context.settings
         self._change_settings = context.change_settings
@@ -45,14 +47,16 @@ class Boards:
 
     @property
     def folder(self) -> Path:
+        """Where added boards are stored."""
         return self._settings.file.parent / FOLDER
 
     def files(self) -> dict[str, Path]:
-        """By their entries in the settings."""
+        """Return each board's path, by its entry in the settings."""
         entries = self._settings.current.boards
         return {entry: board_path(entry, self._settings.file) for entry in entries}
 
     def describe(self) -> object:
+        """Return the family's boards, and all that can be printed."""
         own = []
         printable = [
             {"value": name, "label": self._translate(title_of(name))} for name in _PRINTABLE
@@ -67,6 +71,7 @@ class Boards:
         return {"own": own, "printable": printable}
 
     def examine(self, uploaded: str, content: bytes) -> object:
+        """Return an upload's text, with its fault or its warnings."""
         text, fault, warnings = content.decode(errors="replace"), None, []
         try:
             path = Path(file_name(uploaded))
@@ -79,7 +84,7 @@ class Boards:
         return {"text": text, "fault": fault, "line": line and int(line[1]), "warnings": warnings}
 
     def add(self, uploaded: str, content: bytes) -> None:
-        """It takes the place of an earlier upload of the same name."""
+        """Store an upload, in place of an earlier one of the same name."""
         name = file_name(uploaded)
         parse_file(parse(decode(content, Path(name)), Path(name)))
         entries = self.entries_with(name)
@@ -100,6 +105,7 @@ class Boards:
         self._change_settings({"boards": [each for each in self.files() if each != entry]})
 
     def kit(self, chosen: str, paper: str) -> bytes:
+        """Return the PDF of a board's kit."""
         from companion.games.kit import draw_kit
         from companion.printing.area import PAPERS
         from companion.printing.parts import Parts

@@ -1,4 +1,4 @@
-"""What the parents' page can ask for. The key is enough to read; a change needs a pass too."""
+"""What the parents' page can ask for. The key is enough to read; a change needs a token too."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -14,14 +14,14 @@ from starlette.routing import Route
 from companion.config.toml.text import LARGEST_FILE
 from companion.errors import UserError
 from companion.web import limits, page
-from companion.web.entrance import Entrance
-from companion.web.exchange import FILE, HEADERS, JSON, RefusedError, as_json, read_body, read_json
+from companion.web.access import AdminTokens
+from companion.web.approval import Joining
+from companion.web.http import FILE, JSON, RefusedError, as_json, read_body, read_json
 from companion.web.parents import backups
 from companion.web.parents.boards import Boards
-from companion.web.parents.home import WebContext
-from companion.web.parents.passes import Passes
-from companion.web.parents.preferences import Preferences, Wishes
+from companion.web.parents.context import WebContext
 from companion.web.parents.reports import Reports
+from companion.web.parents.settings import SettingsForm, SettingsPatch
 from companion.words.message import say
 from companion.words.translator import Translator
 
@@ -30,22 +30,25 @@ Handler = Callable[[Request], Awaitable[Response]]
 
 
 class Parents:
+    """The handlers of the parents' page."""
+
     def __init__(
-        self, home: WebContext, entrance: Entrance, preferences: Preferences, translate: Translator
+        self, context: WebContext, joining: Joining, settings: SettingsForm, translate: Translator
     ) -> None:
-        self._home = home
-        self._entrance = entrance
-        self._preferences = preferences
+        self._context = context
+        self._joining = joining
+        self._settings = settings
         self._translate = translate
-        self._passes = Passes()
-        self._boards = Boards(home, translate)
-        self._reports = Reports(home, translate)
+        self._tokens = AdminTokens()
+        self._boards = Boards(context, translate)
+        self._reports = Reports(context, translate)
         self._one_at_a_time = asyncio.Lock()
 
     def routes(self) -> list[Route]:
+        """Return its routes."""
         return [
             Route("/parents", self._page),
-            self._reading("settings", self._preferences.describe),
+            self._reading("settings", self._settings.describe),
             self._reading("boards", self._boards.describe),
             self._reading("history", self._reports.history),
             self._reading("checks", self._reports.checks),
@@ -53,14 +56,14 @@ class Parents:
             Route("/parents/history/{id:int}", self._replay),
             Route("/parents/kit", self._kit),
             Route("/parents/boards/check", self._examine_board, methods=["POST"]),
-            Route("/parents/pass", self._ask_for_a_pass, methods=["POST"]),
-            self._with_a_pass("pass", _nothing, "GET"),
-            self._with_a_pass("settings", self._change_settings),
-            self._with_a_pass("boards", self._add_board),
-            self._with_a_pass("boards/remove", self._remove_board),
-            self._with_a_pass("backup", self._back_up),  # It holds the deals.
-            self._with_a_pass("restore", self._restore),
-            self._with_a_pass("shut-out", self._shut_out),
+            Route("/parents/pass", self._ask_for_a_token, methods=["POST"]),
+            self._with_a_token("pass", _nothing, "GET"),
+            self._with_a_token("settings", self._change_settings),
+            self._with_a_token("boards", self._add_board),
+            self._with_a_token("boards/remove", self._remove_board),
+            self._with_a_token("backup", self._back_up),  # It holds the deals.
+            self._with_a_token("restore", self._restore),
+            self._with_a_token("shut-out", self._shut_out),
         ]
 
     def _reading(self, path: str, read: Callable[[], object]) -> Route:
@@ -69,15 +72,15 @@ class Parents:
 
         return Route(f"/parents/{path}", handler)
 
-    def _with_a_pass(self, path: str, act: Handler, method: str = "POST") -> Route:
+    def _with_a_token(self, path: str, act: Handler, method: str = "POST") -> Route:
         async def handler(request: Request) -> Response:
-            self._passes.demand(request)
+            self._tokens.require(request)
             return await act(request)
 
         return Route(f"/parents/{path}", handler, methods=[method])
 
     async def _work(self, job: Callable[[], T]) -> T:
-        """On a thread of its own, so that the children's devices go on being served."""
+        """Run a job on another thread, so that the children's devices go on being served."""
         try:
             async with self._one_at_a_time:
                 return await asyncio.to_thread(job)
@@ -90,10 +93,10 @@ class Parents:
             raise RefusedError(HTTPStatus.INSUFFICIENT_STORAGE, reason) from None
 
     async def _page(self, request: Request) -> Response:
-        return HTMLResponse(page.parents(self._translate), headers=HEADERS)
+        return HTMLResponse(page.render("parents", self._translate))
 
     def _invitation(self) -> object:
-        link = self._entrance.link if self._entrance.key else None
+        link = self._joining.link if self._joining.key else None
         return {"link": link, "code": link and [list(row) for row in segno.make_qr(link).matrix]}
 
     async def _replay(self, request: Request) -> Response:
@@ -103,13 +106,13 @@ class Parents:
         board, paper = (request.query_params.get(name, "") for name in ("board", "paper"))
         return _download(await self._work(lambda: self._boards.kit(board, paper)), "kit", "pdf")
 
-    async def _ask_for_a_pass(self, request: Request) -> Response:
+    async def _ask_for_a_token(self, request: Request) -> Response:
         await read_body(request, JSON, limits.MESSAGE_BYTES)
-        return self._entrance.petitions.ask(self._passes.grant, stranger=False)
+        return self._joining.approvals.ask(self._tokens.grant, joining=False)
 
     async def _change_settings(self, request: Request) -> Response:
-        wishes = await read_json(request, Wishes)
-        await self._work(lambda: self._preferences.change(wishes))
+        patch = await read_json(request, SettingsPatch)
+        await self._work(lambda: self._settings.change(patch))
         return as_json(None)
 
     async def _examine_board(self, request: Request) -> Response:
@@ -128,23 +131,23 @@ class Parents:
 
     async def _back_up(self, request: Request) -> Response:
         await read_body(request, JSON, limits.MESSAGE_BYTES)
-        content = await self._work(lambda: backups.backup(self._home, self._boards))
+        content = await self._work(lambda: backups.backup(self._context, self._boards))
         return _download(content, f"tabletop-companion-{date.today()}", "zip")
 
     async def _restore(self, request: Request) -> Response:
         too_large = say("This file is over {size} MB.", size=limits.BACKUP_BYTES // 1024**2)
         content = await read_body(request, FILE, limits.BACKUP_BYTES, too_large)
-        home, translate = self._home, self._translate
-        outcome = await self._work(lambda: backups.restore(home, self._boards, content))
+        context, translate = self._context, self._translate
+        outcome = await self._work(lambda: backups.restore(context, self._boards, content))
         return as_json(translate(outcome))
 
     async def _shut_out(self, request: Request) -> Response:
         await read_body(request, JSON, limits.MESSAGE_BYTES)
-        if not (key := self._entrance.key):
+        if not (key := self._joining.key):
             raise RefusedError(HTTPStatus.NOT_FOUND)
         await self._work(key.renew)
-        self._passes.revoke_all()
-        self._entrance.hang_up()
+        self._tokens.revoke_all()
+        self._joining.disconnect_all()
         return as_json(key.text)
 
 
@@ -160,4 +163,4 @@ async def _board_file(request: Request) -> tuple[str, bytes]:
 
 def _download(content: bytes, name: str, kind: Literal["pdf", "zip"]) -> Response:
     attachment = {"Content-Disposition": f'attachment; filename="{name}.{kind}"'}
-    return Response(content, headers=HEADERS | attachment, media_type=f"application/{kind}")
+    return Response(content, headers=attachment, media_type=f"application/{kind}")

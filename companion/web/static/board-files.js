@@ -1,8 +1,7 @@
 // The family's own boards. A file's faults are shown above its text, where they can be mended.
 
 import { html } from "./dom.js";
-import { change, look, submit } from "./errands.js";
-import { on, topic } from "./topics.js";
+import { change, get, on, submit, topic } from "./forms.js";
 
 let fileName = null;
 
@@ -13,7 +12,7 @@ async function showBoards(section) {
     on(remove, "click", () => change("boards/remove", entry).then(() => showBoards(section)));
     return html("li", {}, html("b", {}, name), remove, ...(fault ? [html("p", { class: "fault" }, fault)] : []));
   };
-  list.replaceChildren(...(await (await look("boards")).json()).own.map(row));
+  list.replaceChildren(...(await (await get("boards")).json()).own.map(row));
 }
 
 const boards = topic("boards", showBoards);

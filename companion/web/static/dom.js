@@ -55,3 +55,29 @@ function panel(columns, pixels) {
 export function animate(element, keyframes, options) {
   if (!matchMedia("(prefers-reduced-motion: reduce)").matches) element.animate(keyframes, options);
 }
+
+// The second tap of a double tap does nothing, wherever it lands. Every page listens for it.
+/** The table has the same rule for what reaches it, but cannot guard the page's own buttons. */
+const DOUBLE_TAP_MILLISECONDS = 400;
+
+/** `onIgnored` hears of each tap that is stopped. A button that `takesQuickTaps` still takes a tap that
+    follows stopped ones, as long as it is not itself half of a double tap that did something. */
+export function guardTaps({ onIgnored = () => {}, takesQuickTaps = () => false } = {}) {
+  let [lastTap, lastAction] = [-Infinity, -Infinity];
+
+  function guard(event) {
+    if (event.detail === 0) return; // A key clicks too, but never by haste.
+    const control = event.target.closest("button, a");
+    const since = event.timeStamp - (control && takesQuickTaps(control) ? lastAction : lastTap);
+    lastTap = event.timeStamp;
+    if (since < DOUBLE_TAP_MILLISECONDS) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      onIgnored(control);
+    } else if (control && control.getAttribute("aria-disabled") !== "true") {
+      lastAction = event.timeStamp;
+    }
+  }
+
+  addEventListener("click", guard, { capture: true });
+}

@@ -1,15 +1,12 @@
 // The parents' page: each topic, and what its controls do.
 
+import { store } from "./api.js";
 import "./board-files.js";
-import { guardTaps } from "./calm.js";
-import { html, setText, svg } from "./dom.js";
-import { change, download, look } from "./errands.js";
-import { keep } from "./kept.js";
-import { tell } from "./petition.js";
-import { agreed } from "./question.js";
-import { on, openTopic, topic } from "./topics.js";
+import { confirmed, showOutcome } from "./dialogs.js";
+import { guardTaps, html, setText, svg } from "./dom.js";
+import { change, download, get, on, openTopic, topic } from "./forms.js";
 
-const read = async (path) => (await look(path)).json();
+const read = async (path) => (await get(path)).json();
 
 const names = topic("names", async (form) => {
   const settings = await read("settings");
@@ -57,14 +54,14 @@ const kit = topic("kit", async (form) => {
   const { printable } = await read("boards");
   form.elements.board.replaceChildren(...printable.map(({ value, label }) => html("option", { value }, label)));
 });
-on(kit, "submit", async () => download(await look("kit", Object.fromEntries(new FormData(kit)))));
+on(kit, "submit", async () => download(await get("kit", Object.fromEntries(new FormData(kit)))));
 
 const backup = topic("backup", () => {});
 on(backup.querySelector("button"), "click", async () => download(await change("backup", {})));
 on(backup.querySelector("input"), "change", async ({ target }) => {
   const [file] = target.files;
   target.value = "";
-  if (!file || !(await agreed(target.parentElement.dataset.question))) return false;
+  if (!file || !(await confirmed(target.parentElement.dataset.question))) return false;
   return (await change("restore", file)).json();
 });
 
@@ -80,9 +77,9 @@ async function showDevices(section) {
 }
 const devices = topic("devices", showDevices);
 on(devices.querySelector("button"), "click", async ({ target }) => {
-  if (!(await agreed(target.dataset.question))) return false;
+  if (!(await confirmed(target.dataset.question))) return false;
   const key = await (await change("shut-out", {})).json();
-  keep("key", key);
+  store("key", key);
   history.replaceState(null, "", `?key=${key}${location.hash}`);
   await showDevices(devices);
 });
@@ -90,11 +87,11 @@ on(devices.querySelector("button"), "click", async ({ target }) => {
 topic("checks", async (section) => {
   const list = section.querySelector("ul");
   list.replaceChildren();
-  tell("working");
+  showOutcome("working");
   const row = ({ verdict, sign, topic: about, advice }) =>
     html("li", { "data-verdict": verdict }, html("b", {}, about), html("span", {}, sign), html("p", {}, advice));
   list.replaceChildren(...(await read("checks")).map(row));
-  tell(null);
+  showOutcome(null);
 });
 
 guardTaps();

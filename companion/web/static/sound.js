@@ -1,14 +1,13 @@
 // The table's words and tunes. Screen readers always get the words; the speaker, once asked for.
 
+import { store, stored } from "./api.js";
 import { find, html } from "./dom.js";
-import { keep, kept } from "./kept.js";
-import { hush, sayAloud } from "./voice.js";
 
 const VOLUME = 0.15;
 const ANNOUNCEMENTS_KEPT = 4;
 
 const toggle = find(".speak");
-let wanted = kept("sound") === "on";
+let wanted = stored("sound") === "on";
 let audio = null; // Browsers allow sound only after a press.
 let tune = null;
 
@@ -44,13 +43,13 @@ export function speak(state) {
 export function drawSpeaker(state) {
   toggle.setAttribute("aria-pressed", isOn(state));
   toggle.querySelector("use").setAttribute("href", isOn(state) ? "#sound" : "#muted");
-  if (!isOn(state)) hush();
+  if (!isOn(state)) stopSpeaking();
 }
 
 export function listenForSpeaker(state, unmute) {
   toggle.addEventListener("click", () => {
     wanted = !isOn(state);
-    keep("sound", wanted ? "on" : null);
+    store("sound", wanted ? "on" : null);
     drawSpeaker(state);
     if (wanted && state.muted) unmute();
     else if (wanted) sayAloud(state.speech.lines);
@@ -66,4 +65,42 @@ export function listenForSpeaker(state, unmute) {
     }
     audio.resume(); // A phone suspends its audio while it sleeps.
   });
+}
+
+// Speech. It keeps up with the game by leaving sentences out, and never by cutting one short.
+const HOME_REGIONS = { en: "en-gb", fr: "fr-fr" };
+
+const synthesiser = window.speechSynthesis;
+let waiting = [];
+let speaking = null; // Held, or the browser may drop it and never tell of its end.
+
+/** Takes the place of whatever has not been begun. */
+export function sayAloud(sentences) {
+  waiting = [...sentences];
+  if (!speaking || !(synthesiser.speaking || synthesiser.pending)) sayNext();
+}
+
+export function stopSpeaking() {
+  [waiting, speaking] = [[], null];
+  synthesiser?.cancel();
+}
+
+function sayNext() {
+  speaking = null;
+  if (!synthesiser || waiting.length === 0) return;
+  const utterance = (speaking = new SpeechSynthesisUtterance(waiting.shift()));
+  const voice = bestVoice(document.documentElement.lang);
+  utterance.lang = voice?.lang ?? document.documentElement.lang;
+  if (voice) utterance.voice = voice;
+  utterance.onend = utterance.onerror = () => speaking === utterance && sayNext();
+  synthesiser.speak(utterance);
+}
+
+/** The family's own accent if the device names one, and otherwise that of France or Britain. */
+function bestVoice(language) {
+  const tag = (name) => name.toLowerCase().replace("_", "-");
+  // Some voices run on their maker's servers.
+  const voices = synthesiser.getVoices().filter(({ lang, localService }) => localService && lang.startsWith(language));
+  const preferred = [...navigator.languages.map(tag), HOME_REGIONS[language]];
+  return preferred.map((wanted) => voices.find(({ lang }) => tag(lang) === wanted)).find(Boolean) ?? voices[0];
 }

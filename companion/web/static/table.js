@@ -1,22 +1,16 @@
 // Keeps the table's newest state, and redraws the parts of the page that it changes.
 
+import { store, Connection } from "./api.js";
 import { drawBoard, markBoard } from "./board.js";
-import { followMenu, listenForBack } from "./browser-back.js";
-import { drawChoices, markChoices } from "./choices.js";
+import { drawDraft, listenForPlacing } from "./corrections.js";
+import { dropQuestion } from "./dialogs.js";
 import { find, setText } from "./dom.js";
-import { drawDraft, listenForPlacing } from "./draft.js";
-import { drawHands, drawStory } from "./hands.js";
-import { drawHeader } from "./headline.js";
-import { keep } from "./kept.js";
-import { followPrompt } from "./keyboard.js";
-import { drawSpotlight, setStage } from "./layout.js";
-import { Link } from "./link.js";
-import { dropQuestion } from "./question.js";
+import { followMenu, followPrompt, listenForBack, listenForTaps } from "./input.js";
+import { drawChoices, drawHands, drawHeader, drawSpotlight, drawStory, markChoices, setStage } from "./panels.js";
 import { drawSpeaker, listenForSpeaker, playSound, speak } from "./sound.js";
-import { listenForTaps } from "./taps.js";
 import { drawWheel, markWheel, turnNeedle } from "./wheel.js";
 
-/** What to do when any of the named parts changes, in this order. wire.py lists the parts. */
+/** What to do when any of the named parts changes, in this order. state.py lists the parts. */
 const PAINTERS = [
   [drawHeader, "turn", "task", "news", "warning", "grid", "sectors", "hands", "prompt", "opening", "canUndo", "canCorrect"],
   [drawSpeaker, "muted"],
@@ -60,17 +54,17 @@ function redraw(parts) {
   return changed;
 }
 
-function onTrouble(trouble) {
+function onProblem(trouble) {
   const notice = find(".trouble");
   setText(notice, notice.dataset[trouble]);
   document.body.classList.toggle("cut-off", Boolean(trouble));
 }
 
 // With the key remembered, the table's bare address is enough next time.
-keep("key", new URLSearchParams(location.search).get("key"));
+store("key", new URLSearchParams(location.search).get("key"));
 
-const link = new Link({ onParts, onTrouble });
-listenForTaps(state, link);
+const connection = new Connection({ onParts, onProblem });
+listenForTaps(state, connection);
 listenForPlacing(redraw);
-listenForSpeaker(state, () => link.send({ do: "unmute" }));
-listenForBack(() => link.send({ do: "back", opening: state.opening }));
+listenForSpeaker(state, () => connection.send({ do: "unmute" }));
+listenForBack(() => connection.send({ do: "back", opening: state.opening }));

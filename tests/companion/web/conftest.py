@@ -3,12 +3,12 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from companion.web import guard
+from companion.web import access
 from companion.web.address import Site
 from tests.companion.web.chromium import catch_up, chromium, open_page
-from tests.companion.web.served import PATIENCE, Served
+from tests.companion.web.served import TIMEOUT, Served
 
-expect.set_options(timeout=1000 * PATIENCE)
+expect.set_options(timeout=1000 * TIMEOUT)
 
 
 @pytest.fixture
@@ -23,15 +23,15 @@ def trap(serve):
 
 
 @pytest.fixture
-def at_home(monkeypatch):
+def on_network(monkeypatch):
     """Tables behave as on the home network, though they still listen only on loopback."""
     monkeypatch.setattr(Site, "on_network", True)
 
 
 @pytest.fixture
-def afar(at_home, monkeypatch):
-    """As `at_home`, and no request is taken to come from the table's own machine."""
-    monkeypatch.setattr(guard, "from_own_machine", lambda request: False)
+def from_a_phone(on_network, monkeypatch):
+    """As `on_network`, and no request is taken to come from the table's own machine."""
+    monkeypatch.setattr(access, "from_own_machine", lambda request: False)
 
 
 @pytest.fixture(scope="package")

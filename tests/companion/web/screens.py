@@ -155,7 +155,7 @@ def _at_the_door(served, page):
     served.pick("phone")
     page.tap(".join")
     served.play_tap()
-    page.wait_for_selector(".petition[open]")
+    page.wait_for_selector(".approval[open]")
     yield "asking to join"
     page.goto(served.link)
     catch_up(page, served.moment)

@@ -13,10 +13,10 @@ from companion.table.buttons import DELIBERATE_HOLD
 from companion.table.inputs import SettingsChanged
 from tests.companion.rig import Rig
 
-PATIENCE = 20
+TIMEOUT = 20
 LAGOON = (Path(sirene.__file__).with_name("boards") / "lagoon.toml").read_bytes()
 JSON = {"Content-Type": "application/json"}
-_SIGN_OF_LIFE = b":\n"
+_HEARTBEAT = b":\n"
 
 
 class Served(Rig):
@@ -36,7 +36,7 @@ class Served(Rig):
 
     def play_tap(self, seconds=None):
         """Play the next tap to the end, or only for `seconds`."""
-        tap = self.taps.get(timeout=PATIENCE)
+        tap = self.taps.get(timeout=TIMEOUT)
         self.loop.inbox.put(tap)
         self.settle() if seconds is None else self.wait(seconds)
         return tap
@@ -52,11 +52,11 @@ class Served(Rig):
         return self
 
     def connect(self):
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=TIMEOUT)
         return self.enter_context(closing(connection))
 
     def socket(self):
-        return self.enter_context(socket.create_connection(("127.0.0.1", self.port), PATIENCE))
+        return self.enter_context(socket.create_connection(("127.0.0.1", self.port), TIMEOUT))
 
     def request(self, method, path, body=None, headers=None):
         """The response, with its body in `text`."""
@@ -74,7 +74,7 @@ class Served(Rig):
     def device(self, query=""):
         return Device(self.connect(), "GET", f"/events{query}")
 
-    def petition(self, path, headers=None):
+    def ask_approval(self, path, headers=None):
         return Device(self.connect(), "POST", path, "{}", JSON | (headers or {}))
 
     def hold(self):
@@ -96,8 +96,8 @@ class Device:
         self.state = {}
 
     def read(self):
-        event = _SIGN_OF_LIFE
-        while event == _SIGN_OF_LIFE:
+        event = _HEARTBEAT
+        while event == _HEARTBEAT:
             event, blank = self.response.readline(), self.response.readline()
         assert (event[:6], blank) == (b"data: ", b"\n")
         parts = json.loads(event[6:])

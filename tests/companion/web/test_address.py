@@ -3,8 +3,8 @@ import socket
 import pytest
 
 from companion.errors import UserError
+from companion.web.access import Key
 from companion.web.address import Site, listen
-from companion.web.key import Key
 from tests.companion.rig import ENGLISH
 
 LOOPBACK = Site("127.0.0.1", "127.0.0.1", 8765)

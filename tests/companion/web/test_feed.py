@@ -12,10 +12,10 @@ from msgspec.structs import replace
 
 from companion.web import limits
 from companion.web.feed import Feed
-from companion.web.wire import Wire
+from companion.web.state import StateEncoder
 from companion.words.message import verbatim
 from tests.companion.rig import ENGLISH, Rig
-from tests.companion.web.served import PATIENCE
+from tests.companion.web.served import TIMEOUT
 
 
 def hung_up(connection):
@@ -58,14 +58,14 @@ def test_devices_are_limited_and_a_place_is_freed_when_one_leaves(trap):
     assert {device.status for device in seated} == {200}
     assert trap.device().status == 503
     seated[0].close()
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while trap.device().status != 200:
         assert time.monotonic() < deadline
 
 
 def test_connections_are_limited(trap, monkeypatch):
     monkeypatch.setattr(limits, "CONNECTIONS", 2)
-    monkeypatch.setattr(limits, "SILENT_SECONDS", 10 * PATIENCE)
+    monkeypatch.setattr(limits, "REQUEST_TIMEOUT", 10 * TIMEOUT)
     assert [trap.device().status for _ in range(2)] == [200, 200]
     assert hung_up(trap.socket())
 
@@ -83,7 +83,7 @@ def test_an_unfinished_request_is_dropped_but_a_quiet_device_is_not(
     trap, monkeypatch, caplog, start
 ):
     device = trap.device()
-    monkeypatch.setattr(limits, "SILENT_SECONDS", 0.5)
+    monkeypatch.setattr(limits, "REQUEST_TIMEOUT", 0.5)
     quiet, connection = trap.device(), trap.socket()
     connection.sendall(start)
     assert hung_up(connection)
@@ -106,7 +106,7 @@ def test_what_is_not_a_request_is_refused(trap, caplog, rubbish):
 
 
 def test_a_quiet_table_gives_signs_of_life(trap, monkeypatch):
-    monkeypatch.setattr(limits, "SIGN_OF_LIFE_SECONDS", 0.01)
+    monkeypatch.setattr(limits, "HEARTBEAT_SECONDS", 0.01)
     device = trap.device()
     device.read()
     assert device.response.readline() == b":\n"
@@ -144,7 +144,7 @@ class Timers(asyncio.SelectorEventLoop):
 
 def test_many_moments_cost_one_wake_up_and_an_idle_table_none():
     with closing(Timers()) as loop, Rig() as rig:
-        feed, moment = Feed(Wire(ENGLISH), loop), rig.start("trap").moment
+        feed, moment = Feed(StateEncoder(ENGLISH), loop), rig.start("trap").moment
         feed.show(moment)
         assert (loop.wakes, loop.timers) == (0, [])
         with feed.device() as events:

@@ -10,7 +10,7 @@ def test_on_loopback_the_link_needs_no_key(trap):
     assert trap.request("GET", "/").status == 200
 
 
-@pytest.mark.usefixtures("at_home")
+@pytest.mark.usefixtures("on_network")
 class TestOnTheHomeNetwork:
     @pytest.mark.parametrize("query", ["", "?key=", "?key=aaaaaaaaaaaaaaaa", "?key=%C3%A9%FF"])
     def test_without_the_key_nothing_is_seen_or_played(self, trap, query):

@@ -5,11 +5,11 @@ from itertools import combinations
 import pytest
 
 from companion.view.sprite import Sprite
-from companion.web import petitions
-from companion.web.wire import describe_picture
+from companion.web import approval
+from companion.web.state import describe_picture
 from tests.companion.web.served import JSON
 
-pytestmark = pytest.mark.usefixtures("afar")
+pytestmark = pytest.mark.usefixtures("from_a_phone")
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def expecting(trap):
 
 
 def ask(served):
-    phone = served.petition("/join")
+    phone = served.ask_approval("/join")
     served.play_tap()
     phone.read()
     return phone
@@ -35,20 +35,20 @@ def test_the_phone_and_the_matrix_show_one_picture_and_a_hold_gives_the_key(expe
 
 def test_outside_the_window_a_stranger_does_not_reach_the_table(expecting):
     expecting.wait(61)
-    assert expecting.petition("/join").status == 403
+    assert expecting.ask_approval("/join").status == 403
     assert (expecting.taps.empty(), expecting.ask) == (True, "cell")
 
 
 def test_a_second_phone_that_asks_at_the_same_moment_gets_nothing(expecting):
-    first, second = expecting.petition("/join"), expecting.petition("/join")
+    first, second = expecting.ask_approval("/join"), expecting.ask_approval("/join")
     expecting.play_tap()
-    later = expecting.petition("/join")
+    later = expecting.ask_approval("/join")
     expecting.hold()
     for refused in (second, later):
         assert (refused.status, b"Another device" in refused.response.read()) == (409, True)
     assert expecting.taps.empty()
     assert (first.read() | first.read())["granted"]
-    assert expecting.petition("/join").status == 403
+    assert expecting.ask_approval("/join").status == 403
 
 
 @pytest.mark.parametrize("no", [lambda box: box.press("back"), lambda box: box.wait(31)])
@@ -84,14 +84,14 @@ def test_no_browser_can_do_the_holding(expecting):
     ids=str,
 )
 def test_another_web_site_cannot_ask(expecting, headers, status):
-    assert expecting.petition("/join", JSON | headers).status == status
+    assert expecting.ask_approval("/join", JSON | headers).status == status
     assert expecting.taps.empty()
 
 
 @pytest.mark.parametrize(("size", "least"), [(5, 5), (8, 16)])
 def test_the_pictures_differ_in_shape(size, least):
     def shape(name):
-        return [any(ink.mono) for ink in Sprite(name, petitions.SHEET).draw(size).inks]
+        return [any(ink.mono) for ink in Sprite(name, approval.SHEET).draw(size).inks]
 
-    for one, other in combinations(petitions.PICTURES, 2):
+    for one, other in combinations(approval.PICTURES, 2):
         assert sum(map(bool.__ne__, shape(one), shape(other))) >= least, (one, other)

@@ -135,7 +135,7 @@ def test_the_winners_pawn_stands_over_the_losers_pawns(serve, sit_at):
 
 
 def test_a_line_that_goes_silent_is_noticed(trap, sit_at, monkeypatch):
-    monkeypatch.setattr(limits, "SIGN_OF_LIFE_SECONDS", 1000)
+    monkeypatch.setattr(limits, "HEARTBEAT_SECONDS", 1000)
     page = sit_at(trap, before="window.timers = []; setTimeout = (run) => timers.push(run);")
     page.evaluate("timers.at(-1)()")
     expect(page.get_by_text("Looking for the table")).to_be_visible()
@@ -215,7 +215,7 @@ def test_it_gives_up_its_place_while_asleep_and_catches_up_after(trap, sit_at, v
     expect(button(sleeper, "b2, no trap")).to_be_visible()
 
 
-@pytest.mark.usefixtures("at_home")
+@pytest.mark.usefixtures("on_network")
 def test_with_the_key_it_carries_on_after_a_restart(serve, sit_at, tmp_path):
     first = serve(data=tmp_path).start("trap")
     page = sit_at(first)

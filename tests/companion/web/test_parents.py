@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 import pytest
 from starlette.requests import Request
 
-from companion.web import guard, limits
+from companion.web import access, limits
 from companion.web.parents.boards import file_name
 from tests.companion.rig import ENGLISH
 from tests.companion.web.served import JSON, LAGOON
@@ -36,8 +36,8 @@ def post(box, path, body=(), headers=None, **values):
     return response
 
 
-def win_a_pass(box):
-    phone = box.petition(f"/parents/pass{box.query}")
+def get_a_token(box):
+    phone = box.ask_approval(f"/parents/pass{box.query}")
     box.play_tap()
     box.hold()
     return {"Parents-Pass": (phone.read() | phone.read())["granted"]}
@@ -56,26 +56,26 @@ def zipped(members):
     return content.getvalue()
 
 
-@pytest.mark.usefixtures("afar")
+@pytest.mark.usefixtures("from_a_phone")
 class TestFromAPhone:
     def test_without_the_key_nothing_is_read_or_asked(self, box):
         assert {box.request("GET", f"/parents/{path}").status for path in READINGS} == {403}
-        assert box.petition("/parents/pass").status == 403
+        assert box.ask_approval("/parents/pass").status == 403
         assert box.taps.empty()
 
     def test_a_change_takes_a_hold_which_lasts_a_while(self, box, monkeypatch):
         for headers in ({}, {"Parents-Pass": "a guess"}):
             assert {post(box, path, {}, headers).status for path in CHANGES} == {401}
-        granted = win_a_pass(box)
+        granted = get_a_token(box)
         assert post(box, "settings", {"volume": 1}, granted).status == 200
         assert post(box, "backup", {}, granted | {"Origin": "http://a.example"}).status == 403
         assert box.ask == "cell"
-        monkeypatch.setattr(limits, "PASS_SECONDS", 0)
-        assert post(box, "settings", {"volume": 1}, win_a_pass(box)).status == 401
+        monkeypatch.setattr(limits, "TOKEN_SECONDS", 0)
+        assert post(box, "settings", {"volume": 1}, get_a_token(box)).status == 401
 
     def test_shutting_out_ends_streams_keys_and_passes_for_good(self, serve, tmp_path):
         box = serve(data=tmp_path).start("trap")
-        old, granted = box.query, win_a_pass(box)
+        old, granted = box.query, get_a_token(box)
         other = box.device(old)
         key = json.loads(post(box, "shut-out", {}, granted).text)
         other.response.read()  # It would time out if the stream went on.
@@ -97,13 +97,13 @@ class TestFromAPhone:
 )
 def test_the_tables_own_machine_is_known_by_its_address(client, headers, own):
     ends = {"client": (client, 1), "server": ("192.168.1.20", 8765)}
-    assert guard.from_own_machine(Request({"type": "http", "headers": headers, **ends})) == own
+    assert access.from_own_machine(Request({"type": "http", "headers": headers, **ends})) == own
 
 
 def test_settings_take_effect_at_once_and_keep_the_comments(box):
     device, names = box.device(), {"white": " Zoé ", "red": "<b>{0}"}
-    wishes = {"names": names, "language": "fr", "volume": 0.2, "brightness": 0.1, "pace": "quick"}
-    assert post(box, "settings", wishes).status == 200
+    patch = {"names": names, "language": "fr", "volume": 0.2, "brightness": 0.1, "pace": "quick"}
+    assert post(box, "settings", patch).status == 200
     box.play_tap()
     state, status = device.catch_up(box.moment), box.moment.status
     assert [hand["player"] for hand in state["hands"]] == ["Zoé", "<b>{0}"]
@@ -113,13 +113,13 @@ def test_settings_take_effect_at_once_and_keep_the_comments(box):
     assert "# Ours.\n" in box.settings_path.read_text()
     assert "volume = 0.2  # Granny sleeps." in box.settings_path.read_text()
     limits = {"brightest": pytest.approx(0.195, abs=0.001), "longest_name": 12}
-    assert get(box, "settings") | {"names": names} == wishes | limits
+    assert get(box, "settings") | {"names": names} == patch | limits
     post(box, "settings", {"names": {"red": ""}})
     assert [hand["player"] for hand in device.catch_up(box.moment)["hands"]] == ["Zoé", "Rouge"]
 
 
 @pytest.mark.parametrize(
-    ("wishes", "status", "cause"),
+    ("patch", "status", "cause"),
     [
         ({"names": {"red": "x" * 13}, "volume": 1}, 422, "1 to 12 characters"),
         ({"volume": 2, "pace": "slow"}, 422, "from 0 to 1"),
@@ -127,8 +127,8 @@ def test_settings_take_effect_at_once_and_keep_the_comments(box):
         ({"boards": ["any file"]}, 400, ""),
     ],
 )
-def test_a_bad_setting_is_named_and_changes_nothing(box, wishes, status, cause):
-    before, response = files(box), post(box, "settings", wishes)
+def test_a_bad_setting_is_named_and_changes_nothing(box, patch, status, cause):
+    before, response = files(box), post(box, "settings", patch)
     assert (response.status, cause in response.text) == (status, True)
     assert (files(box), box.taps.empty()) == (before, True)
 

@@ -18,7 +18,7 @@ SERIOUS = """async () => (await axe.run({ exclude: [".sheet"] }, { resultTypes: 
 
 
 @pytest.fixture
-def tour(at_home, serve, visit):
+def tour(on_network, serve, visit):
     """Fails for whatever is out of sight on a screen, or is found there by `check`."""
 
     def tour(language, check):

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from companion.table.inputs import Back, Hurry, Pick
 from companion.web import limits
-from companion.web.exchange import RefusedError
-from companion.web.taps import read_tap
+from companion.web.http import RefusedError
+from companion.web.routes import read_tap
 from tests.companion.rig import Rig
 
 
@@ -97,8 +97,8 @@ def test_too_many_taps_are_refused(trap, device, monkeypatch):
 
 
 def test_the_allowance_comes_back_at_the_stated_rate():
-    allowance = limits.Allowance()
-    taken = [sum(allowance.spend(now) for _ in range(100)) for now in (0, 1, 60)]
+    rate_limit = limits.RateLimit()
+    taken = [sum(rate_limit.spend(now) for _ in range(100)) for now in (0, 1, 60)]
     assert taken == [limits.TAP_BURST, limits.TAPS_A_SECOND, limits.TAP_BURST]
 
 

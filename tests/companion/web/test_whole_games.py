@@ -20,7 +20,7 @@ from tests.companion.rig import setup_for
 from tests.companion.system.stand_in_os import StandInOs
 from tests.companion.web.chromium import TAP_CLOCK, button
 from tests.companion.web.screens import OUT_OF_SIGHT
-from tests.companion.web.served import LAGOON, PATIENCE
+from tests.companion.web.served import LAGOON, TIMEOUT
 from tests.companion.web.webkit import webkit
 
 COMMAND = [sys.executable, "-m", "companion", "--lang", "en"]
@@ -84,7 +84,7 @@ def test_two_phones_and_the_buttons_play_to_the_end(visit, game, seed):
             expect(phone.get_by_role("heading", level=1)).to_have_text(f"{winner.title()} wins!")
         phones[0].tap(".onward")
         expect(phones[1].get_by_role("button", name="Play again")).to_be_visible()
-        _, errors = companion.process.communicate(timeout=PATIENCE)
+        _, errors = companion.process.communicate(timeout=TIMEOUT)
         assert (companion.process.returncode, errors) == (0, "")
 
 
@@ -99,7 +99,7 @@ def test_with_no_terminal_a_browser_is_enough(visit, tmp_path):
         phone.tap("[data-choice='b2']")
         expect(phone.get_by_text("opens b2")).to_be_visible()
         companion.process.terminate()
-        assert companion.process.wait(PATIENCE) == 0
+        assert companion.process.wait(TIMEOUT) == 0
         expect(phone.get_by_text("switched off")).to_be_visible()
 
 
@@ -107,7 +107,7 @@ def test_a_whole_game_in_webkit():
     choices, winner = short_game("sirene", "26")
     with Companion("play", "sirene", "--seed", "26", "--pipe") as companion, webkit() as safari:
         companion.report()
-        safari.implicitly_wait(PATIENCE)
+        safari.implicitly_wait(TIMEOUT)
         safari.get(companion.link)
         safari.execute_script(f"{TAP_CLOCK}; window.faults = []; onerror = (f) => faults.push(f)")
         for number, choice in enumerate(choices, start=1):
@@ -122,12 +122,12 @@ def test_a_whole_game_in_webkit():
 ON_LOOPBACK = """
 import socket
 from companion.cli.main import main
-from companion.web import address, guard
+from companion.web import access, address
 
 create_server = socket.create_server
 socket.create_server = lambda _, **options: create_server(("127.0.0.1", 0), **options)
 address.Site.on_network = True
-guard.from_own_machine = lambda request: False
+access.from_own_machine = lambda request: False
 main()
 """
 """The command as it is on the home network, though it listens only on loopback."""

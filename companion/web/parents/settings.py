@@ -8,14 +8,14 @@ from companion.config.schema import LONGEST_NAME
 from companion.engine.scenes import Pace
 from companion.table.inputs import Input, SetPace
 from companion.web.feed import Feed
-from companion.web.parents.home import WebContext
+from companion.web.parents.context import WebContext
 from companion.words.message import Message
 from companion.words.translator import Translator
 from hardware import power
 
 
-class Wishes(Struct, forbid_unknown_fields=True):
-    """What is left out stays as it is. The settings' own reader judges the values."""
+class SettingsPatch(Struct, forbid_unknown_fields=True):
+    """The settings to change. Others stay as they are, and the schema checks the values."""
 
     names: dict[str, str] = {}
     """By colour. A blank name gives the colour back."""
@@ -25,17 +25,24 @@ class Wishes(Struct, forbid_unknown_fields=True):
     pace: Pace | None = None
 
 
-class Preferences:
+class SettingsForm:
+    """Reads and changes the settings that the parents' page shows."""
+
     def __init__(
-        self, home: WebContext, feed: Feed, submit: Callable[[Input], None], translate: Translator
+        self,
+        context: WebContext,
+        feed: Feed,
+        submit: Callable[[Input], None],
+        translate: Translator,
     ) -> None:
-        self._home = home
+        self._context = context
         self._feed = feed
         self._submit = submit
         self._translate = translate
 
     def describe(self) -> object:
-        settings, moment = self._home.settings.current, self._feed.moment
+        """Return their values and limits."""
+        settings, moment = self._context.settings.current, self._feed.moment
         names = [
             {
                 "player": player,
@@ -54,22 +61,23 @@ class Preferences:
             "pace": moment and moment.status.pace,
         }
 
-    def change(self, wishes: Wishes) -> None:
+    def change(self, patch: SettingsPatch) -> None:
+        """Save and apply the patch. Raises UserError."""
         given = {
-            "language": wishes.language,
-            "sound.volume": wishes.volume,
-            "lights.brightness": wishes.brightness,
+            "language": patch.language,
+            "sound.volume": patch.volume,
+            "lights.brightness": patch.brightness,
         }
         changes = {key: value for key, value in given.items() if value is not None}
-        players = self._players().keys() & wishes.names
+        players = self._players().keys() & patch.names
         names = {
-            f"names.{player}": wishes.names[player].strip() or None for player in sorted(players)
+            f"names.{player}": patch.names[player].strip() or None for player in sorted(players)
         }
         if changes or names:
-            self._home.change_settings(changes | names)
-        if wishes.pace:
-            self._submit(SetPace(wishes.pace))
+            self._context.change_settings(changes | names)
+        if patch.pace:
+            self._submit(SetPace(patch.pace))
 
     def _players(self) -> dict[str, Message]:
-        games = self._home.store.games.values()
+        games = self._context.store.games.values()
         return {player: name for game in games for player, name in game.colours.items()}

@@ -1,16 +1,33 @@
-// Asks for a hold of the box's big button, and shows the picture that the box shows meanwhile.
+// The dialogs of every page: a yes-or-no question, and the wait for a hold of the big button.
 
+import { events, post } from "./api.js";
 import { drawing, find, setText } from "./dom.js";
-import { events, post } from "./requests.js";
 
-const dialog = find(".petition");
+const dialog = find("dialog[data-sure]");
+
+export const areYouSure = (about) => `${about}. ${dialog.dataset.sure}`;
+
+export function confirmed(question) {
+  dialog.querySelector("h2").textContent = question;
+  dialog.returnValue = "no";
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true });
+  });
+}
+
+export function dropQuestion() {
+  dialog.close("no");
+}
+
+const approval = find(".approval");
 const outcome = find(".outcome");
 
 /** An error whose message is for people. */
 export class Refusal extends Error {}
 
 /** Resolves to what the box grants. */
-export async function petition(path) {
+export async function askForApproval(path) {
   const response = await post(path, {});
   if (!response.ok) throw new Refusal(await response.text());
   try {
@@ -21,24 +38,24 @@ export async function petition(path) {
       }
     }
   } finally {
-    dialog.close();
+    approval.close();
   }
   throw new Refusal(outcome.dataset.unheld);
 }
 
 function show(picture, label) {
-  const frame = dialog.querySelector("[role=img]");
+  const frame = approval.querySelector("[role=img]");
   frame.setAttribute("aria-label", label);
   frame.replaceChildren(drawing(picture));
-  dialog.showModal();
+  approval.showModal();
 }
 
 /** Shows one of the notice's own sentences, or none. */
-export const tell = (name) => setText(outcome, outcome.dataset[name]);
+export const showOutcome = (name) => setText(outcome, outcome.dataset[name]);
 
 /** Runs `task`, and tells of its failure. */
 export async function attempt(task) {
-  tell(null);
+  showOutcome(null);
   try {
     await task();
   } catch (error) {

@@ -1,28 +1,16 @@
-"""What every route shares: reading a request within limits, and the forms that a response takes."""
+"""Helpers for every route: reading a request within limits, and building responses."""
 
 from collections.abc import AsyncIterator
 from http import HTTPStatus
 from typing import TypeVar
 
 import msgspec
+from msgspec.json import Decoder
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 
 from companion.web import limits
 from companion.words.message import Message
-
-HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "font-src 'self'; manifest-src 'self'; connect-src 'self'; base-uri 'none'; "
-        "form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
-    ),
-    "Cache-Control": "no-store",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-}
-"""For every response."""
 
 # A form on another site cannot send these types, even from a browser that names no origin.
 JSON, FILE = "application/json", "application/octet-stream"
@@ -31,8 +19,10 @@ T = TypeVar("T")
 
 
 class RefusedError(Exception):
+    """Ends a request with an error status."""
+
     def __init__(self, status: HTTPStatus, reason: Message | None = None) -> None:
-        """`reason` is for the page to show."""
+        """The page shows `reason`."""
         super().__init__(status)
         self.status = status
         self.reason = reason
@@ -41,6 +31,7 @@ class RefusedError(Exception):
 async def read_body(
     request: Request, media_type: str, most: int, too_large: Message | None = None
 ) -> bytes:
+    """Read a body of that type and of at most `most` bytes, or refuse the request."""
     if request.headers.get("content-type", "").partition(";")[0] != media_type:
         raise RefusedError(HTTPStatus.UNSUPPORTED_MEDIA_TYPE)
     body = bytearray()
@@ -55,12 +46,12 @@ async def read_body(
 
 
 async def read_json(request: Request, shape: type[T]) -> T:
-    return decoded(
-        await read_body(request, JSON, limits.MESSAGE_BYTES), msgspec.json.Decoder(shape)
-    )
+    """Read a small JSON body as `shape`."""
+    return decode_json(await read_body(request, JSON, limits.MESSAGE_BYTES), Decoder(shape))
 
 
-def decoded(body: bytes, decoder: msgspec.json.Decoder[T]) -> T:
+def decode_json(body: bytes, decoder: Decoder[T]) -> T:
+    """Decode `body`, or refuse the request."""
     try:
         return decoder.decode(body)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
@@ -68,17 +59,20 @@ def decoded(body: bytes, decoder: msgspec.json.Decoder[T]) -> T:
 
 
 def as_json(content: object) -> Response:
-    return Response(msgspec.json.encode(content), headers=HEADERS, media_type=JSON)
+    """Return a JSON response."""
+    return Response(msgspec.json.encode(content), media_type=JSON)
 
 
 def as_events(events: AsyncIterator[bytes]) -> Response:
-    return StreamingResponse(events, headers=HEADERS, media_type="text/event-stream")
+    """Return a response that streams server-sent events."""
+    return StreamingResponse(events, media_type="text/event-stream")
 
 
 def event(content: object) -> bytes:
+    """Encode one server-sent event."""
     return b"data: %b\n\n" % msgspec.json.encode(content)
 
 
 def sendable(text: str) -> str:
-    """A file's name can hold bytes that are not UTF-8, which a response cannot carry."""
+    """Replace the bytes of a file's name that are not UTF-8, which a response cannot carry."""
     return text.encode(errors="replace").decode()

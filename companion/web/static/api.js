@@ -1,21 +1,61 @@
-// The line to the table: events come down one long response, and taps go up as POSTs.
+// Talking to the box: requests with the key, streams of events, and what this device stores.
 
-import { address, events, post } from "./requests.js";
+/** The page's own query holds the table's key. */
+export function address(path, values = {}) {
+  const query = new URLSearchParams([...new URLSearchParams(location.search), ...Object.entries(values)]);
+  return `${path}?${query}`;
+}
+
+export function post(path, body, { values, headers } = {}) {
+  const isFile = body instanceof Blob;
+  return fetch(address(path, values), {
+    method: "POST",
+    headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json", ...headers },
+    body: isFile ? body : JSON.stringify(body),
+  });
+}
+
+/** Yields the events that each read brings: none, if it was only a heartbeat. */
+export async function* events(response) {
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    const whole = (unfinished + read.value).split("\n\n");
+    unfinished = whole.pop();
+    yield whole.filter((event) => event.startsWith("data: ")).map((event) => JSON.parse(event.slice(6)));
+  }
+}
+
+// What this device remembers. A browser may refuse to store anything, and then it forgets.
+export function stored(name) {
+  try {
+    return localStorage.getItem(name);
+  } catch {
+    return null;
+  }
+}
+
+export function store(name, value) {
+  try {
+    if (value === null) localStorage.removeItem(name);
+    else localStorage.setItem(name, value);
+  } catch {}
+}
 
 const RETRY_MILLISECONDS = 1000;
-/** The table gives a sign of life every three seconds, so a longer silence is a dead line. */
+/** The table gives a heartbeat every three seconds, so a longer silence is a dead line. */
 const SILENCE_MILLISECONDS = 8000;
 
-export class Link {
+export class Connection {
   #onParts;
-  #onTrouble;
+  #onProblem;
   #listening;
   #off = false;
 
   /** `onParts` gets what has changed, and whether it is the first news of a connection. */
-  constructor({ onParts, onTrouble }) {
+  constructor({ onParts, onProblem }) {
     this.#onParts = onParts;
-    this.#onTrouble = onTrouble;
+    this.#onProblem = onProblem;
     // A phone that slept may hold a dead connection and not know it.
     document.addEventListener("visibilitychange", () => this.#reconnect());
     addEventListener("online", () => this.#reconnect());
@@ -37,7 +77,7 @@ export class Link {
     const status = await this.#listen(line).catch(() => null);
     if (this.#listening !== line || document.hidden) return;
     if (status === 403) return location.reload(); // Our key is no good: the table says what to do.
-    this.#onTrouble(status === 503 ? "crowded" : this.#off ? "off" : "lost");
+    this.#onProblem(status === 503 ? "crowded" : this.#off ? "off" : "lost");
     setTimeout(() => this.#listening === line && this.#reconnect(), RETRY_MILLISECONDS);
   }
 
@@ -53,7 +93,7 @@ export class Link {
       if (changes.length === 0) continue;
       const { off = false, ...parts } = Object.assign({}, ...changes);
       this.#off = off;
-      this.#onTrouble(null);
+      this.#onProblem(null);
       try {
         this.#onParts(parts, first);
       } catch (error) {

@@ -13,8 +13,8 @@ from msgspec.structs import replace
 from companion.engine.match import Match
 from companion.view.model import Piece
 from companion.view.sprite import Sprite
-from companion.web import drawings, petitions
-from companion.web.wire import Wire
+from companion.web import approval
+from companion.web.state import StateEncoder, drawing_sheets, symbols
 from companion.words.message import verbatim
 from tests.companion.rig import ENGLISH, Rig
 
@@ -25,15 +25,13 @@ GAMES = [
     ("sirene", {}),
     ("sirene", {"board": "reef", "players": 4}),
 ]
-PIXEL_ART = sorted(
-    set(drawings.sheets()[0].parents[1].glob("**/pictures.toml")) - {petitions.SHEET}
-)
+PIXEL_ART = sorted(set(drawing_sheets()[0].parents[1].glob("**/pictures.toml")) - {approval.SHEET})
 
 
 def sent(moments):
     """All that the wire would carry, but for the random name of the run."""
-    wire = Wire(ENGLISH)
-    states = [b"{%b}" % b",".join(wire.parts(each, each.cue).values()) for each in moments]
+    encoder = StateEncoder(ENGLISH)
+    states = [b"{%b}" % b",".join(encoder.parts(each, each.cue).values()) for each in moments]
     run = json.loads(states[0])["run"].encode()
     return [state.replace(run, b"") for state in states]
 
@@ -100,14 +98,16 @@ def test_every_piece_has_a_drawing(game, options, moves):
 
     for state in set(sent(play(game, options, moves)[1])):
         json.loads(state, object_hook=note)
-    known = {name for sheet in drawings.sheets() for name in drawings.names(sheet)}
+    known = {name for sheet in drawing_sheets() for name in symbols()[sheet]}
     assert {None} < named <= known | {None}
 
 
 @pytest.mark.parametrize("path", PIXEL_ART, ids=lambda path: path.parent.name)
 def test_every_sprite_has_a_drawing(path):
     sprites = {name for name, art in tomllib.loads(path.read_text()).items() if "large" in art}
-    assert set() < sprites <= drawings.beside(path)
+    shared = path.parent.name == "view"
+    sheet = drawing_sheets()[0] if shared else path.with_name("drawings.svg")
+    assert set() < sprites <= set(symbols()[sheet])
 
 
 def test_a_sprite_with_no_drawing_of_its_own_game_is_sent_as_pixels(tmp_path):
@@ -127,7 +127,7 @@ def test_a_piece_looks_like_its_picture_or_its_drawing_or_else_its_glyph():
     pieces = (
         cup,
         replace(cup, drawing="urn"),
-        replace(cup, picture=Sprite("cat", petitions.SHEET)),
+        replace(cup, picture=Sprite("cat", approval.SHEET)),
     )
     view = replace(moment.view, hands=(replace(moment.view.hands[0], pieces=pieces),))
     drawn, lettered, own = json.loads(sent([replace(moment, view=view)])[0])["hands"][0]["pieces"]
@@ -148,9 +148,9 @@ def test_the_bubbles_that_lost_symbols_go_back_to_are_marked():
 def test_drawings_are_well_formed_with_one_name_each():
     names = Counter(
         symbol.get("id")
-        for sheet in drawings.sheets()
+        for sheet in drawing_sheets()
         for symbol in ElementTree.parse(sheet).getroot()
     )
-    used = set(re.findall(r'href="#([^"]+)"', drawings.markup()))
+    used = set(re.findall(r'href="#([^"]+)"', "".join(s.read_text() for s in drawing_sheets())))
     assert set(names.values()) == {1}
     assert used <= names.keys()

@@ -1,8 +1,11 @@
-"""Puts a moment into the JSON that the page draws. It sees only views, so it has no secret."""
+"""Encodes a moment as the JSON that the page draws. It sees only views, so it holds no secret."""
 
+import re
 import secrets
 from collections.abc import Callable, Mapping
-from typing import Any
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
@@ -12,16 +15,19 @@ from companion.view.model import Grid, Hand, Option, Piece, Prompt, Tile
 from companion.view.moment import Cue, Moment
 from companion.view.picture import Picture
 from companion.view.sprite import Sprite
-from companion.web import drawings
-from companion.web.exchange import sendable
+from companion.web.http import sendable
 from companion.words.message import Message
 from companion.words.translator import Translator
 
+_DRAWINGS = Path(__file__).with_name("drawings.svg")
+T = TypeVar("T")
 Parts = Mapping[str, bytes]
 """The members of one JSON object, each already encoded, by name."""
 
 
-class Wire:
+class StateEncoder:
+    """Encodes moments part by part, and remembers the parts that have not changed."""
+
     def __init__(self, translate: Translator) -> None:
         self._translate = translate
         self._run = secrets.token_hex(4)
@@ -29,18 +35,18 @@ class Wire:
         self._parts: dict[str, bytes] = {}
         self._cues: dict[str, tuple[int, Cue | None]] = {"sound": (0, None), "speech": (0, None)}
 
-    def opening(self, moment: Moment) -> str | None:
-        """The table counts openings from the start of each run, so ours name the run too."""
+    def prompt_key(self, moment: Moment) -> str | None:
+        """Return the JSON's "opening": the prompt's id, made unique across restarts."""
         return None if moment.prompt_id is None else f"{self._run}-{moment.prompt_id}"
 
     def parts(self, moment: Moment, spoken: Cue) -> Parts:
-        """Only what has changed is encoded again: for a cursor move, a few bytes."""
+        """Return every part. Only what has changed is encoded again."""
         view, status, wheel = moment.view, moment.status, moment.view.wheel
         if self._sources.get("language") != self._translate.language:
             self._parts.clear()
         self._put("language", self._translate.language)
         self._put("run", self._run)
-        self._put("opening", self.opening(moment))
+        self._put("opening", self.prompt_key(moment))
         self._put("cursor", moment.cursor)
         self._put("turn", view.turn, self._text)
         self._put("task", view.task, self._text)
@@ -48,7 +54,7 @@ class Wire:
         self._put("prompt", view.prompt, self._prompt)
         self._put("grid", view.grid, self._grid)
         self._put("hands", view.hands, self._hands)
-        self._put("sectors", wheel and wheel.sectors, self._pieces)
+        self._put("sectors", wheel.sectors if wheel else None, self._pieces)
         self._put("needle", wheel and wheel.needle)
         # Any other picture is the board or a hand again, which the page draws better itself.
         sprite = view.picture if isinstance(view.picture, Sprite) else None
@@ -65,7 +71,9 @@ class Wire:
         self._put("speech", {"number": self._number("speech", spoken), "lines": lines})
         return dict(self._parts)
 
-    def _put(self, name: str, source: Any, describe: Callable[[Any], object] | None = None) -> None:
+    def _put(
+        self, name: str, source: T | None, describe: Callable[[T], object] | None = None
+    ) -> None:
         if name in self._parts and self._sources[name] == source:
             return
         value = describe(source) if describe and source is not None else source
@@ -73,7 +81,7 @@ class Wire:
         self._sources[name] = source
 
     def _number(self, kind: str, cue: Cue) -> int:
-        """Tells the page a new cue from an equal one that it has played."""
+        """Number the cues, so that the page can tell a new one from an equal old one."""
         number, last = self._cues[kind]
         self._cues[kind] = number + (cue is not last), cue
         return self._cues[kind][0]
@@ -88,8 +96,8 @@ class Wire:
         return [self._piece(piece) for piece in pieces]
 
     def _piece(self, piece: Piece) -> object:
-        """It looks like its own picture, or else the drawing that it names, or else its glyph."""
-        known = piece.drawing in drawings.every_name()
+        """The page shows its own picture, or else its named drawing, or else its glyph."""
+        known = any(piece.drawing in names for names in symbols().values())
         return {
             "drawing": piece.drawing,
             "picture": piece.picture and describe_picture(piece.picture),
@@ -149,8 +157,8 @@ class Wire:
 
 
 def describe_picture(picture: Picture) -> object:
-    """The drawing that has the picture's name, or failing that its pixels."""
-    if isinstance(picture, Sprite) and picture.name in drawings.beside(picture.sheet):
+    """Return the drawing that has the picture's name, or else its pixels."""
+    if isinstance(picture, Sprite) and _has_a_drawing(picture):
         return {
             "drawing": picture.name,
             "colour": _paint(picture.tint),
@@ -168,3 +176,22 @@ def _paint(colour: int) -> str:
     red, green, blue = for_screen(colour)
     glare = max(0, green - max(red, blue // 2)) // 6
     return "#" + bytes(64 + channel * 3 // 4 for channel in (red, green - glare, blue)).hex()
+
+
+def drawing_sheets() -> list[Path]:
+    """Return the SVG files whose symbols pieces and pictures name: ours, and each game's."""
+    return [_DRAWINGS, *sorted(_DRAWINGS.parents[1].glob("games/*/drawings.svg"))]
+
+
+@cache
+def symbols() -> dict[Path, list[str]]:
+    """Return the names of the symbols in each sheet."""
+    texts = {sheet: sheet.read_text(encoding="utf-8") for sheet in drawing_sheets()}
+    return {sheet: re.findall(r'<symbol id="([^"]+)"', text) for sheet, text in texts.items()}
+
+
+def _has_a_drawing(sprite: Sprite) -> bool:
+    """Another game's drawing of the same name does not count."""
+    shared = sprite.sheet.parent == _DRAWINGS.parents[1] / "view"
+    sheet = _DRAWINGS if shared else sprite.sheet.with_name(_DRAWINGS.name)
+    return sprite.name in symbols().get(sheet, ())

@@ -1,0 +1,25 @@
+"""What the parents' page needs of the running box."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from companion.config.schema import Changes
+from companion.config.store import SettingsStore
+from companion.saves.store import SaveStore
+from companion.words.message import Value
+
+if TYPE_CHECKING:
+    from companion.system.findings import Finding
+
+
+@dataclass(frozen=True, kw_only=True)
+class WebContext:
+    """The parts of the running box that the parents' page uses."""
+
+    settings: SettingsStore
+    change_settings: Callable[[Changes], None]
+    """Saves new values and has the table apply them. Raises UserError."""
+    store: SaveStore
+    check: Callable[[], Iterable[tuple[Value, "Finding"]]]
+    """The doctor's checks, as far as they can be made during a game."""
