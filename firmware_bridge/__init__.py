@@ -1,1 +1,1 @@
-"""Shows text on a serial display, and ships the firmware of one. Knows no game."""
+"""Shows text on a serial display, and ships the firmware for one. No game code."""

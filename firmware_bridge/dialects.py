@@ -13,6 +13,8 @@ from firmware_bridge.screen import Size, lcd_rows, terminal_rows, width
 
 
 class Dialect(NamedTuple):
+    """How to draw on one kind of display, and its default size and speed."""
+
     paint: Callable[[Sequence[str], Size], bytes]
     size: Size  # unless the user gives one
     largest: Size

@@ -15,6 +15,8 @@ _ANNOUNCEMENT = re.compile(
 
 
 class Announcement(NamedTuple):
+    """A display's protocol version and size."""
+
     version: int
     size: Size
 
@@ -29,11 +31,12 @@ ASK = frame("ASK")
 
 
 def show(lines: Sequence[str], size: Size) -> bytes:
+    """Return the frame that draws `lines`."""
     return frame(f"SHOW {size.columns} {size.rows} {''.join(lcd_rows(lines, size))}")
 
 
 def read_announcement(line: bytes) -> Announcement | None:
-    """What the display says of itself in `line`, or None if that is anything else."""
+    """Parse a DISPLAY frame. Return None for any other line."""
     match = _ANNOUNCEMENT.fullmatch(line)
     if match is None:
         return None

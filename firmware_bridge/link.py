@@ -1,18 +1,96 @@
-"""One open connection to a display. Its calls block, so only the mirror's thread makes them."""
+"""Checks and opens a display's port, a device path or a pyserial URL, and writes screens to it."""
 
+import errno
 import io
+import re
 import select
 import time
 from contextlib import suppress
+from enum import StrEnum
+from urllib.parse import urlsplit
 
 import serial
 
-from firmware_bridge import frames, ports
+from firmware_bridge import frames
 from firmware_bridge.dialects import Dialect
 from firmware_bridge.screen import Size
 
+TIMEOUT = 1.0
+"""Seconds for which a display may neither read nor answer before it counts as lost."""
+
+
+class PortProblem(StrEnum):
+    """Why a port cannot be opened."""
+
+    MISSING = "missing"
+    PERMISSION = "permission"
+    BUSY = "busy"
+    UNUSABLE = "unusable"  # it is there, but does not work as a serial port
+
+
+_PROBLEMS = {
+    **dict.fromkeys((errno.EACCES, errno.EPERM), PortProblem.PERMISSION),
+    **dict.fromkeys((errno.EBUSY, errno.EAGAIN), PortProblem.BUSY),
+    **dict.fromkeys((errno.ENOENT, errno.ENODEV, errno.ENXIO), PortProblem.MISSING),
+}
+
+
+def probe(port: str) -> PortProblem | None:
+    """Why `port` cannot be opened now, or None if it can. A malformed URL raises ValueError."""
+    check_port(port)
+    try:
+        open_port(port, baud=9600).close()
+    except OSError as error:
+        if error.errno is None and _scheme(port):  # nobody listens there, or nothing matches
+            return PortProblem.MISSING
+        return _PROBLEMS.get(error.errno or 0, PortProblem.UNUSABLE)
+    return None
+
+
+def check_port(port: str) -> None:
+    """Raise ValueError if `port` could never be opened, whatever is plugged in."""
+    if not port or not port.isprintable():
+        raise ValueError(f"{port!r} is not a serial port: give a device path or a pyserial URL")
+    try:
+        _parse(port)
+    except (OSError, ValueError, TypeError, LookupError, re.error) as error:
+        if _scheme(port) == "hwgrep" and isinstance(error, serial.SerialException):
+            return  # a good pattern that matches no device yet
+        # pyserial stumbles while wording some refusals; the error before that one has the cause.
+        cause = error.__context__ if isinstance(error.__context__, ValueError) else error
+        reason = "an option has a bad value" if isinstance(cause, TypeError | KeyError) else cause
+        raise ValueError(f"{port!r} is not a valid serial URL: {reason}") from error
+
+
+def open_port(port: str, baud: int) -> serial.Serial:
+    """Open a port for this process alone."""
+    # RFC 2217 refuses a write timeout; its socket has one of its own.
+    write_timeout = None if _scheme(port) == "rfc2217" else TIMEOUT
+    return serial.serial_for_url(
+        port, baudrate=baud, timeout=TIMEOUT, write_timeout=write_timeout, exclusive=True
+    )
+
+
+def _parse(port: str) -> None:
+    unopened = serial.serial_for_url(port, do_not_open=True)
+    scheme = _scheme(port)
+    if scheme in ("socket", "rfc2217"):
+        address = urlsplit(port)
+        if not address.hostname or not address.port:
+            raise ValueError(f"expected {scheme}://HOST:PORT")
+    if scheme in ("socket", "rfc2217", "loop"):  # these read their options only when they open
+        unopened.from_url(port)  # type: ignore[attr-defined]
+    if not unopened.port:
+        raise ValueError("it names no device")
+
+
+def _scheme(port: str) -> str:
+    scheme, separator, _ = port.partition("://")
+    return scheme.lower() if separator else ""
+
+
 _BITS_PER_BYTE = 10  # with the start and stop bits
-_SHORTEST_NAP = 0.02
+_SHORTEST_SLEEP = 0.02
 _LONGEST_ANSWER = 128
 _MOST_STRAY_LINES = 16
 
@@ -22,8 +100,10 @@ class UnresponsiveError(Exception):
 
 
 class Link:
+    """An open connection to a display. Its calls block, so only the mirror's thread makes them."""
+
     def __init__(self, port: str, dialect: Dialect, size: Size, baud: int) -> None:
-        self._serial = ports.open_port(port, baud)
+        self._serial = open_port(port, baud)
         self._answers = dialect.answers
         self._greeting = dialect.greeting
         self._limit = size
@@ -64,6 +144,7 @@ class Link:
                 self._serial.reset_output_buffer()
 
     def close(self) -> None:
+        """Close the port, without waiting for a stalled display."""
         with suppress(Exception):  # an unplugged port fails in several unrelated ways
             if not self._drained():
                 self.discard_output()
@@ -79,12 +160,12 @@ class Link:
 
     def _drained(self) -> bool:
         # Not flush(): that waits for ever on a stalled display.
-        deadline = time.monotonic() + ports.PATIENCE
+        deadline = time.monotonic() + TIMEOUT
         while queued := getattr(self._serial, "out_waiting", 0):
             time_left = deadline - time.monotonic()
             if time_left <= 0:
                 return False
-            time.sleep(min(time_left, max(_SHORTEST_NAP, queued * self._seconds_per_byte)))
+            time.sleep(min(time_left, max(_SHORTEST_SLEEP, queued * self._seconds_per_byte)))
         return True
 
     def _writable(self) -> bool:
@@ -93,10 +174,10 @@ class Link:
             descriptor = self._serial.fileno()
         except io.UnsupportedOperation:
             return True
-        return bool(select.select([], [descriptor], [], ports.PATIENCE)[1])
+        return bool(select.select([], [descriptor], [], TIMEOUT)[1])
 
     def _announced_size(self) -> Size:
-        deadline = time.monotonic() + ports.PATIENCE
+        deadline = time.monotonic() + TIMEOUT
         for _ in range(_MOST_STRAY_LINES):
             line = self._serial.read_until(b"\n", _LONGEST_ANSWER)
             if announced := frames.read_announcement(line):

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from firmware_bridge.dialects import DIALECTS
-from firmware_bridge.link import Link, UnresponsiveError
-from firmware_bridge.ports import PortProblem, check_port, probe
+from firmware_bridge.link import Link, PortProblem, UnresponsiveError, check_port, probe
 from firmware_bridge.screen import Layout, Size
 
 __all__ = ["Mirror", "PortProblem", "probe"]
@@ -17,7 +16,7 @@ REFRESH = 1.0
 """Seconds after which an unchanged screen is sent again, for a display that was reset."""
 RETRY = 0.5
 """Seconds between attempts to reach a lost display."""
-FAREWELL = 0.5
+CLOSE_TIMEOUT = 0.5
 """Seconds that `close` gives the last screen."""
 
 _BAUDS = range(300, 4_000_001)
@@ -79,12 +78,12 @@ class Mirror:
             return self._progress.wait_for(lambda: self._shown is self._wanted, timeout)
 
     def close(self) -> None:
-        """Try to deliver the last screen, and return within FAREWELL whatever the display does."""
+        """Try to deliver the last screen, and return within CLOSE_TIMEOUT in any case."""
         if self._closing.is_set():
             return
         self._closing.set()
         self._woken.set()
-        self._thread.join(FAREWELL)
+        self._thread.join(CLOSE_TIMEOUT)
         if link := self._link:  # the thread is stuck, and will close it when its wait runs out
             link.discard_output()
 
@@ -110,7 +109,7 @@ class Mirror:
         while not self._closing.is_set():
             self._update()
             if self._lost:
-                self._closing.wait(RETRY)  # deaf to show(), so that presses cost nothing
+                self._closing.wait(RETRY)  # ignores show(), so that presses cost nothing
             elif not self._closing.is_set():
                 self._woken.wait(self._refresh_at - time.monotonic())
         if self._shown is not self._wanted and not self._lost:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 
 class Size(NamedTuple):
+    """A display's size, in characters."""
+
     columns: int
     rows: int
 

@@ -1,1 +1,1 @@
-"""Buttons, lights and a buzzer, on a Raspberry Pi or on their virtual twins. Knows no game."""
+"""Drivers for buttons, lights and a buzzer, on a Raspberry Pi or the simulator. No game code."""

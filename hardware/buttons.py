@@ -50,6 +50,7 @@ class Buttons:
         return {name for name, contact in self._contacts.items() if contact.is_active}
 
     def close(self) -> None:
+        """Release the pins."""
         self._inputs.close()
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from functools import cache, partial
 
-from hardware.machine import AxisRange, Machine, Watch
+from hardware.machine import AxisRange, Closable, Machine
 
 EVENT = struct.Struct("llHHi")  # struct input_event: two for the time, type, code and value
 SYNC, KEY, AXIS = 0, 1, 3
@@ -22,17 +22,18 @@ OnEdge = Callable[[str, bool], None]
 
 
 def device_of(control: str) -> str:
+    """Return the name of a control's device."""
     return control.partition(" on ")[2]
 
 
 def watch_controls(
     devices: Collection[str], machine: Machine, on_edge: OnEdge, *, exclusive: bool = False
-) -> Watch:
+) -> Closable:
     """Calls `on_edge(control, is_down)` for every control of these devices, on another thread."""
     return machine.watch_inputs(devices, partial(_Device, on_edge), exclusive=exclusive)
 
 
-def watch_buttons(buttons: Mapping[str, str], machine: Machine, on_edge: OnEdge) -> Watch:
+def watch_buttons(buttons: Mapping[str, str], machine: Machine, on_edge: OnEdge) -> Closable:
     """Calls `on_edge(button, is_down)`. `buttons` has the button that each control stands for."""
 
     def translate(control: str, is_down: bool) -> None:

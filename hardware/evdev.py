@@ -30,13 +30,15 @@ log = logging.getLogger(__name__)
 
 
 class InputDevice(NamedTuple):
+    """An event device, as sysfs describes it."""
+
     node: Path
     name: str
     removable: bool
 
 
 def list_devices(root: Path) -> list[InputDevice]:
-    """Anyone may look. Names are tidied, so that they can stand in the settings."""
+    """List the input devices, with names tidied for the settings. It needs no permission."""
     devices = []
     for folder in sorted(root.glob("sys/class/input/event[0-9]*")):
         with suppress(OSError):  # It has just been unplugged.
@@ -61,6 +63,7 @@ class InputWatcher:
         self._root, self._names = root, names
         self._on_plugged, self._exclusive = on_plugged, exclusive
         self._open: dict[Path, tuple[int, InputListener]] = {}
+        self._ungrabbed: set[int] = set()
         self._refused: set[Path] = set()
         self._stop, self._ask_to_stop = os.pipe()
         self._selector = selectors.DefaultSelector()
@@ -70,6 +73,7 @@ class InputWatcher:
         self._thread.start()
 
     def close(self) -> None:
+        """Stop the thread, and close every device."""
         os.close(self._ask_to_stop)
         self._thread.join()
         for node in list(self._open):
@@ -97,12 +101,15 @@ class InputWatcher:
                     if node not in self._refused:
                         log.warning("Cannot read %s yet: %s", name, error)
                     self._refused.add(node)
+        for device in list(self._ungrabbed):
+            with suppress(OSError):  # Another program has it: try again at the next scan.
+                fcntl.ioctl(device, GRAB, 1)
+                self._ungrabbed.remove(device)
 
     def _add(self, node: Path, name: str) -> None:
         device = os.open(node, os.O_RDONLY | os.O_NONBLOCK)
         if self._exclusive:
-            with suppress(OSError):  # Another program has it, and may let go.
-                fcntl.ioctl(device, GRAB, 1)
+            self._ungrabbed.add(device)
         self._selector.register(device, selectors.EVENT_READ, node)
         self._open[node] = device, self._on_plugged(name, partial(_axis_range, device))
         self._refused.discard(node)
@@ -122,6 +129,7 @@ class InputWatcher:
     def _drop(self, node: Path) -> None:
         device, listener = self._open.pop(node)
         self._selector.unregister(device)
+        self._ungrabbed.discard(device)
         os.close(device)
         listener.unplugged()
 

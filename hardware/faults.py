@@ -1,4 +1,4 @@
-"""Why hardware could not be opened. The application words the cures."""
+"""Why hardware could not be opened. `companion.system.cures` has the advice for each fault."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,6 +6,8 @@ from enum import Enum, auto
 
 
 class Fault(Enum):
+    """The kinds of failure that have a cure of their own."""
+
     SPI_OFF = auto()
     SPI_PERMISSION = auto()
     SPI_BUFFER = auto()

@@ -1,4 +1,4 @@
-"""gpiozero's pins on lgpio, mended. Import this only after `hardware.pi.import_lgpio()`."""
+"""Fixes to gpiozero's lgpio pins. Import this only after `hardware.pi.import_lgpio()`."""
 
 import math
 from collections import defaultdict
@@ -58,6 +58,8 @@ class WavePin(LGPIOPin):  # type: ignore[misc]
 
 
 class PinFactory(LGPIOFactory):  # type: ignore[misc]
+    """A factory of `WavePin` that shares no state with other factories."""
+
     def __init__(self, chip: int, root: Path) -> None:
         self._root = root
         super().__init__(chip=chip)
@@ -73,7 +75,7 @@ class PinFactory(LGPIOFactory):  # type: ignore[misc]
         super().reserve_pins(requester, *names)
 
     def _get_revision(self) -> int:
-        """gpiozero lays out the header by this, even given a chip, and seeks it under /."""
+        """Read the board's revision under `root`: gpiozero needs it even when given a chip."""
         try:
             revision = (self._root / "proc/device-tree/system/linux,revision").read_bytes()
         except FileNotFoundError:

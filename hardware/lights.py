@@ -20,7 +20,7 @@ Colours = Sequence[int]
 
 
 class Lights(ABC):
-    """Made by `open_lights`. For use by one thread at a time."""
+    """The LEDs of a box. Create it with `open_lights`, and use it from one thread at a time."""
 
     refresh_seconds: float | None = None  # how often to show an unchanged frame again, if ever
 
@@ -51,7 +51,7 @@ class Lights(ABC):
             self._blank()
 
     def close(self) -> None:
-        """Put everything out, and let go of the bus and the pins."""
+        """Turn every LED off, and release the bus and the pins."""
         if not self._closed:
             self._closed = True
             with self._resources:
@@ -122,6 +122,24 @@ class _MonochromeLights(Lights):
             self._device.set_up(self._cap.intensity(leds.count(255), level))
 
 
+class _SenseHatLights(Lights):
+    """The Sense HAT's matrix: 32 levels a channel, behind the kernel's gamma table."""
+
+    def __init__(self, wiring: Wiring, machine: Machine, resources: ExitStack) -> None:
+        from hardware.sense_hat import encode
+
+        super().__init__(wiring, resources)
+        self._encode = encode
+        self._framebuffer = resources.enter_context(closing(machine.open_framebuffer()))
+        self._pixel_of_led = sorted(range(64), key=matrix_chain(wiring).__getitem__)
+        self._steps = power.full_steps(wiring)
+        self._blank()
+
+    def _draw(self, matrix: Colours, ring: Colours, tray: Colours, level: float) -> None:
+        pixels = (matrix[pixel] for pixel in self._pixel_of_led)
+        self._framebuffer.write(self._encode(pixels, self._steps * level))
+
+
 def open_lights(wiring: Wiring, machine: Machine) -> Lights:
     """Open the lights, all dark. A cap below `power.least_milliamps` is a ValueError."""
     least = power.least_milliamps(wiring)
@@ -132,12 +150,8 @@ def open_lights(wiring: Wiring, machine: Machine) -> Lights:
     resources = ExitStack()
     try:
         with opening("the lights"):
-            if wiring.build == SENSE_HAT:
-                from hardware.sense_hat import SenseHatLights
-
-                return SenseHatLights(wiring, machine, resources)
-            build = _MonochromeLights if wiring.monochrome else _ColourLights
-            return build(wiring, machine, resources)
+            builds = {SENSE_HAT: _SenseHatLights, "max7219": _MonochromeLights}
+            return builds.get(wiring.build, _ColourLights)(wiring, machine, resources)
     except BaseException:
         resources.close()
         raise

@@ -34,6 +34,8 @@ class _WithoutExitHook(device):  # type: ignore[misc]
 
 
 class Ws2812(ws2812, _WithoutExitHook):  # type: ignore[misc]
+    """A chain of WS2812B, driven through SPI."""
+
     def __init__(self, spi: Spi, chain: list[int]) -> None:
         ws2812.__init__(self, SpiBackend(spi), cascaded=len(chain), mapping=chain)
 
@@ -42,6 +44,8 @@ class Ws2812(ws2812, _WithoutExitHook):  # type: ignore[misc]
 
 
 class Apa102(apa102, _WithoutExitHook):  # type: ignore[misc]
+    """A chain of APA102 or SK9822."""
+
     # luma ends a frame with too few clocks for the SK9822, which is often sold as an APA102.
     _LATCH = bytes(4)
 
@@ -54,6 +58,8 @@ class Apa102(apa102, _WithoutExitHook):  # type: ignore[misc]
 
 
 class Max7219(max7219, _WithoutExitHook):  # type: ignore[misc]
+    """A chain of 8×8 MAX7219 blocks."""
+
     def __init__(self, spi: Spi, blocks: int) -> None:
         """Its picture is the blocks one above the other, in the order of their chain."""
         max7219.__init__(self, _Serial(spi), width=8, height=8 * blocks, contrast=0)

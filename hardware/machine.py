@@ -4,30 +4,35 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any, Protocol
 
 
-class Spi(Protocol):
+class Closable(Protocol):
+    """A device, or a watch on devices, that must be closed."""
+
+    def close(self) -> None:
+        """Release it."""
+
+
+class Spi(Closable, Protocol):
     """The part of `spidev.SpiDev` that the drivers use."""
 
     def writebytes2(self, data: bytes, /) -> None:
         """Send `data` in one transfer, under one chip select."""
 
-    def close(self) -> None: ...
 
-
-class I2c(Protocol):
+class I2c(Closable, Protocol):
     """The part of `smbus2.SMBus` that the drivers use. A chip that is not there is an OSError."""
 
-    def read_i2c_block_data(self, address: int, register: int, length: int, /) -> list[int]: ...
+    def read_i2c_block_data(self, address: int, register: int, length: int, /) -> list[int]:
+        """Read `length` registers from `register` on."""
 
-    def write_i2c_block_data(self, address: int, register: int, data: Sequence[int], /) -> None: ...
+    def write_i2c_block_data(self, address: int, register: int, data: Sequence[int], /) -> None:
+        """Write registers from `register` on."""
 
-    def close(self) -> None: ...
 
+class Framebuffer(Closable, Protocol):
+    """The Sense HAT's pixels."""
 
-class Framebuffer(Protocol):
     def write(self, pixels: bytes, /) -> None:
         """Replace the whole picture."""
-
-    def close(self) -> None: ...
 
 
 class InputListener(Protocol):
@@ -36,17 +41,14 @@ class InputListener(Protocol):
     def hear(self, events: bytes, /) -> None:
         """Take one or more of the kernel's `struct input_event`."""
 
-    def unplugged(self) -> None: ...
+    def unplugged(self) -> None:
+        """Take note that the device has gone."""
 
 
 AxisRange = Callable[[int], tuple[int, int]]
 """The least and greatest value of one of a device's axes."""
 OnPlugged = Callable[[str, AxisRange], InputListener]
-"""Is given the device's name."""
-
-
-class Watch(Protocol):
-    def close(self) -> None: ...
+"""Is called with the name of a device that has been plugged in."""
 
 
 class Machine(Protocol):
@@ -56,18 +58,19 @@ class Machine(Protocol):
     def pin_factory(self) -> Any:
         """The gpiozero factory that every device is given, so that none uses the global one."""
 
-    def open_spi(self, hz: int) -> Spi: ...
+    def open_spi(self, hz: int) -> Spi:
+        """Open SPI0 at a clock of `hz`."""
 
     def open_i2c(self) -> I2c:
-        """Raises OSError."""
+        """Open the header's I²C bus, or raise OSError."""
 
     def open_framebuffer(self) -> Framebuffer:
-        """The Sense HAT's."""
+        """Open the Sense HAT's framebuffer."""
 
     def watch_inputs(
         self, names: Collection[str], on_plugged: OnPlugged, *, exclusive: bool
-    ) -> Watch:
+    ) -> Closable:
         """Follow the input devices with these names. With `exclusive`, nothing else hears them."""
 
     def close(self) -> None:
-        """Let go of the pins. Close the devices first."""
+        """Release the pins. Close the devices first."""

@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import Any
 
 from hardware.faults import Fault, HardwareError, opening
-from hardware.machine import Framebuffer, I2c, Machine, OnPlugged, Spi, Watch
+from hardware.machine import Closable, Framebuffer, I2c, Machine, OnPlugged, Spi
 
 SYSTEM_ROOT = Path("/")
 SPI_DEVICE = "dev/spidev0.0"
@@ -49,6 +49,7 @@ def import_lgpio() -> ModuleType:
 
 
 def import_spidev() -> ModuleType:
+    """Import the system's spidev module."""
     with opening("spidev"):
         return _import("spidev", "SpiDev", Fault.SPIDEV_MISSING, Fault.SPIDEV_MISSING)
 
@@ -105,6 +106,8 @@ def open_spidev(hz: int, root: Path = SYSTEM_ROOT) -> Spi:
 
 
 class Pi(Machine):
+    """The Raspberry Pi that this runs on."""
+
     def __init__(self, root: Path = SYSTEM_ROOT) -> None:
         self._root = root
         chip = find_gpiochip(root)
@@ -126,13 +129,13 @@ class Pi(Machine):
         return SMBus(str(self._root / I2C_DEVICE))
 
     def open_framebuffer(self) -> Framebuffer:
-        from hardware.framebuffer import SenseHatFramebuffer
+        from hardware.sense_hat import SenseHatFramebuffer
 
         return SenseHatFramebuffer(self._root)
 
     def watch_inputs(
         self, names: Collection[str], on_plugged: OnPlugged, *, exclusive: bool
-    ) -> Watch:
+    ) -> Closable:
         from hardware.evdev import InputWatcher
 
         return InputWatcher(self._root, names, on_plugged, exclusive=exclusive)
@@ -158,11 +161,11 @@ class _WholeWrites:
         self._device.close()
 
 
-def _import(name: str, needed: str, missing: Fault, hollow: Fault) -> ModuleType:
+def _import(name: str, needed: str, missing: Fault, stub: Fault) -> ModuleType:
     try:
         module = importlib.import_module(name)
     except ImportError as error:
         raise HardwareError(missing, str(error)) from error
     if not hasattr(module, needed):
-        raise HardwareError(hollow, getattr(module, "__file__", None) or name)
+        raise HardwareError(stub, getattr(module, "__file__", None) or name)
     return module

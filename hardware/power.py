@@ -48,7 +48,7 @@ def gain(wiring: Wiring) -> float:
 
 
 def useful_brightness(wiring: Wiring) -> float:
-    """Asking for more than this changes nothing."""
+    """The highest brightness setting that still makes a difference."""
     if wiring.build == SENSE_HAT:
         return Wiring.brightness
     design_milliamps = DESIGN_LOAD * _full_milliamps(wiring)
@@ -78,7 +78,7 @@ class ColourCap:
         self._gain, self._floor, self._budget = gain(wiring), floor(wiring), _budget(wiring)
 
     def dim(self, colours: Iterable[int], level: float) -> bytes:
-        """The red, green and blue of each."""
+        """Return the red, green and blue bytes of each colour, dimmed to stay within the cap."""
         least = self._floor
         dimmed = b"".join(map(_dimmer(self._gain * level, least), colours))
         total = sum(dimmed)
@@ -99,6 +99,7 @@ class IntensityCap:
         self._budget = _spare_milliamps(wiring) * MAX7219_STEPS // MAX7219_LED_MILLIAMPS
 
     def intensity(self, lit: int, level: float) -> int:
+        """Return the intensity that keeps `lit` LEDs within the cap, at the dimmer's `level`."""
         steps = min(int(self._gain * level * MAX7219_STEPS), self._budget // max(lit, 1))
         return max(0, (steps - 1) // 2)
 
@@ -121,7 +122,7 @@ def _budget(wiring: Wiring) -> int:
 
 @lru_cache(maxsize=4)
 def _dimmer(factor: float, least: int) -> Callable[[int], bytes]:
-    """It is called for every LED, and a cache is quickest with one whole number for its key."""
+    """Return a cached `_dimmed`: it runs for every LED, and a single integer key is fastest."""
     return lru_cache(maxsize=2048)(partial(_dimmed, factor, least))
 
 

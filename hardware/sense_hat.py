@@ -1,40 +1,68 @@
-"""The Sense HAT's matrix: 32 levels a channel, behind the kernel's gamma table."""
+"""The Sense HAT's matrix, which the kernel offers as a framebuffer of 8×8 pixels in RGB565."""
 
+import fcntl
 import math
+import os
 import struct
-from contextlib import ExitStack, closing
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
+from pathlib import Path
 
-from hardware import power
-from hardware.layout import matrix_chain
-from hardware.lights import Colours, Lights
-from hardware.machine import Machine
-from hardware.wiring import Wiring
+from hardware.faults import Fault, HardwareError, opening
 
+NAME = "RPi-Sense FB"
+_RESET_GAMMA, _USUAL_GAMMA = 0xF102, 0
 _GAMMA = bytes.fromhex("0000000000000101 0202030304050607 08090a0b0c0e0f11 12141517191b1d1f")
-"""The level that an LED gets for each 5-bit value. The lowest six are dark."""
+"""The kernel's level for a Sense HAT LED, for each 5-bit value. The lowest six are dark."""
 _VALUE_FOR_LEVEL = [
     min(range(32), key=lambda value: abs(_GAMMA[value] - level)) for level in range(32)
 ]
 _FRAME = struct.Struct("=64H")
 
 
-class SenseHatLights(Lights):
-    def __init__(self, wiring: Wiring, machine: Machine, resources: ExitStack) -> None:
-        super().__init__(wiring, resources)
-        self._framebuffer = resources.enter_context(closing(machine.open_framebuffer()))
-        self._pixel_of_led = sorted(range(64), key=matrix_chain(wiring).__getitem__)
-        self._steps = power.full_steps(wiring)
-        self._blank()
+def find_sense_hat(root: Path) -> Path | None:
+    """Return the framebuffer's device. Its number depends on whether a screen is plugged in."""
+    for folder in sorted(root.glob("sys/class/graphics/fb[0-9]*")):
+        with suppress(OSError):
+            if (folder / "name").read_text(errors="replace").strip() == NAME:
+                return root / "dev" / folder.name
+    return None
 
-    def _draw(self, matrix: Colours, ring: Colours, tray: Colours, level: float) -> None:
-        words = (_rgb565(matrix[pixel], self._steps * level) for pixel in self._pixel_of_led)
-        self._framebuffer.write(_FRAME.pack(*words))
+
+class SenseHatFramebuffer:
+    """The open framebuffer. Opening it draws nothing."""
+
+    def __init__(self, root: Path) -> None:
+        node = find_sense_hat(root)
+        if node is None:
+            raise HardwareError(Fault.NO_SENSE_HAT, NAME)
+        with opening(str(node)):
+            try:
+                self._device = os.open(node, os.O_WRONLY)
+            except PermissionError as error:
+                raise HardwareError(Fault.FRAMEBUFFER_PERMISSION, str(node)) from error
+        # The kernel keeps the table that the last program left. A driver with none is no worse.
+        with suppress(OSError):
+            fcntl.ioctl(self._device, _RESET_GAMMA, _USUAL_GAMMA)
+
+    def write(self, pixels: bytes) -> None:
+        """Replace the whole picture."""
+        os.pwrite(self._device, pixels, 0)
+
+    def close(self) -> None:
+        """Close the device. The LEDs keep their last picture."""
+        os.close(self._device)
+
+
+def encode(colours: Iterable[int], steps: float) -> bytes:
+    """Return the framebuffer's bytes for 64 colours. A full channel is shown at level `steps`."""
+    return _FRAME.pack(*(_rgb565(colour, steps) for colour in colours))
 
 
 @lru_cache(maxsize=1024)
 def _rgb565(colour: int, steps: float) -> int:
-    """The strongest channel is rounded up, which keeps faint colours lit and apart."""
+    """Round the strongest channel up, so that faint colours stay lit and distinct."""
     channels = colour.to_bytes(3)
     strongest = max(channels)
     level = math.ceil(strongest * steps / 255)

@@ -1,4 +1,4 @@
-"""A machine with mock pins and a virtual bus, on which the real drivers run."""
+"""A machine with mock pins and virtual devices, on which the real drivers run."""
 
 import errno
 import threading
@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
-from hardware import twins
-from hardware.machine import Framebuffer, I2c, Machine, OnPlugged, Spi, Watch
+from hardware import virtual_leds
+from hardware.machine import Closable, Framebuffer, I2c, Machine, OnPlugged, Spi
 from hardware.wiring import SENSE_HAT, Wiring
 
 if TYPE_CHECKING:
@@ -29,8 +29,8 @@ class Seen:
     tray: list[int] = field(default_factory=list)  # in reading order
 
 
-class VirtualBus:
-    """Counts writes and keeps the latest. `on_write` is called with each, by the writer."""
+class VirtualBus(Spi):
+    """An SPI bus that counts writes, keeps the latest, and passes each to `on_write`."""
 
     def __init__(self) -> None:
         self.hz = 0
@@ -55,7 +55,7 @@ class VirtualBus:
         """LEDs go on showing what they were last sent."""
 
 
-class _ForgetfulPin(MockPWMPin):  # type: ignore[misc]
+class _ShortHistoryPin(MockPWMPin):  # type: ignore[misc]
     states: Any
 
     def clear_states(self) -> None:
@@ -64,12 +64,12 @@ class _ForgetfulPin(MockPWMPin):  # type: ignore[misc]
 
 
 class Simulator(Machine):
-    """The player's side of a box: fingers on its buttons, eyes on its lights, an ear."""
+    """A simulated box: press its buttons, look at its lights and listen to its piezo."""
 
     def __init__(self) -> None:
         self.bus = VirtualBus()
-        self.i2c: I2c | None = None  # A twin plugs itself in here.
-        self._factory = MockFactory(revision="a02082", pin_class=_ForgetfulPin)  # any 40-pin Pi
+        self.i2c: I2c | None = None  # A VirtualTray puts itself here.
+        self._factory = MockFactory(revision="a02082", pin_class=_ShortHistoryPin)  # any 40-pin Pi
         # Made now, so that two threads cannot each make their own; gpiozero's look-up is slow too.
         self._pins = {number: self._factory.pin(number) for number in range(28)}
 
@@ -83,12 +83,14 @@ class Simulator(Machine):
 
     @cached_property
     def framebuffer(self) -> "VirtualFramebuffer":
+        """The Sense HAT's pixels, created on first use."""
         from hardware.virtual_devices import VirtualFramebuffer
 
         return VirtualFramebuffer()
 
     @cached_property
     def inputs(self) -> "VirtualInputs":
+        """The stick and the USB buttons, created on first use."""
         from hardware.virtual_devices import VirtualInputs
 
         return VirtualInputs()
@@ -103,7 +105,7 @@ class Simulator(Machine):
 
     def watch_inputs(
         self, names: Collection[str], on_plugged: OnPlugged, *, exclusive: bool
-    ) -> Watch:
+    ) -> Closable:
         self.inputs.watch(names, on_plugged)
         return self.inputs
 
@@ -111,9 +113,11 @@ class Simulator(Machine):
         self._factory.close()
 
     def press(self, pin: int) -> None:
+        """Join `pin` to ground."""
         self._pins[pin].drive_low()
 
     def release(self, pin: int) -> None:
+        """Let `pin` go high."""
         self._pins[pin].drive_high()
 
     def tone(self, pin: int) -> float | None:
@@ -122,26 +126,28 @@ class Simulator(Machine):
         return piezo.frequency if 0 < piezo.state < 1 else None
 
     def look(self, wiring: Wiring) -> Seen:
-        """What LEDs that are wired as `wiring` show now. Any thread may look."""
+        """Decode what LEDs wired as `wiring` show now. Safe on any thread."""
         writes = self.bus.latest()
         last = writes[-1] if writes else b""
         strip: list[int] = []
         if wiring.build == "ws2812":
-            chain = twins.ws2812_chain(last, self.bus.hz, wiring)
-            matrix, ring, strip = twins.cut_chain(chain, wiring)
+            chain = virtual_leds.ws2812_chain(last, self.bus.hz, wiring)
+            matrix, ring, strip = virtual_leds.cut_chain(chain, wiring)
         elif wiring.build == "apa102":
-            matrix, ring, strip = twins.cut_chain(twins.apa102_chain(last, wiring), wiring)
+            matrix, ring, strip = virtual_leds.cut_chain(
+                virtual_leds.apa102_chain(last, wiring), wiring
+            )
         elif wiring.build == SENSE_HAT:
             matrix, ring = self.framebuffer.leds(), []
         else:
-            matrix = twins.max7219_panel(writes, wiring)
+            matrix = virtual_leds.max7219_panel(writes, wiring)
             ring = [self._plain_led(pin) for pin in wiring.ring_pins[: wiring.ring_size]]
         return Seen(
-            twins.mounted_matrix(matrix, wiring),
-            twins.mounted_ring(ring, wiring),
+            virtual_leds.mounted_matrix(matrix, wiring),
+            virtual_leds.mounted_ring(ring, wiring),
             [strip[led] for led in wiring.tray_leds],
         )
 
     def _plain_led(self, number: int) -> int:
         pin = self._pins[number]
-        return twins.RED if pin.function == "output" and pin.state else 0
+        return virtual_leds.RED if pin.function == "output" and pin.state else 0

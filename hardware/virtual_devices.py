@@ -1,21 +1,19 @@
-"""Twins of the kernel's own devices: the Sense HAT's framebuffer, and input devices."""
+"""The simulator's versions of the kernel's devices: the Sense HAT's framebuffer, and inputs."""
 
 import struct
 from collections.abc import Collection
 
 from hardware.controls import AXIS, EVENT, KEY, REPORT, SYNC, device_of
-from hardware.machine import InputListener, OnPlugged
+from hardware.machine import Framebuffer, InputListener, OnPlugged
 
-# fmt: off
-_KERNEL_GAMMA = (
-    0, 0, 0, 0, 0, 0, 1, 1, 2, 2, 3, 3, 4, 5, 6, 7,
-    8, 9, 10, 11, 12, 14, 15, 17, 18, 20, 21, 23, 25, 27, 29, 31,
-)
-# fmt: on
+_KERNEL_GAMMA = [0, 0, 0, 0, 0, 0, 1, 1, 2, 2, 3, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 14, 15, 17, 18]
+_KERNEL_GAMMA += [20, 21, 23, 25, 27, 29, 31]
 _LEAST, _CENTRE, _GREATEST = 0, 127, 255
 
 
-class VirtualFramebuffer:
+class VirtualFramebuffer(Framebuffer):
+    """The Sense HAT's framebuffer, in memory."""
+
     def __init__(self) -> None:
         self.pixels = bytes(128)
 
@@ -26,7 +24,7 @@ class VirtualFramebuffer:
         """LEDs go on showing what they were last sent."""
 
     def leds(self) -> list[int]:
-        """Row by row. The kernel takes five bits of each channel, through its gamma table."""
+        """Return the colours row by row, after the kernel's gamma table."""
         return [
             int.from_bytes(_KERNEL_GAMMA[word >> shift & 31] * 255 // 31 for shift in (11, 6, 0))
             for word in struct.unpack("=64H", self.pixels)
@@ -34,21 +32,24 @@ class VirtualFramebuffer:
 
 
 class VirtualInputs:
-    """A device is plugged in by being used. Its events are heard at once, on the same thread."""
+    """Input devices. Using one plugs it in; its events are delivered on the caller's thread."""
 
     def __init__(self) -> None:
         self._watch: tuple[Collection[str], OnPlugged] | None = None
         self._listeners: dict[str, InputListener] = {}
 
     def watch(self, names: Collection[str], on_plugged: OnPlugged) -> None:
+        """Deliver the events of the named devices from now on."""
         self._watch = names, on_plugged
 
     def close(self) -> None:
+        """Unplug every device."""
         self._watch = None
         for name in list(self._listeners):
             self.unplug(name)
 
     def set(self, control: str, is_down: bool) -> None:
+        """Press or release a control."""
         name = device_of(control)
         if self._watch and name in self._watch[0]:
             if name not in self._listeners:
@@ -56,12 +57,13 @@ class VirtualInputs:
             self._listeners[name].hear(events_for(control, is_down))
 
     def unplug(self, name: str) -> None:
+        """Unplug one device."""
         if listener := self._listeners.pop(name, None):
             listener.unplugged()
 
 
 def events_for(control: str, is_down: bool) -> bytes:
-    """What the kernel reports when a control goes down or comes up."""
+    """Return the kernel's events for a control that goes down or up."""
     kind, code, *_ = control.split()
     if kind == "key":
         event = KEY, int(code), int(is_down)

@@ -31,7 +31,7 @@ _SENSE_HAT_PINS = (2, 3, 8, 23, 24, 25)  # I²C, and the lines to its microcontr
 
 
 def stick_controls(rotation: int) -> dict[str, str]:
-    """The button that each control of the Sense HAT's stick stands for. It turns with the HAT."""
+    """Map the controls of the Sense HAT's stick to buttons, for a HAT turned by `rotation`."""
     arrows, turns = list(_STICK_KEYS), rotation // 90
     keys = dict(zip(_STICK_KEYS.values(), arrows[turns:] + arrows[:turns], strict=True))
     return {f"key {key} on {STICK}": name for key, name in ({_STICK_PRESS: "go"} | keys).items()}
@@ -94,6 +94,7 @@ class Wiring:
 
     @property
     def monochrome(self) -> bool:
+        """Whether the lights are MAX7219 blocks and plain LEDs."""
         return self.build == "max7219"
 
     @property
@@ -103,21 +104,23 @@ class Wiring:
 
     @property
     def tile_shape(self) -> tuple[int, int]:
-        """Its width and height, before `rotation`."""
+        """A tile's width and height, before `rotation`."""
         size = self.matrix_size
         return size // 2 if self.tiles == 4 else size, size // 2 if self.tiles > 1 else size
 
     @property
     def matrix_leds(self) -> int:
+        """The number of LEDs in the matrix."""
         return self.matrix_size * self.matrix_size
 
     @property
     def leds(self) -> int:
-        """Of the matrix and the ring."""
+        """The number of LEDs in the matrix and the ring."""
         return self.matrix_leds + self.ring_size
 
     @property
     def chain_length(self) -> int:
+        """The number of LEDs along a colour chain, with the hidden ones and the tray's."""
         return self.hidden_leds + self.leds + len(self.tray_leds)
 
     def _check(self) -> None:

@@ -29,15 +29,18 @@ class SpiBackend:
         self._spi = spi
 
     def new_ws2811_t(self) -> "list[array[int]]":
+        """Create the two channels."""
         return [array("I"), array("I")]
 
     def ws2811_channel_t_count_set(self, channel: "array[int]", count: int) -> None:
+        """Set a channel's number of LEDs."""
         channel[:] = array("I", [0] * count)
 
     ws2811_channel_get = staticmethod(operator.getitem)
     ws2811_led_set = staticmethod(operator.setitem)  # called for each LED, so worth having in C
 
     def ws2811_render(self, channels: "list[array[int]]") -> int:
+        """Send channel 0 as one SPI write."""
         words = channels[0].tobytes()
         wire = bytearray(3 * len(channels[0]))
         for place, offset in enumerate(_GRB_OFFSETS):

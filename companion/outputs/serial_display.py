@@ -16,6 +16,8 @@ _PAGE_SECONDS, _INSTANT = 1.2, 1e-6
 
 
 class SerialDisplay:
+    """The output that sends the game's text to a serial display."""
+
     def __init__(self, port: str, display: Display, translate: Translator) -> None:
         try:
             self.mirror = Mirror(
@@ -29,6 +31,7 @@ class SerialDisplay:
         self._shown: object = None
 
     def show(self, moment: Moment, now: float) -> float | None:
+        """Send the moment if its text has changed. Return when its next page is due, if any."""
         view, page = moment.view, _page(moment, now)
         # Only a terminal draws the cursor on the board.
         cursor = moment.cursor if self._is_a_terminal else None
@@ -45,6 +48,7 @@ class SerialDisplay:
         return None if page is None else moment.since + (page + 1) * _PAGE_SECONDS
 
     def close(self) -> None:
+        """Deliver the last screen, and close the port."""
         self.mirror.close()
 
 

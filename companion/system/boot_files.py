@@ -14,13 +14,14 @@ BACKUP_SUFFIX = ".before-companion"
 
 
 def read(root: Path, name: str) -> str:
-    """Raises UserError unless the file is whole, and its backup too if it has one."""
+    """Return a boot file's text. Raise UserError if it or its backup is damaged."""
     if problem := damage(root, name):
         raise UserError(problem)
     return host.read(root / name) or ""
 
 
 def backup(root: Path, name: str) -> str | None:
+    """Return the copy made before setup first changed the file, if there is one."""
     return host.read(root / (name + BACKUP_SUFFIX))
 
 
@@ -39,7 +40,7 @@ def damage(root: Path, name: str) -> Message | None:
     if not (root / name).exists() and not has_copy:
         return say("Cannot read /{file}. Use Raspberry Pi OS, Bookworm or later.", file=name)
     problem = say("/{file} is damaged. Do not reboot yet: the Pi may not start.", file=name)
-    return verbatim(problem, _mending(root, name, copy))
+    return verbatim(problem, _repair_advice(root, name, copy))
 
 
 def _is_whole(name: str, text: str | None) -> bool:
@@ -50,7 +51,7 @@ def _is_whole(name: str, text: str | None) -> bool:
     return bool(config_txt.without_block(text).strip())
 
 
-def _mending(root: Path, name: str, copy: str | None) -> Message:
+def _repair_advice(root: Path, name: str, copy: str | None) -> Message:
     if _is_whole(name, copy):
         return say(
             "Put its backup in its place: `sudo cp /{backup} /{file} && sync`.",
@@ -71,7 +72,7 @@ REBOOT = say("The boot settings are right, but not yet in use. Run `sudo reboot`
 
 
 def changed_since(root: Path, name: str) -> bool:
-    """Whether the file is newer than this boot. If that cannot be told, it may be."""
+    """Return whether the file is newer than this boot, or True if that is unknown."""
     boot = re.search(r"^btime (\d+)", host.read(root / "proc/stat") or "", re.M)
     try:
         return not boot or (root / name).stat().st_mtime >= int(boot[1])
@@ -80,7 +81,7 @@ def changed_since(root: Path, name: str) -> bool:
 
 
 def add_to_config(lines: list[str], root: Path, rivals: Sequence[Line] | None = None) -> Message:
-    """For `lines` that have had no effect. The `rivals` may be why; by default, any overlay."""
+    """Advise on `lines` that are not in effect. `rivals` (by default, overlays) may be why."""
     settings = config_txt.in_force(root)
     if missing := config_txt.lacking(root, model_of(root), lines):
         advice = say(
@@ -93,23 +94,24 @@ def add_to_config(lines: list[str], root: Path, rivals: Sequence[Line] | None = 
         return verbatim(*(say("It is set otherwise by {line}.", line=n) for n in against), advice)
     if any(changed_since(root, each.line.file) for each in settings.values()):
         return REBOOT
-    return _unheeded(config_txt.added_devices(root) if rivals is None else rivals)
+    return _no_effect(config_txt.added_devices(root) if rivals is None else rivals)
 
 
-def cmdline_unheeded(root: Path, name: str) -> Message:
-    """For a command line that is right in its file, but not in the kernel."""
+def cmdline_ignored(root: Path, name: str) -> Message:
+    """Advise on a command line that is right in its file, but not in the running kernel."""
     if changed_since(root, name):
         return REBOOT
-    return _unheeded(config_txt.lines_about(root, "cmdline|os_prefix"))
+    return _no_effect(config_txt.lines_about(root, "cmdline|os_prefix"))
 
 
 def suspect(lines: Sequence[Line]) -> Message:
+    """Advise commenting out one of `lines`."""
     quoted = [_quoted(line) for line in dict.fromkeys(lines)]
     either = [part for line in quoted for part in (say("or"), line)][1:]
     return say("Suspect {lines}: put a # before it, and reboot.", lines=tuple(either))
 
 
-def _unheeded(rivals: Sequence[Line]) -> Message:
+def _no_effect(rivals: Sequence[Line]) -> Message:
     # A Pi has no clock of its own, so the files' age may mislead.
     problem = say(
         "The boot settings are right. Unless you have changed them since the Pi started, a reboot"

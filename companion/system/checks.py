@@ -23,25 +23,25 @@ from companion.system.sound import check_speech
 from companion.words.message import Value, say
 from hardware import pi
 from hardware.faults import Fault, HardwareError
-from hardware.framebuffer import find_sense_hat
 from hardware.lights import SPI_HZ
+from hardware.sense_hat import find_sense_hat
 from hardware.wiring import SENSE_HAT
 
 Checks = Iterator[tuple[Value, Finding]]
-"""Each topic with its finding. One that an earlier fault makes moot is left out."""
+"""Each topic with its finding. A check that depends on a failed one is left out."""
 
 _CLOCK_RIVALS = "core_freq|gpu_freq|force_turbo|hdmi_enable_4kp60|enable_tvout"
 
 
 def check_all(options: RunOptions, *, playing: bool = False) -> Checks:
-    """`playing` is for the process that has the box open: no device is opened a second time."""
+    """Run every check. With `playing`, skip the devices, which this process already has open."""
     yield from check_installation(options)
     if not playing:
         yield from check_devices(options.root, options.settings)
 
 
 def check_installation(options: RunOptions) -> Checks:
-    """All that can be told while a game goes on."""
+    """Run the checks that are safe during a game."""
     root, settings, path = options.root, options.settings, options.settings_path
     topic = say("Settings in {file}", file=str(path))
     if misnamed := options.misnamed_settings:
@@ -55,10 +55,8 @@ def check_installation(options: RunOptions) -> Checks:
     yield model, _model(root)
     yield say("Boot files"), _boot_files(root)
     if settings.lights.build != SENSE_HAT and find_sense_hat(root):
-        yield (
-            "Sense HAT",
-            note(say("It is fitted, but not used. To play on it, run `companion setup`.")),
-        )
+        advice = say("It is fitted, but not used. To play on it, run `companion setup`.")
+        yield "Sense HAT", note(advice)
     yield say("Groups"), _groups(root, settings)
     if lines := needs.clock_lines(settings, model_of(root)):
         yield say("Core clock"), _core_clock(root, lines)
@@ -75,7 +73,7 @@ def check_installation(options: RunOptions) -> Checks:
 
 
 def check_devices(root: Path, settings: Settings) -> Checks:
-    """Each is opened for a moment."""
+    """Open each device for a moment."""
     if pi.pi_model(root):
         yield from _header(root, settings)
     if settings.display.port:
@@ -153,6 +151,7 @@ _SETTLED = 30
 
 
 def check_service(root: Path) -> Finding:
+    """Check that the service is enabled and running."""
     if _keeps_failing(root):
         return fault(
             say(

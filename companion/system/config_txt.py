@@ -15,6 +15,8 @@ from hardware.pi import pi_model
 
 @dataclass(frozen=True)
 class Model:
+    """What config.txt must say for one model of Pi."""
+
     filters: tuple[str, ...]
     """The sections of config.txt that it reads, besides [all]. `setup` writes in the first."""
     core_clock: Mapping[str, int] = field(default_factory=dict)
@@ -42,6 +44,7 @@ _BY_NAME = {
 
 
 def model_of(root: Path) -> Model:
+    """Return the model that this runs on, or OTHER."""
     name = pi_model(root) or ""
     known = (model for key, model in _BY_NAME.items() if re.match(rf"Raspberry Pi {key}\b", name))
     return next(known, OTHER)
@@ -62,18 +65,22 @@ _USUAL_OVERLAYS = re.compile("dtoverlay=($|vc4-|dwc2|nospi10|uart0-pi5)")
 
 
 class Line(NamedTuple):
+    """A line without its comment, and where it stands."""
+
     text: str
     file: str = PATH
     number: int = 0
 
 
 class Setting(NamedTuple):
+    """A value, and the line that set it."""
+
     value: str
     line: Line
 
 
 def in_force(root: Path, text: str | None = None, model: Model | None = None) -> dict[str, Setting]:
-    """What the firmware makes of `text`, or else of the file."""
+    """Return the settings that the firmware reads from `text`, or else from the file."""
     lines = _for_model(_lines(root, PATH, text), model or model_of(root))
     return {key: Setting(value, line) for line in lines for key, value in settings_of(line.text)}
 
@@ -87,7 +94,7 @@ def lacking(root: Path, model: Model, wanted: Sequence[str], text: str | None = 
 
 
 def lines_about(root: Path, keys: str) -> list[Line]:
-    """The lines that start with the pattern `keys`, whatever their filter, but for our block."""
+    """Return the user's lines that start with the pattern `keys`, under any filter."""
     ours = "".join(_BLOCK.findall(host.read(root / PATH) or "")).splitlines()
     lines = _lines(root, PATH)
     return [line for line in lines if re.match(keys, line.text) and line.text not in ours]
@@ -120,6 +127,8 @@ def with_lines(root: Path, model: Model, wanted: Sequence[str], text: str) -> st
 
 
 def without_block(text: str) -> str:
+    """Return `text` without our block."""
+
     def remove(block: re.Match[str]) -> str:
         # Lines that were added after the block must not fall under a filter from before it.
         filters = re.findall(r"^\s*(\[.*\])", text[: block.start()], re.M)
@@ -137,6 +146,7 @@ def restored(text: str, original: str | None) -> str:
 
 
 def settings_of(line: str) -> Iterator[tuple[str, str]]:
+    """Yield the keys and values that one line sets."""
     key, _, value = (part.strip() for part in line.partition("="))
     if key == "dtparam":
         for parameter in value.split(","):
@@ -161,7 +171,7 @@ def _lines(root: Path, name: str, text: str | None = None, depth: int = 0) -> It
 
 
 def _for_model(lines: Iterable[Line], model: Model) -> Iterator[Line]:
-    """A filter on anything but the model, such as a monitor, is taken not to hold."""
+    """Yield the lines that apply to `model`. Other filters, as on a monitor, count as false."""
     for_this_model = unconditional = True
     for line in lines:
         text = line.text.lower()

@@ -1,7 +1,5 @@
 """What to do about each fault of the hardware, at start-up and in `companion doctor` alike."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
 from pathlib import Path
 
 from companion.system import boot_files, cmdline_txt, config_txt, host, needs, pins, service
@@ -9,14 +7,68 @@ from companion.system.host import Account
 from companion.words.message import Message, say, verbatim
 from hardware.faults import Fault, HardwareError
 
+_MODULES = {Fault.SPIDEV_MISSING: "spidev", Fault.LGPIO_MISSING: "lgpio"}
+_DEVICE_GROUPS = {
+    Fault.SPI_PERMISSION: "spi",
+    Fault.GPIO_PERMISSION: "gpio",
+    Fault.FRAMEBUFFER_PERMISSION: "video",
+}
+
 
 def cure(error: HardwareError, root: Path) -> Message:
-    """What went wrong, and how to put it right."""
-    return _CURES[error.fault](error.detail, root)
+    """Say what went wrong, and how to put it right."""
+    detail = error.detail
+    match error.fault:
+        case fault if fault in _DEVICE_GROUPS:
+            return forbidden(detail, _DEVICE_GROUPS[fault], root)
+        case Fault.SPI_OFF:
+            taken = pins.conflict(root, dict.fromkeys(needs.SPI0_PINS, "spi"))
+            advice = boot_files.add_to_config([config_txt.SPI_ON], root)
+            return taken or verbatim(say("SPI is off."), advice)
+        case Fault.SPI_BUFFER:
+            return _spi_buffer(root)
+        case fault if fault in _MODULES:
+            return _missing(_MODULES[fault], detail, root)
+        case Fault.LGPIO_STUB:
+            return say(
+                "This lgpio is an empty stub ({detail}). Remove it with `.venv/bin/pip uninstall"
+                " lgpio`, then run `sudo apt install python3-lgpio`.",
+                detail=detail,
+            )
+        case Fault.NO_GPIOCHIP:
+            return say(
+                "No GPIO chip is the 40-pin header's ({detail}). Run `sudo apt update` and"
+                " `sudo apt full-upgrade`, then reboot. A container must be given /dev/gpiochip*.",
+                detail=detail,
+            )
+        case Fault.PIN_BUSY if service.runs_elsewhere(root):
+            return say(
+                "The game is already running as a service. To stop it:"
+                " `sudo systemctl stop {name}`.",
+                name=service.SERVICE,
+            )
+        case Fault.PIN_BUSY:
+            return say(
+                "Something else is using a pin ({detail}). Stop that program, or take its"
+                " dtoverlay line out of /{file}, or choose another pin in the settings.",
+                detail=detail,
+                file=config_txt.PATH,
+            )
+        case Fault.NO_SENSE_HAT:
+            return say(
+                "No Sense HAT was found. With the Pi unplugged, press it fully onto the pins. If it"
+                " is there, add `[all]` and `dtoverlay=rpi-sense` at the end of /{file}. For other"
+                " lights, change lights.build in the settings.",
+                file=config_txt.PATH,
+            )
+    return say(
+        "The hardware would not open ({detail}). Reboot, then run `companion doctor`.",
+        detail=detail,
+    )
 
 
 def join_groups(groups: list[str], account: Account) -> Message:
-    """For groups that this login lacks."""
+    """Say how to get the groups that this login lacks."""
     if to_join := [group for group in groups if group not in account.groups]:
         return say(
             "Run `companion setup` or `sudo usermod -aG {groups} {user}`, then log in again.",
@@ -27,6 +79,7 @@ def join_groups(groups: list[str], account: Account) -> Message:
 
 
 def forbidden(device: str, group: str, root: Path) -> Message:
+    """Say how to get permission to use `device`."""
     account = Account.current(root)
     problem = say("Using {device} takes the {group} group.", device=device, group=group)
     if group in account.system_groups - account.active_groups:
@@ -38,17 +91,10 @@ def forbidden(device: str, group: str, root: Path) -> Message:
     return verbatim(problem, advice)
 
 
-def _spi_off(_: str, root: Path) -> Message:
-    taken = pins.conflict(root, dict.fromkeys(needs.SPI0_PINS, "spi"))
-    return taken or verbatim(
-        say("SPI is off."), boot_files.add_to_config([config_txt.SPI_ON], root)
-    )
-
-
-def _spi_buffer(_: str, root: Path) -> Message:
+def _spi_buffer(root: Path) -> Message:
     problem = say("The SPI buffer is too small for these lights.")
     if cmdline_txt.asks_for_the_large_buffer(host.read(root / cmdline_txt.PATH) or ""):
-        return verbatim(problem, boot_files.cmdline_unheeded(root, cmdline_txt.PATH))
+        return verbatim(problem, boot_files.cmdline_ignored(root, cmdline_txt.PATH))
     advice = say(
         "Run `companion setup`, or add `{word}` at the end of the first line of /{file}. Then"
         " reboot.",
@@ -68,65 +114,3 @@ def _missing(module: str, detail: str, root: Path) -> Message:
     else:
         advice = say("Run `sudo apt install python3-{module}`.", module=module)
     return verbatim(problem, advice)
-
-
-def _lgpio_stub(detail: str, _: Path) -> Message:
-    return say(
-        "This lgpio is an empty stub ({detail}). Remove it with `.venv/bin/pip uninstall lgpio`,"
-        " then run `sudo apt install python3-lgpio`.",
-        detail=detail,
-    )
-
-
-def _no_gpiochip(detail: str, _: Path) -> Message:
-    return say(
-        "No GPIO chip is the 40-pin header's ({detail}). Run `sudo apt update` and"
-        " `sudo apt full-upgrade`, then reboot. A container must be given /dev/gpiochip*.",
-        detail=detail,
-    )
-
-
-def _pin_busy(detail: str, root: Path) -> Message:
-    if service.runs_elsewhere(root):
-        return say(
-            "The game is already running as a service. To stop it: `sudo systemctl stop {name}`.",
-            name=service.SERVICE,
-        )
-    return say(
-        "Something else is using a pin ({detail}). Stop that program, or take its dtoverlay line"
-        " out of /{file}, or choose another pin in the settings.",
-        detail=detail,
-        file=config_txt.PATH,
-    )
-
-
-def _no_sense_hat(_detail: str, _root: Path) -> Message:
-    return say(
-        "No Sense HAT was found. With the Pi unplugged, press it fully onto the pins. If it is"
-        " there, add `[all]` and `dtoverlay=rpi-sense` at the end of /{file}. For other lights,"
-        " change lights.build in the settings.",
-        file=config_txt.PATH,
-    )
-
-
-def _other(detail: str, _: Path) -> Message:
-    return say(
-        "The hardware would not open ({detail}). Reboot, then run `companion doctor`.",
-        detail=detail,
-    )
-
-
-_CURES: Mapping[Fault, Callable[[str, Path], Message]] = {
-    Fault.SPI_OFF: _spi_off,
-    Fault.SPI_PERMISSION: lambda device, root: forbidden(device, "spi", root),
-    Fault.SPI_BUFFER: _spi_buffer,
-    Fault.SPIDEV_MISSING: partial(_missing, "spidev"),
-    Fault.GPIO_PERMISSION: lambda device, root: forbidden(device, "gpio", root),
-    Fault.LGPIO_MISSING: partial(_missing, "lgpio"),
-    Fault.LGPIO_STUB: _lgpio_stub,
-    Fault.NO_GPIOCHIP: _no_gpiochip,
-    Fault.PIN_BUSY: _pin_busy,
-    Fault.NO_SENSE_HAT: _no_sense_hat,
-    Fault.FRAMEBUFFER_PERMISSION: lambda device, root: forbidden(device, "video", root),
-    Fault.OTHER: _other,
-}

@@ -17,15 +17,15 @@ from companion.system.config_txt import model_of
 from companion.system.findings import FINE, Finding, blocker, fault, note
 from companion.system.needs import I2C_MODULE_PATH
 from companion.words.message import Value, say
-from firmware_bridge.ports import PortProblem, probe
+from firmware_bridge.link import PortProblem, probe
 from hardware.buttons import Buttons
 from hardware.controls import device_of
 from hardware.evdev import InputDevice, list_devices
 from hardware.faults import HardwareError
-from hardware.framebuffer import SenseHatFramebuffer
 from hardware.machine import I2c, Machine
 from hardware.pi import I2C_DEVICE, Pi, pi_model
-from hardware.tray import expanders
+from hardware.sense_hat import SenseHatFramebuffer
+from hardware.tray import driver as expanders
 from hardware.wiring import SENSE_HAT, STICK
 
 BUTTON_NAMES = {
@@ -41,6 +41,7 @@ TRAY_SILENT = say("The tray does not answer. Check its cable: 3.3 V, ground, SDA
 
 
 def check_parts(root: Path, settings: Settings) -> Iterator[tuple[Value, Finding]]:
+    """Check the Sense HAT, and that each button is present and at rest."""
     if settings.lights.build == SENSE_HAT:
         yield "Sense HAT", _sense_hat(root)
     if settings.buttons.pins():
@@ -51,6 +52,7 @@ def check_parts(root: Path, settings: Settings) -> Iterator[tuple[Value, Finding
 
 
 def unreadable(devices: Iterable[InputDevice], root: Path) -> Finding | None:
+    """Return a fault if one of the devices may not be read."""
     for device in devices:
         if not os.access(device.node, os.R_OK):
             return fault(cures.forbidden(str(device.node), "input", root))
@@ -107,12 +109,13 @@ def _closed_contacts(root: Path, pins: Mapping[str, int]) -> set[str] | None:
 
 
 def closed_contacts(pins: Mapping[str, int], machine: Machine) -> set[str]:
+    """Return the buttons whose pins are joined to ground."""
     with closing(Buttons(pins, machine, lambda *_: None)) as buttons:
         return buttons.closed_contacts()
 
 
 def check_tray(root: Path) -> Finding:
-    """It asks nothing, and is safe while a game has the tray."""
+    """Check that the tray answers. This is safe while a game uses it."""
     try:
         with closing(SMBus(str(root / I2C_DEVICE))) as bus:
             return check_expanders(bus)
@@ -121,6 +124,7 @@ def check_tray(root: Path) -> Finding:
 
 
 def check_expanders(bus: I2c) -> Finding:
+    """Check that both of the tray's chips answer."""
     silent = [address for address in expanders.ADDRESSES if not expanders.answers(bus, address)]
     if len(silent) == 1:
         return fault(
@@ -134,7 +138,7 @@ def check_expanders(bus: I2c) -> Finding:
 
 
 def check_i2c(root: Path) -> Finding:
-    """Never a blocker, as the buttons can still play."""
+    """Check the I²C bus. A fault is no blocker, as the buttons can still play."""
     node = root / I2C_DEVICE
     if node.exists():
         usable = os.access(node, os.R_OK | os.W_OK)
@@ -150,11 +154,12 @@ def check_i2c(root: Path) -> Finding:
 
 
 def located(root: Path, port: str) -> str:
-    """A device is under `root`, like every other file of the system. A URL is as it is."""
+    """Return a device's path under `root`. A URL is returned unchanged."""
     return str(root / port.lstrip("/")) if port.startswith("/") else port
 
 
 def check_port(root: Path, port: str) -> Finding:
+    """Check that the serial display's port can be opened."""
     if port in UART_PORTS and pi_model(root) and (found := _check_header(root, port)) is not FINE:
         return found
     try:
@@ -196,7 +201,7 @@ def _check_header(root: Path, port: str) -> Finding:
         problem = say("The login console is on {port}, and would garble the display.", port=port)
         saved = host.read(root / cmdline_txt.PATH) or ""
         if saved == cmdline_txt.without_serial_console(saved):
-            return fault(problem, boot_files.cmdline_unheeded(root, cmdline_txt.PATH))
+            return fault(problem, boot_files.cmdline_ignored(root, cmdline_txt.PATH))
         return fault(problem, say("Run `companion setup`, then reboot."))
     return FINE
 
@@ -210,6 +215,7 @@ def _device(root: Path, port: str) -> str | None:
 
 
 def check_address(root: Path, address: str) -> Finding:
+    """Check that the page for phones can listen at `address`."""
     host, _, port = address.rpartition(":")
     family = socket.AF_INET6 if host.startswith("[") else socket.AF_INET
     try:

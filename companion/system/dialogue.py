@@ -15,26 +15,29 @@ AnswerT = TypeVar("AnswerT")
 
 
 class Dialogue:
-    """No question has a default, so a stray Enter decides nothing. End of input aborts."""
+    """Prints and asks. No question has a default, so a stray Enter decides nothing."""
 
     def __init__(self, translate: Translator) -> None:
         self.translate = translate
 
     def tell(self, message: Value = "", *, indent: int = 0) -> None:
+        """Print a message."""
         click.echo(" " * indent + _printable(self.translate(message)))
 
     def ask(self, question: Value) -> str:
+        """Return the answer in lower case. End of input raises click.Abort."""
         text = self.translate(question)
         answer: str = click.prompt(text, default="", show_default=False, prompt_suffix=" ")
         return answer.strip().lower()
 
     def confirm(self, question: Value) -> bool:
+        """Ask until the answer is yes or no."""
         while (answer := self.ask((question, say("[y/n]")))) not in YES + NO:
             self.tell(say("Type y for yes, or n for no."))
         return answer in YES
 
     def choose(self, question: Value, options: Mapping[AnswerT, Value]) -> AnswerT:
-        """An option is chosen by its number, or by its words."""
+        """Ask until an option is chosen, by its number or by its words."""
         self.tell(question)
         answers = {}
         for number, (option, words) in enumerate(options.items(), start=1):
@@ -46,5 +49,5 @@ class Dialogue:
 
 
 def _printable(text: str) -> str:
-    """Names and lines from the system's files must not drive the terminal."""
+    """Replace control characters, which text from the system's files could hold."""
     return "".join(letter if letter.isprintable() or letter in "\n\xa0" else "?" for letter in text)

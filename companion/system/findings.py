@@ -9,6 +9,8 @@ from companion.words.message import Message, Value, say
 
 
 class Verdict(IntEnum):
+    """How serious a finding is."""
+
     FINE = auto()
     NOTE = auto()
     FAULT = auto()
@@ -18,6 +20,8 @@ class Verdict(IntEnum):
 
 @dataclass(frozen=True)
 class Finding:
+    """The result of one check, with advice if something is wrong."""
+
     verdict: Verdict = Verdict.FINE
     advice: Value = ""
 
@@ -26,14 +30,17 @@ FINE = Finding()
 
 
 def note(*advice: Value) -> Finding:
+    """Return a finding that is worth knowing, but no fault."""
     return Finding(Verdict.NOTE, advice)
 
 
 def fault(*advice: Value) -> Finding:
+    """Return a finding that must be put right."""
     return Finding(Verdict.FAULT, advice)
 
 
 def blocker(*advice: Value) -> Finding:
+    """Return a fault that keeps the parts from being tested."""
     return Finding(Verdict.BLOCKER, advice)
 
 
@@ -44,12 +51,7 @@ class TrialError(Exception):
         self.advice = advice
 
 
-_MARKS = {
-    Verdict.FINE: say("ok"),
-    Verdict.NOTE: say("note"),
-    Verdict.FAULT: say("FAULT"),
-    Verdict.BLOCKER: say("FAULT"),
-}
+_MARKS = {Verdict.FINE: say("ok"), Verdict.NOTE: say("note")}
 _MARGIN = 7
 
 
@@ -62,13 +64,15 @@ class Findings:
         self.blocked = False
 
     def add(self, topic: Value, finding: Finding) -> None:
+        """Print and count one finding."""
         self.faults += finding.verdict >= Verdict.FAULT
         self.blocked |= finding.verdict is Verdict.BLOCKER
-        mark = self._dialogue.translate(_MARKS[finding.verdict])
+        mark = self._dialogue.translate(_MARKS.get(finding.verdict, say("FAULT")))
         self._dialogue.tell((mark.ljust(_MARGIN - 1), topic))
         if finding.advice:
             self._dialogue.tell(finding.advice, indent=_MARGIN)
 
     def add_all(self, checks: Iterable[tuple[Value, Finding]]) -> None:
+        """Print and count each finding as soon as it is made."""
         for topic, finding in checks:
             self.add(topic, finding)

@@ -22,6 +22,8 @@ _FOLDERS = ("usr/bin", "usr/sbin", "bin", "sbin")
 
 @dataclass(frozen=True)
 class Outcome:
+    """The exit status of a program, its output and its error text."""
+
     status: int | None = None
     """None if it could not be run, or did not end."""
     output: str = ""
@@ -29,18 +31,19 @@ class Outcome:
 
     @property
     def ok(self) -> bool:
+        """Whether the program succeeded."""
         return self.status == 0
 
 
 def find(root: Path, name: str) -> Path | None:
+    """Return the path of a system program, if it is installed."""
     return next((path for folder in _FOLDERS if (path := root / folder / name).is_file()), None)
 
 
 def run(root: Path, name: str, *arguments: str | Path, timeout: float | None = 60) -> Outcome:
-    """Never raises: a program that is missing or hangs has failed like any other."""
-    program = find(root, name)
-    if program is None:
-        return _not_found(name)
+    """Run a program. One that is missing or hangs gives a failed outcome, not an exception."""
+    if (program := find(root, name)) is None:
+        return Outcome(complaint=f"{name}: command not found")
     try:
         done = subprocess.run(
             [program, *arguments],
@@ -58,9 +61,8 @@ def run(root: Path, name: str, *arguments: str | Path, timeout: float | None = 6
 
 def sudo(root: Path, name: str, *arguments: str | Path) -> Outcome:
     """Run as root. sudo asks for any password on the terminal itself, so there is no time limit."""
-    program = find(root, name)
-    if program is None:
-        return _not_found(name)
+    if (program := find(root, name)) is None:
+        return Outcome(complaint=f"{name}: command not found")
     return run(root, "sudo", program, *arguments, timeout=None)
 
 
@@ -68,22 +70,16 @@ def insist(root: Path, name: str, *arguments: str | Path) -> None:
     """Run as root, or raise a UserError."""
     outcome = sudo(root, name, *arguments)
     if not outcome.ok:
-        command = shlex.join(["sudo", name, *map(str, arguments)])
-        raise UserError(
-            say(
-                "`{command}` failed ({reason}). Put that right, and run this again.",
-                command=command,
-                reason=outcome.complaint,
-            )
+        text = say(
+            "`{command}` failed ({reason}). Put that right, and run this again.",
+            command=shlex.join(["sudo", name, *map(str, arguments)]),
+            reason=outcome.complaint,
         )
-
-
-def _not_found(name: str) -> Outcome:
-    return Outcome(complaint=f"{name}: command not found")
+        raise UserError(text)
 
 
 def read(path: Path) -> str | None:
-    """None if it is missing, or not for this user to read."""
+    """Return a file's text, or None if it cannot be read. Invalid UTF-8 survives a rewrite."""
     try:
         return path.read_bytes().decode(errors="surrogateescape")
     except (OSError, ValueError):
@@ -91,14 +87,14 @@ def read(path: Path) -> str | None:
 
 
 def write_as_root(root: Path, path: Path, text: str) -> None:
+    """Replace a system file atomically, or raise a UserError."""
     # Through a file, as a pipe would look complete if this process died before filling it.
     with tempfile.NamedTemporaryFile() as source:
         source.write(text.encode(errors="surrogateescape"))
         source.flush()
         outcome = sudo(root, "python3", "-IS", durable.__file__, source.name, path)
     if not outcome.ok:
-        problem = say("Cannot write {file}: {reason}.", file=str(path), reason=outcome.complaint)
-        raise UserError(problem)
+        raise _cannot_write(path, outcome.complaint)
 
 
 def save_settings(path: Path, changes: Changes) -> None:
@@ -106,22 +102,27 @@ def save_settings(path: Path, changes: Changes) -> None:
     try:
         saving.save_settings(path, changes)
     except OSError as error:
-        reason = error.strerror or str(error)
-        raise UserError(
-            say("Cannot write {file}: {reason}.", file=str(path), reason=reason)
-        ) from None
+        raise _cannot_write(path, error.strerror or str(error)) from None
+
+
+def _cannot_write(path: Path, reason: str) -> UserError:
+    return UserError(say("Cannot write {file}: {reason}.", file=str(path), reason=reason))
 
 
 @dataclass(frozen=True)
 class Account:
+    """A user and their groups."""
+
     name: str
     groups: frozenset[str]
     active_groups: frozenset[str]
-    """Those of this login. A group that was joined since counts only from the next."""
+    """The groups of this login. One that was joined since counts only from the next login."""
     system_groups: frozenset[str]
 
     @classmethod
     def current(cls, root: Path) -> Self:
+        """Return the user who runs this process."""
+
         def ask(*arguments: str) -> str:
             return run(root, "id", *arguments).output
 
@@ -136,4 +137,5 @@ class Account:
 
     @property
     def is_root(self) -> bool:
+        """Whether this is the superuser."""
         return self.name == "root"

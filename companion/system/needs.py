@@ -14,7 +14,7 @@ I2C_MODULE_PATH = "etc/modules-load.d/tabletop-companion.conf"
 
 
 def longest_spi_write(settings: Settings) -> int:
-    """In bytes, measured on the real driver. It is 0 for a box that has nothing on the bus."""
+    """Return the bytes in a frame, measured on the real driver. 0 if nothing uses SPI."""
     simulator = Simulator()
     with closing(simulator):
         open_lights(settings.wiring(), simulator).close()
@@ -22,16 +22,18 @@ def longest_spi_write(settings: Settings) -> int:
 
 
 def uses_header_port(settings: Settings) -> bool:
+    """Return whether the display is on the header's serial port."""
     return settings.display.port in UART_PORTS
 
 
 def clock_lines(settings: Settings, model: Model) -> list[str]:
-    """Only the WS2812B has no clock wire, and so depends on the length of each pulse."""
+    """Return the lines that fix the core clock, on which a WS2812B's pulse lengths depend."""
     timed = settings.lights.build == "ws2812"
     return [f"{key}={mhz}" for key, mhz in model.core_clock.items() if timed]
 
 
 def config_lines(settings: Settings, model: Model) -> list[str]:
+    """Return all the lines that config.txt must have."""
     spi = [SPI_ON] if longest_spi_write(settings) else []
     uart = [model.uart_line] if uses_header_port(settings) else []
     i2c = [I2C_ON] if settings.tray.fitted else []
@@ -51,6 +53,7 @@ def pins(settings: Settings) -> dict[int, str | None]:
 
 
 def groups(settings: Settings) -> list[str]:
+    """Return the groups that the game's user must be in."""
     needed = {
         "gpio": True,
         "spi": longest_spi_write(settings) > 0,

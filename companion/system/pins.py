@@ -21,12 +21,13 @@ _SPARE_SPI_PINS = (7, 9)
 
 
 def check_overlays(root: Path, settings: Settings) -> Finding:
-    problem = conflict(root, _wanted(root, settings))
+    """Check that no overlay has a pin that the box needs."""
+    problem = conflict(root, _needed(root, settings))
     return blocker(problem) if problem else FINE
 
 
 def claim_pins(root: Path, settings: Settings) -> None:
-    """Raises a HardwareError that names all the busy ones at once."""
+    """Try each pin, and raise one HardwareError that names all the busy ones."""
     if busy := ", ".join(f"GPIO{pin}: {user}" for pin, user in _busy(root, settings)):
         raise HardwareError(Fault.PIN_BUSY, busy)
 
@@ -36,7 +37,7 @@ def _busy(root: Path, settings: Settings) -> Iterator[tuple[int, str]]:
     with opening(f"gpiochip{chip}"):
         handle = lgpio.gpiochip_open(chip)
         try:
-            for pin, bus in _wanted(root, settings).items():
+            for pin, bus in _needed(root, settings).items():
                 *_, user = lgpio.gpio_get_line_info(handle, pin)
                 if bus:  # To claim it would take it from the bus until the next boot.
                     if user and not user.startswith(bus):
@@ -51,7 +52,7 @@ def _busy(root: Path, settings: Settings) -> Iterator[tuple[int, str]]:
             lgpio.gpiochip_close(handle)
 
 
-def _wanted(root: Path, settings: Settings) -> dict[int, str | None]:
+def _needed(root: Path, settings: Settings) -> dict[int, str | None]:
     spare = _SPARE_SPI_PINS if (root / pi.SPI_DEVICE).exists() else ()
     return {pin: bus for pin, bus in needs.pins(settings).items() if not (bus and pin in spare)}
 
@@ -67,7 +68,7 @@ _WELL_KNOWN = (
     ("dtoverlay=spi1-", "spi", frozenset(range(19, 22))),
     ("dtparam=i2c(_arm|1)?$", "i2c", frozenset((2, 3))),
 )
-"""These name the very line, and are caught before a reboot. The device tree catches the rest."""
+"""Overlays recognised by their line, even before a reboot. The device tree shows others."""
 
 
 class _Claim(NamedTuple):
@@ -77,10 +78,10 @@ class _Claim(NamedTuple):
 
 
 def conflict(root: Path, wanted: Mapping[int, str | None]) -> Message | None:
-    """`wanted` has each pin with the bus that should hold it, such as "spi", or None."""
+    """Explain which `wanted` pins another device has. Each maps to its own bus, or to None."""
     claims = [
         claim._replace(pins=pins)
-        for claim in (*_asked(root), *_booted(root))
+        for claim in (*_configured_claims(root), *_booted_claims(root))
         if (pins := frozenset(p for p in claim.pins if wanted.get(p, claim.device) != claim.device))
     ]
     if not claims:
@@ -102,14 +103,14 @@ def conflict(root: Path, wanted: Mapping[int, str | None]) -> Message | None:
     return verbatim(problem, cure, *[say("Or choose other pins in the settings.")] * movable)
 
 
-def _asked(root: Path) -> Iterator[_Claim]:
+def _configured_claims(root: Path) -> Iterator[_Claim]:
     for key, (value, line) in config_txt.in_force(root).items():
         for pattern, device, pins in _WELL_KNOWN:
             if value == "on" and re.match(pattern, key):
                 yield _Claim(device or key.partition("=")[2], pins, line)
 
 
-def _booted(root: Path) -> Iterator[_Claim]:
+def _booted_claims(root: Path) -> Iterator[_Claim]:
     yield from (_Claim(*holder) for holder in _pin_holders(root))
     for device in sorted(root.glob("sys/bus/spi/devices/spi0.*")):
         driver = (host.read(device / "modalias") or device.name).strip().removeprefix("spi:")
@@ -121,7 +122,10 @@ _HEADER_CONTROLLERS = {b"brcm,bcm2835-gpio", b"brcm,bcm2711-gpio", b"raspberrypi
 
 
 def _pin_holders(root: Path) -> Iterator[tuple[str, frozenset[int]]]:
-    """Each enabled device, by a name such as "i2s", with its pins."""
+    """Yield each enabled device of the device tree, such as "i2s", with its pins.
+
+    The kernel gives such a pin to whoever asks, which breaks the device, so only the tree can tell.
+    """
     nodes = list(_enabled(root / "proc/device-tree"))
     groups = {
         handle: frozenset(pin for part in _enabled(group) for pin in _pins(part))

@@ -28,6 +28,7 @@ def switch_off(root: Path) -> None:
 
 
 def check_switching_off(root: Path) -> Finding:
+    """Check that polkit lets the game switch the Pi off."""
     if host.find(root, "pkcheck") is None:
         return note(say("For the menu to switch the Pi off, run `sudo apt install polkitd`."))
     advice = say("For the menu to switch the Pi off, run `companion setup`.")
@@ -47,6 +48,7 @@ _UNDERVOLTAGE_NOW, _UNDERVOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16
 
 
 def check_voltage(root: Path) -> Finding:
+    """Check for undervoltage, now or since the boot."""
     flags = _throttling(root)
     if flags is None:
         return note(say("The voltage cannot be read. Try `sudo vcgencmd get_throttled`."))

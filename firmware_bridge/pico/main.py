@@ -29,6 +29,8 @@ ADDRESSES = list(range(0x20, 0x28)) + list(range(0x38, 0x40))  # PCF8574, PCF857
 
 
 class Lcd:
+    """An HD44780 on a PCF8574 backpack, which may be plugged in at any time."""
+
     def __init__(self) -> None:
         # At 100 kHz a byte on the bus outlasts the 37 us that the LCD needs for a character.
         self.bus = I2C(0, sda=Pin(SDA_PIN), scl=Pin(SCL_PIN), freq=100_000)
@@ -40,7 +42,7 @@ class Lcd:
             # We never raise READ, but the backpack does at power-up: the LCD was reset too.
             if not self.address or self.bus.readfrom(self.address, 1)[0] & READ:
                 self.start()
-            self.fall_into_step()
+            self.resynchronise()
             for number in range(ROWS):
                 row = rows[number] if number < len(rows) else b""
                 self.write(COMMAND, bytes([0x80 + (0, 64, COLUMNS, 64 + COLUMNS)[number]]))
@@ -51,13 +53,14 @@ class Lcd:
         return True
 
     def start(self) -> None:
+        """Find the backpack's address, or raise OSError."""
         found = [address for address in self.bus.scan() if address in ADDRESSES]
         if not found:
             raise OSError("no LCD")
         self.address = found[0]
         sleep_ms(50)  # the LCD's own power-up
 
-    def fall_into_step(self) -> None:
+    def resynchronise(self) -> None:
         """One stray pulse makes an LCD pair the wrong halves of every byte, and it cannot tell us.
 
         So every screen starts with this. It clears nothing, and so does not flicker.
@@ -71,9 +74,11 @@ class Lcd:
         sleep_ms(3)  # 1.52 ms for the last, but longer on a slow LCD
 
     def write(self, register: int, data: bytes) -> None:
+        """Send bytes as commands or as text."""
         self.write_nibbles(register, [half for byte in data for half in (byte >> 4, byte & 15)])
 
     def write_nibbles(self, register: int, nibbles: "list[int]") -> None:
+        """Clock four-bit values into the LCD."""
         idle = register | BACKLIGHT
         outputs = bytearray([idle])  # the register is chosen before ENABLE rises
         for nibble in nibbles:
@@ -83,6 +88,7 @@ class Lcd:
 
 
 def checksum(body: bytes) -> bytes:
+    """Return the suffix of a frame with this body."""
     return f"*{crc32(body):08X}".encode()
 
 
@@ -108,11 +114,14 @@ def read_screen(body: bytes) -> "list[bytes]":
 
 
 def announce() -> None:
+    """Tell the Pi the protocol's version and the LCD's size."""
     body = f"DISPLAY {VERSION} {COLUMNS} {ROWS}".encode()
     sys.stdout.buffer.write(b"\n" + body + checksum(body) + b"\n")
 
 
 class Receiver:
+    """Reads frames from USB."""
+
     def __init__(self) -> None:
         self.poller = select.poll()
         self.poller.register(sys.stdin, select.POLLIN)
@@ -134,6 +143,7 @@ class Receiver:
 
 
 def serve() -> None:
+    """Draw each screen that arrives, until a QUIT frame."""
     lcd, receiver = Lcd(), Receiver()
     lcd.show(WAITING)
     announce()

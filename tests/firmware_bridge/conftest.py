@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from firmware_bridge import mirror, ports
+from firmware_bridge import link, mirror
 from tests.firmware_bridge.support import eventually
 
 
@@ -16,7 +16,7 @@ def hurried(monkeypatch):
 @pytest.fixture
 def patient(monkeypatch):
     """A display that is only short of processor time does not count as lost."""
-    monkeypatch.setattr(ports, "PATIENCE", 8)
+    monkeypatch.setattr(link, "TIMEOUT", 8)
 
 
 @pytest.fixture(autouse=True)

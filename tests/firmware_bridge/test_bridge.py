@@ -13,7 +13,7 @@ import serial
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from firmware_bridge import frames, ports
+from firmware_bridge import frames, link
 from firmware_bridge.mirror import Mirror
 from firmware_bridge.screen import Size, plain
 from tests.firmware_bridge.displays import PATIENCE, open_display
@@ -218,9 +218,9 @@ def test_the_next_screen_puts_right_whatever_stray_pulses_did(pico):
 
 @pytest.mark.usefixtures("hurried")
 def test_the_port_stays_open_for_a_board_that_is_slow_to_start(monkeypatch):
-    monkeypatch.setattr(ports, "PATIENCE", 0.05)
-    open_port = Mock(wraps=ports.open_port)  # each opening would reset an Arduino
-    monkeypatch.setattr(ports, "open_port", open_port)
+    monkeypatch.setattr(link, "TIMEOUT", 0.05)
+    open_port = Mock(wraps=link.open_port)  # each opening would reset an Arduino
+    monkeypatch.setattr(link, "open_port", open_port)
     with open_display("serlcd") as deaf, Mirror(deaf.port, dialect="bridge") as mirror:
         mirror.show(text("unsent"))
         deaf.wait_for(lambda _: deaf.received.count(frames.ASK) >= 3)
@@ -229,7 +229,7 @@ def test_the_port_stays_open_for_a_board_that_is_slow_to_start(monkeypatch):
 
 @pytest.mark.usefixtures("hurried")
 def test_another_version_is_named_and_sent_no_screen(caplog, monkeypatch):
-    monkeypatch.setattr(ports, "PATIENCE", PATIENCE)
+    monkeypatch.setattr(link, "TIMEOUT", PATIENCE)
     with open_display("serlcd") as other, Mirror(other.port, dialect="bridge") as mirror:
         mirror.show(text("unsent"))
         other.wait_for(lambda _: frames.ASK in other.received)

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 import serial
 
+from firmware_bridge import link
 from firmware_bridge import mirror as mirror_module
-from firmware_bridge import ports
 from firmware_bridge.dialects import DIALECTS
 from firmware_bridge.mirror import Mirror
 from firmware_bridge.screen import Size
@@ -76,7 +76,7 @@ def test_a_port_that_takes_one_screen_each_time_is_logged_once(monkeypatch, capl
 
 
 def test_the_pauses_add_up_to_less_than_three_seconds():
-    assert mirror_module.REFRESH + ports.PATIENCE + mirror_module.RETRY < 3
+    assert mirror_module.REFRESH + link.TIMEOUT + mirror_module.RETRY < 3
 
 
 @pytest.mark.parametrize("dialect", ONE_WAY_MODELS)
@@ -132,7 +132,7 @@ def test_a_faulty_layout_is_logged_once_and_the_next_one_shown(caplog):
 @pytest.mark.parametrize("dialect", DIALECTS)
 @pytest.mark.usefixtures("patient")
 def test_closing_delivers_the_last_screen(dialect, monkeypatch):
-    monkeypatch.setattr(mirror_module, "FAREWELL", PATIENCE)
+    monkeypatch.setattr(mirror_module, "CLOSE_TIMEOUT", PATIENCE)
     with open_display(dialect) as display:
         with Mirror(display.port, dialect=dialect) as mirror:
             mirror.show(text("first"))
@@ -156,7 +156,7 @@ def test_a_slow_wire_skips_screens_rather_than_queue_them():
 
 @pytest.mark.usefixtures("hurried")
 def test_nothing_is_queued_behind_bytes_that_the_driver_still_holds(monkeypatch, caplog):
-    monkeypatch.setattr(ports, "PATIENCE", 0.2)
+    monkeypatch.setattr(link, "TIMEOUT", 0.2)
     monkeypatch.setattr(serial.Serial, "out_waiting", 36)  # a pty always reports none
     with open_display("serlcd") as display, Mirror(display.port, dialect="serlcd") as mirror:
         mirror.show(text("stale"))
@@ -224,8 +224,8 @@ def test_a_stalled_display_holds_no_old_screens_and_catches_up(caplog):
 def test_a_program_exits_although_its_display_never_reads():
     program = """
 import sys
-from firmware_bridge import mirror, ports, screen
-ports.PATIENCE = 3600  # so that only close() can end the wait
+from firmware_bridge import mirror, link, screen
+link.TIMEOUT = 3600  # so that only close() can end the wait
 with mirror.Mirror(sys.argv[1], size=screen.Size(255, 255)) as stuck:
     stuck.show(lambda size: ["é" * 255] * 255)
     assert not stuck.wait_shown(0.2)

@@ -2,6 +2,7 @@ import errno
 import os
 import queue
 import struct
+import threading
 from contextlib import closing
 from types import SimpleNamespace
 
@@ -74,9 +75,13 @@ def test_every_press_is_followed_by_its_release(events):
 def kernel(tmp_path, monkeypatch):
     """The real watcher, over stand-in devices. `kernel.watch()` starts it."""
     edges, plugged, grabs = queue.SimpleQueue(), queue.SimpleQueue(), []
+    busy, grabbed = [], threading.Event()
 
     def ioctl(_, request, argument):
         if request == 0x40044590:
+            if busy:
+                raise busy.pop()
+            grabbed.set()
             return grabs.append(argument)
         assert request == 0x80184540
         return struct.pack("6i", 127, 0, 255, 0, 15, 0)
@@ -96,6 +101,8 @@ def kernel(tmp_path, monkeypatch):
         edge=lambda: edges.get(timeout=60),
         plugged=lambda: plugged.get(timeout=60),
         grabs=grabs,
+        busy=busy,
+        grabbed=grabbed,
     )
 
 
@@ -134,3 +141,10 @@ def test_a_device_is_read_once_udev_allows_it(tmp_path, kernel, monkeypatch, cap
         with kernel.watch():
             assert kernel.plugged() == "Pad"
     assert caplog.text.count("Permission denied") == 1
+
+
+def test_a_device_is_grabbed_once_another_program_lets_go(tmp_path, kernel):
+    kernel.busy += [OSError(errno.EBUSY, "Device or resource busy")] * 3
+    with StandInInput(tmp_path, "Pad"), kernel.watch():
+        assert kernel.grabbed.wait(60)
+    assert (kernel.busy, kernel.grabs) == ([], [1])

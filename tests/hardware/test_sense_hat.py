@@ -7,7 +7,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from hardware import framebuffer
+from hardware import sense_hat as framebuffer
 from hardware.faults import HardwareError
 from hardware.lights import open_lights
 from hardware.wiring import ROTATIONS, STICK, Wiring, stick_controls

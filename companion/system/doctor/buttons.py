@@ -24,12 +24,14 @@ PRESS_TIMEOUT = 15.0
 
 
 class Presses:
+    """Asks for a button, and waits for the press."""
+
     def __init__(self, dialogue: Dialogue) -> None:
         self._dialogue = dialogue
         self._edges: queue.SimpleQueue[tuple[str, bool]] = queue.SimpleQueue()
 
     def hear(self, source: str, is_down: bool) -> None:
-        """For a driver to call, on any thread."""
+        """Take a press or release from a driver, on any thread."""
         self._edges.put((source, is_down))
 
     def ask_for(self, button: str) -> str | None:
@@ -51,11 +53,12 @@ class Presses:
 def try_buttons(
     settings: ButtonSettings, machine: Machine, dialogue: Dialogue, report: Findings
 ) -> Changes:
+    """Test the wired buttons. Return the changes that mend swapped or inverted ones."""
     pins, presses = settings.pins(), Presses(dialogue)
     closed = closed_contacts(pins, machine)
     with closing(Buttons(pins, machine, presses.hear, inverted=closed)):
         heard = {name: presses.ask_for(name) for name in pins}
-    swapped_at_worst = set(heard.values()) == set(pins)
+    all_answered = set(heard.values()) == set(pins)
     for name, other in heard.items():
         if other is None:
             report.add(say("Buttons"), fault(_no_press(name, pins[name], closed)))
@@ -67,10 +70,10 @@ def try_buttons(
                 pin=pins[name],
             )
             again = say("Check its wire, and try again.")
-            report.add(say("Buttons"), note(mix_up) if swapped_at_worst else fault(mix_up, again))
+            report.add(say("Buttons"), note(mix_up) if all_answered else fault(mix_up, again))
     if all(name == other for name, other in heard.items()):
         report.add(say("Buttons"), FINE)
-    if not swapped_at_worst:
+    if not all_answered:
         return {}
     swaps = {f"buttons.{name}": pins[to] for name, to in heard.items() if to and to != name}
     inverted = [name for name, other in heard.items() if other in closed]
@@ -95,6 +98,7 @@ def _no_press(name: str, pin: int, closed: Collection[str]) -> Message:
 
 
 def try_stick(rotation: int, machine: Machine, dialogue: Dialogue) -> Finding:
+    """Test that the Sense HAT's stick gives each button."""
     dialogue.tell(say("On the Sense HAT, pushing the stick in is the big button."))
     with _listening([STICK], machine, dialogue) as presses:
         for control, button in stick_controls(rotation).items():
@@ -111,6 +115,7 @@ def try_stick(rotation: int, machine: Machine, dialogue: Dialogue) -> Finding:
 def learn_usb_buttons(
     root: Path, settings: Settings, machine: Machine, dialogue: Dialogue, report: Findings
 ) -> Changes:
+    """Offer to learn which USB control is which button, and return the changes."""
     devices = [device for device in list_devices(root) if device.removable]
     names = list(dict.fromkeys(device.name for device in devices))
     question = say("Learn buttons to play with on {devices}?", devices=", ".join(names))
@@ -159,7 +164,7 @@ def _judge(learnt: dict[str, str], settings: Settings) -> Finding:
 
 @contextmanager
 def _listening(names: Collection[str], machine: Machine, dialogue: Dialogue) -> Iterator[Presses]:
-    """The devices are not taken from the terminal, so that Ctrl-C still works on a keyboard."""
+    """Listen without grabbing the devices, so that Ctrl-C still works on a keyboard."""
     presses = Presses(dialogue)
     with closing(watch_controls(names, machine, presses.hear)):
         yield presses

@@ -31,7 +31,7 @@ from hardware.wiring import SENSE_HAT, USUAL_COLOUR_ORDER, Wiring
 
 
 def examine(options: RunOptions, *, ask: bool) -> bool:
-    """Whether all is well."""
+    """Run the checks and, with `ask`, the tests of the parts. Return whether all is well."""
     root, settings = options.root, options.settings
     dialogue = Dialogue(options.translate)
     report = Findings(dialogue)
@@ -58,7 +58,7 @@ def _test_the_parts(options: RunOptions, dialogue: Dialogue, report: Findings) -
 
 @contextmanager
 def _service_paused(root: Path, dialogue: Dialogue) -> Iterator[bool]:
-    """Gives whether the service is out of the way. It starts again however the doctor ends."""
+    """Offer to stop the service for a while, and yield whether the devices are free."""
     if not service.is_started(root):
         yield True
     elif not dialogue.confirm(say("The game's service has the box. Stop it during the tests?")):
@@ -73,6 +73,7 @@ def _service_paused(root: Path, dialogue: Dialogue) -> Iterator[bool]:
 
 
 def examine_parts(options: RunOptions, dialogue: Dialogue, report: Findings) -> None:
+    """Test the lights, buttons, sound and display in turn."""
     root, settings = options.root, options.settings
     wiring = settings.wiring()
 
@@ -113,7 +114,7 @@ def wiring_changes(old: Wiring, new: Wiring) -> Changes:
 def offer_changes(
     changes: Changes, options: RunOptions, dialogue: Dialogue, report: Findings
 ) -> None:
-    """Offer them at once, so that stopping at a later test loses nothing."""
+    """Offer to save `changes` now, so that stopping at a later test loses nothing."""
     if not changes:
         return
     path = options.settings_path
@@ -127,6 +128,7 @@ def offer_changes(
 
 
 def examine_tray(options: RunOptions, dialogue: Dialogue, report: Findings) -> None:
+    """Offer to test the tray, and to save its wiring."""
     if dialogue.confirm(say("Test the tray now? It takes a few minutes.")):
         try:
             with closing(Pi(options.root)) as pi:
@@ -142,6 +144,7 @@ DISPLAY_TIMEOUT = 15.0
 
 
 def try_piezo(pin: int, machine: Machine, dialogue: Dialogue) -> Finding:
+    """Play a tune, and ask whether it was heard."""
     dialogue.ask(say("Press Enter, and listen to the piezo."))
     with closing(Buzzer(pin, machine)) as buzzer:
         for hertz, seconds in TUNES["hello"]:
@@ -161,6 +164,7 @@ def try_piezo(pin: int, machine: Machine, dialogue: Dialogue) -> Finding:
 
 
 def try_display(root: Path, port: str, display: Display, dialogue: Dialogue) -> Finding:
+    """Number the display's corners, and ask whether they show."""
     with closing(SerialDisplay(located(root, port), display, dialogue.translate)) as serial:
         serial.mirror.show(_numbered_corners)
         if not serial.mirror.wait_shown(DISPLAY_TIMEOUT):

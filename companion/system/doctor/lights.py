@@ -48,6 +48,7 @@ def light(
     colour: int = WHITE,
     rest_of_matrix: int = 0,
 ) -> None:
+    """Light the given LEDs in one colour."""
     lights.show(
         [colour if led in matrix else rest_of_matrix for led in range(lights.wiring.matrix_leds)],
         [colour if led in ring else 0 for led in range(lights.wiring.ring_size)],
@@ -55,21 +56,22 @@ def light(
 
 
 def ask_numbers(
-    dialogue: Dialogue, question: Message, will_do: Callable[[list[int]], bool]
+    dialogue: Dialogue, question: Message, is_valid: Callable[[list[int]], bool]
 ) -> list[int] | None:
-    """Asks until the numbers typed will do. None if the person says that nothing is lit."""
+    """Ask until the numbers are valid. Return None if the person says that nothing is lit."""
     nothing = dialogue.translate(NOTHING_LIT)
     while True:
         answer = dialogue.ask(question)
         if answer.rstrip(".") in ("n", nothing, nothing.split()[0]):
             return None
         numbers = [int(number) for number in re.findall(r"-?[0-9]{1,4}", answer)]
-        if will_do(numbers):
+        if is_valid(numbers):
             return numbers
         dialogue.tell(say("That cannot be. Look again, or type n if nothing is lit."))
 
 
 def ask_number(dialogue: Dialogue, question: Message, among: Collection[int]) -> int | None:
+    """Ask for one number out of `among`."""
     numbers = ask_numbers(dialogue, question, lambda typed: len(typed) == 1 and typed[0] in among)
     return numbers[0] if numbers else None
 
@@ -78,7 +80,7 @@ _LETTER_F = ("####", "#", "###", "#", "#")  # It looks different in every order.
 
 
 def calibrate(wiring: Wiring, machine: Machine, dialogue: Dialogue, report: Findings) -> Wiring:
-    """The wiring that the person has confirmed. If there is none, the one that was given."""
+    """Return the wiring that the person confirms, or else the one that was given."""
     dialogue.tell(say("Look at the box from where the players will sit."))
     try:
         found = find_chain(wiring, machine, dialogue, report) if wiring.chained else wiring
@@ -91,10 +93,8 @@ def calibrate(wiring: Wiring, machine: Machine, dialogue: Dialogue, report: Find
                 found = find_ring_order(found, lights, dialogue)
         with closing(open_lights(found, machine)) as lights:
             _confirm(lights, dialogue)
-    except TrialError as unclear:
-        report.add(
-            say("Lights"), fault(RESEAT if _is_unseated(wiring, unclear) else unclear.advice)
-        )
+    except TrialError as error:
+        report.add(say("Lights"), fault(RESEAT if _is_unseated(wiring, error) else error.advice))
         return wiring
     report.add(say("Lights"), FINE)
     if found.chained:
@@ -103,8 +103,8 @@ def calibrate(wiring: Wiring, machine: Machine, dialogue: Dialogue, report: Find
     return found
 
 
-def _is_unseated(wiring: Wiring, unclear: TrialError) -> bool:
-    return wiring.build == SENSE_HAT and unclear.advice in (DARK, GAPS)
+def _is_unseated(wiring: Wiring, error: TrialError) -> bool:
+    return wiring.build == SENSE_HAT and error.advice in (DARK, GAPS)
 
 
 def _test_each_led(lights: Lights, dialogue: Dialogue, report: Findings) -> None:
@@ -148,6 +148,7 @@ _GARBLED = say(
 
 
 def find_chain(wiring: Wiring, machine: Machine, dialogue: Dialogue, report: Findings) -> Wiring:
+    """Find a chain's colour order, hidden LEDs, ring size, and which part comes first."""
     with closing(open_lights(_as_one_string(wiring), machine)) as string:
         order = _colour_order(string, dialogue)
         light(string, ring=range(string.wiring.ring_size))
@@ -172,7 +173,7 @@ def find_chain(wiring: Wiring, machine: Machine, dialogue: Dialogue, report: Fin
 
 
 def find_faintest(wiring: Wiring, machine: Machine, dialogue: Dialogue) -> tuple[Wiring, Finding]:
-    """Some LEDs stay dark at their lowest levels. Blue is the colour that the eye loses first."""
+    """Find the lowest level at which the LEDs show blue, the hardest colour to see."""
     undimmed = replace(wiring, brightness=1, max_milliamps=100_000, faintest=1)
     leds = [*_FAINT_LEVELS, *[0] * (wiring.leds - len(_FAINT_LEVELS))]  # Far below any cap.
     question = say("Five LEDs should be blue, each fainter than the last. How many can you see?")
@@ -188,7 +189,7 @@ def find_faintest(wiring: Wiring, machine: Machine, dialogue: Dialogue) -> tuple
 
 
 def _as_one_string(wiring: Wiring) -> Wiring:
-    """With room for one more hidden LED and a larger ring, as far as the cap allows."""
+    """Treat the chain as one plain string, with room for more LEDs if the cap allows."""
     shortest = wiring.hidden_leds + wiring.leds
     longest = shortest + 1 + max(_LARGEST_RING_SOLD - wiring.ring_size, 0)
     strings = (
@@ -205,7 +206,7 @@ def _as_one_string(wiring: Wiring) -> Wiring:
 
 
 def _colour_order(string: Lights, dialogue: Dialogue) -> str:
-    """Each byte is sent as one colour, and the LEDs take it for the colour that they show."""
+    """Send red and green, and deduce the colour order from the colours that are seen."""
     string.show([], [RED if led % 4 else GREEN for led in range(string.wiring.ring_size)])
     options: dict[str, Message] = {
         most + few: say("mostly {most}, with some {few}", most=_COLOURS[most], few=_COLOURS[few])
@@ -257,6 +258,7 @@ _FAINT_BLUE = 0x000028
 
 
 def plain(wiring: Wiring) -> Wiring:
+    """Return `wiring` in the simplest order, in which a place in a frame is a known LED."""
     return replace(wiring, **_PLAIN, ring_first=0, ring_clockwise=True)
 
 
@@ -274,7 +276,7 @@ def matrix_orders(wiring: Wiring) -> Iterator[Wiring]:
 
 
 def find_matrix_order(wiring: Wiring, lights: Lights, dialogue: Dialogue) -> Wiring:
-    """Each LED asked about is the one that best tells the remaining orders apart."""
+    """Find the matrix's order, asking each time about the LED that rules out the most."""
     orders, led = [wiring, *matrix_orders(wiring)], 1
     while True:
         x, y = _ask_where(led, lights, dialogue)
@@ -284,10 +286,10 @@ def find_matrix_order(wiring: Wiring, lights: Lights, dialogue: Dialogue) -> Wir
         chains = {tuple(matrix_chain(order)) for order in orders}
         if len(chains) == 1:
             return orders[0]
-        led = _most_telling(chains)
+        led = _most_informative(chains)
 
 
-def _most_telling(chains: set[tuple[int, ...]]) -> int:
+def _most_informative(chains: set[tuple[int, ...]]) -> int:
     def left_at_worst(led: int) -> int:
         return max(Counter(chain.index(led) for chain in chains).values())
 
@@ -310,7 +312,7 @@ def _ask_where(led: int, lights: Lights, dialogue: Dialogue) -> tuple[int, int]:
 
 
 def find_ring_order(wiring: Wiring, lights: Lights, dialogue: Dialogue) -> Wiring:
-    """The last LED must lie beside the first, which proves the ring's size as well."""
+    """Find the ring's top and direction. Its last LED must adjoin its first."""
     size = wiring.ring_size
     light(lights, ring=[0])
     dialogue.tell(

@@ -38,7 +38,7 @@ _HIDDEN = "…"
 
 
 def write_report(options: RunOptions) -> bool:
-    """Whether all is well."""
+    """Print the report, and return whether all is well."""
     dialogue = Dialogue(Translator("en"))
     findings = Findings(dialogue)
     dialogue.tell("```text")
@@ -61,7 +61,7 @@ def write_report(options: RunOptions) -> bool:
 
 
 def _public(value: Value, name: str | None = None) -> Value:
-    """Of the text that fills a message's blanks, only kinds that are known to be harmless stay."""
+    """Hide the text in a message's blanks, except the kinds that are known to be harmless."""
     if isinstance(value, Message):
         values = {key: _public(part, key) for key, part in value.values.items()}
         return msgspec.structs.replace(value, values=values)
@@ -86,7 +86,7 @@ def _versions(root: Path) -> Iterator[str]:
 
 
 def _settings(settings: Settings) -> Iterator[str]:
-    """Those that are not the default. Text is hidden, as it may name a child or a host."""
+    """Yield the settings that are not the default. Text is hidden: it may name a child."""
     usual = dict(_flattened(Settings()))
     for key, value in _flattened(settings):
         if value != usual.get(key):
@@ -127,7 +127,7 @@ def _timed(work: Callable[[], None]) -> str:
 
 
 def _launch() -> None:
-    """The pipe reads no settings, saves nothing and opens no device."""
+    """Start and end the pipe, which reads no settings, saves nothing and opens no device."""
     command = [sys.executable, "-m", "companion", "--pipe"]
     subprocess.run(command, input=b"", capture_output=True, timeout=120, check=True)
 

@@ -13,14 +13,13 @@ from companion.cells import cell_name
 from companion.config.schema import Changes, Settings
 from companion.system.device_checks import TRAY_SILENT
 from companion.system.dialogue import Dialogue
+from companion.system.doctor.lights import WHITE
 from companion.system.findings import FINE, Findings, TrialError, fault
 from companion.words.message import Message, say
 from hardware.layout import matrix_chain
 from hardware.lights import Lights, open_lights
 from hardware.machine import Machine
-from hardware.tray.driver import Tray
-from hardware.tray.expanders import INPUTS, input_name
-from hardware.tray.settling import Reading
+from hardware.tray.driver import INPUTS, Reading, Tray, input_name
 from hardware.wiring import ROTATIONS, Wiring
 
 SIDE = 5
@@ -29,7 +28,7 @@ TRAP_TIMEOUT = 10.0
 _STAYS_SECONDS = 0.4
 """A trap that is only carried over a cell does not count."""
 _STILL_SECONDS = 8.0
-_HOPELESS = 2
+_GIVE_UP_AFTER = 2
 """After this many cells with no answer, and none with one, the fault is not in one part."""
 
 TOPIC = say("Tray")
@@ -41,7 +40,6 @@ _NOTHING_ANSWERS = say(
 _SETTLED_SECONDS = 2.0
 PLAIN = tuple(range(len(CELLS)))
 """With this order, a place in a frame is a place along the strip."""
-_WHITE = 0xFFFFFF
 _GAPS = say(
     "Check the strip's wires at the first dark LED, that it follows the ring, and the sizes of the"
     " matrix and ring in the settings. For a tray with no LEDs, write leds = [] in [tray]."
@@ -51,7 +49,7 @@ _COVERED, _OPEN, _FLICKERING, _UNKNOWN = "#", ".", "~", "?"
 
 
 class TrayWatcher:
-    """It reads every input, whatever the settings say, so its readings are of inputs, not cells."""
+    """Reads all of the expanders' inputs, so its readings hold inputs, not cells."""
 
     def __init__(self, pin: int, machine: Machine) -> None:
         self._woken = threading.Event()
@@ -60,9 +58,11 @@ class TrayWatcher:
         self.flickered: set[int] = set()
 
     def close(self) -> None:
+        """Release the tray."""
         self.tray.close()
 
     def changes_within(self, seconds: float) -> bool:
+        """Wait for a new reading, and return whether one came in time."""
         deadline = self._now() + seconds
         while (now := self._now()) < deadline:
             self._woken.clear()
@@ -75,12 +75,13 @@ class TrayWatcher:
 
     @property
     def covered(self) -> set[int]:
+        """The inputs that feel a magnet."""
         if self.reading.unplugged:
             return set()
         return set(range(INPUTS)) - self.reading.open - self.reading.flickering
 
     def show(self, inputs: Mapping[int, int], *, again: bool = False) -> None:
-        """The cells whose `inputs` are known. On a terminal, `again` draws over the last grid."""
+        """Print the cells whose `inputs` are known. `again` draws over the last grid."""
         marks = dict.fromkeys(self.covered, _COVERED) | dict.fromkeys(self.reading.open, _OPEN)
         marks |= dict.fromkeys(self.reading.flickering, _FLICKERING)
         cells = [marks.get(inputs.get(cell, -1), _UNKNOWN) for cell in range(SIDE * SIDE)]
@@ -95,7 +96,7 @@ class TrayWatcher:
 
 
 def try_tray(settings: Settings, machine: Machine, dialogue: Dialogue, report: Findings) -> Changes:
-    """The settings that differ from what was found."""
+    """Test the tray, and return the settings that differ from what was found."""
     tray, wiring, faults = settings.tray, settings.wiring(), report.faults
     changes: dict[str, list[int]] = {}
     dialogue.ask(say("Sit where the players will. Take every trap off, then press Enter."))
@@ -142,7 +143,7 @@ def _check_line(watch: TrayWatcher, pin: int, report: Findings) -> None:
 def find_inputs(
     watch: TrayWatcher, point_at: Callable[[int], None], dialogue: Dialogue, report: Findings
 ) -> dict[int, int]:
-    """The input of each cell that works. The tray starts bare."""
+    """Find each cell's input, as traps are put on a bare tray one by one."""
     stuck = watch.covered
     for number in sorted(stuck):
         advice = say(
@@ -163,7 +164,7 @@ def find_inputs(
         if found is not None:
             inputs[place] = found
             watch.show(inputs)
-        elif not inputs and place + 1 == _HOPELESS:
+        elif not inputs and place + 1 == _GIVE_UP_AFTER:
             raise TrialError(_NOTHING_ANSWERS)
     return inputs
 
@@ -171,6 +172,7 @@ def find_inputs(
 def show_live(
     watch: TrayWatcher, inputs: Mapping[int, int], dialogue: Dialogue, report: Findings
 ) -> None:
+    """Show the sensors while the person moves traps, and report those that flicker."""
     dialogue.tell(
         say("Lift a trap, and slide the others about. This ends when you leave them alone.")
     )
@@ -222,12 +224,12 @@ def _upside_down(cell: str) -> Message:
 
 def _light_strip(lights: Lights, leds: Collection[int]) -> None:
     wiring = lights.wiring
-    tray = [_WHITE * (led in leds) for led in PLAIN]
+    tray = [WHITE * (led in leds) for led in PLAIN]
     lights.show([0] * wiring.matrix_leds, [0] * wiring.ring_size, tray=tray)
 
 
 def find_strip_order(lights: Lights, dialogue: Dialogue, report: Findings) -> list[int] | None:
-    """Each cell's place along the strip. Both ends of one row and the start of the next tell."""
+    """Find each cell's place along the strip, from where three of its LEDs are seen."""
     _light_strip(lights, PLAIN)
     if not dialogue.confirm(say("Is an LED lit in each of the 25 cells?")):
         report.add(TOPIC, fault(_GAPS))

@@ -12,7 +12,7 @@ from companion.system.doctor.command import wiring_changes
 from companion.system.doctor.lights import calibrate, matrix_orders
 from companion.system.findings import Findings
 from companion.words.translator import Translator
-from hardware import twins
+from hardware import virtual_leds
 from hardware.simulator import Simulator
 from hardware.wiring import ROTATIONS, TRAY_LEDS, Wiring
 from tests.companion.system.person import Person
@@ -64,11 +64,11 @@ def calibrated(monkeypatch):
 
 def effect(wiring):
     """Several settings may describe one box. This tells boxes apart."""
-    matrix, ring, _ = twins.cut_chain(list(range(wiring.chain_length)), wiring)
+    matrix, ring, _ = virtual_leds.cut_chain(list(range(wiring.chain_length)), wiring)
     if wiring.monochrome and wiring.matrix_size == 16 and wiring.tiles == 1:
         assert not wiring.serpentine
         wiring = replace(wiring, tiles=4)
-    return twins.mounted_matrix(matrix, wiring), twins.mounted_ring(ring, wiring)
+    return virtual_leds.mounted_matrix(matrix, wiring), virtual_leds.mounted_ring(ring, wiring)
 
 
 @pytest.mark.parametrize("chain", CHAINS)

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from companion.cli.main import main
 from companion.config.options import RunOptions
-from firmware_bridge.ports import open_port
+from firmware_bridge.link import open_port
 from hardware.faults import Fault
 from tests.companion.system.stand_in_os import CMDLINE, CONFIG, FIRST_CONFIG, on_every_model
 

@@ -7,9 +7,8 @@ import smbus2
 
 from hardware.faults import Fault, HardwareError
 from hardware.pi import I2C_DEVICE, Pi
-from hardware.tray import expanders
-from hardware.tray.driver import Tray
-from hardware.tray.settling import FLICKER_SECONDS, Reading
+from hardware.tray import driver as expanders
+from hardware.tray.driver import FLICKER_SECONDS, Reading, Tray
 from tests.hardware.stand_in_pi import StandInPi
 from tests.hardware.tray.bench import Bench
 

@@ -5,7 +5,7 @@ from adafruit_mcp230xx.mcp23017 import MCP23017
 from digitalio import Direction, Pull
 
 from hardware.simulator import Simulator
-from hardware.tray import expanders
+from hardware.tray import driver as expanders
 from hardware.tray.twin import VirtualTray
 
 
