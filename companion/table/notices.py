@@ -7,22 +7,23 @@ from companion.view.sprite import Sprite, colour
 from companion.words.message import Message, say
 
 
-def _notice(picture: str, shade: str, news: Message, seconds: float, sound: Sound) -> Beat:
+def notice(picture: str, shade: str, news: Message, seconds: float, sound: Sound) -> Beat:
+    """Return an announcement: a shared sprite, with the ring in a colour of the palette."""
     ring = Glow(ink.steady(ink.faded(colour(shade), 0.25)))
     return Beat(View(picture=Sprite(picture), ring=ring, news=news), seconds, sound, least=GLANCE)
 
 
 def too_small(side: int) -> Beat:
     """Return the notice that a game needs a larger matrix."""
-    return _notice("needs_eight", "orange", common_scenes.needs_matrix(side), 2.5, "refused")
+    return notice("needs_eight", "orange", common_scenes.needs_matrix(side), 2.5, "refused")
 
 
 NOT_SAVING = say("Not saving!")
 CANNOT_SHOW = say("This game has a fault")
 
-HELLO = _notice("hello", "green", say("Hello!"), 1.0, "hello")
-GOODNIGHT = _notice("goodnight", "blue", say("Good night!"), 2.5, "goodnight")
-UNDONE = _notice("undo", "orange", say("Move taken back"), 1.2, "undo")
-ABANDONED = _notice("abandon", "orange", say("Game abandoned"), 1.2, "undo")
-ALLOWED = _notice("phone", "green", say("Done!"), 1.0, "good")
-CANNOT_SAVE = _notice("not_saving", "red", NOT_SAVING, 2.0, "bad")
+HELLO = notice("hello", "green", say("Hello!"), 1.0, "hello")
+GOODNIGHT = notice("goodnight", "blue", say("Good night!"), 2.5, "goodnight")
+UNDONE = notice("undo", "orange", say("Move taken back"), 1.2, "undo")
+ABANDONED = notice("abandon", "orange", say("Game abandoned"), 1.2, "undo")
+ALLOWED = notice("phone", "green", say("Done!"), 1.0, "good")
+CANNOT_SAVE = notice("not_saving", "red", NOT_SAVING, 2.0, "bad")

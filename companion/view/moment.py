@@ -30,6 +30,15 @@ class Hold(Struct, frozen=True):
     marks: tuple[float, ...]
 
 
+class Seat(Struct, frozen=True):
+    """A colour in a game that is about to start, and the child who will play it."""
+
+    game: str
+    colour: str
+    label: Message
+    child: str | None
+
+
 class Status(Struct, frozen=True, kw_only=True):
     """What lasts from one view to the next."""
 
@@ -48,6 +57,9 @@ class Status(Struct, frozen=True, kw_only=True):
     can_correct: bool = False
     welcoming: bool = False
     """A device with no key may ask to be let in."""
+    children: tuple[str, ...] = ()
+    seats: tuple[Seat, ...] = ()
+    """Only while a game's page is open."""
 
 
 class Moment(Struct, frozen=True, kw_only=True):
