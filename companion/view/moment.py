@@ -60,6 +60,8 @@ class Status(Struct, frozen=True, kw_only=True):
     children: tuple[str, ...] = ()
     seats: tuple[Seat, ...] = ()
     """Only while a game's page is open."""
+    lesson: tuple[int, int] | None = None
+    """While *How to play* runs: the number of this slide, from 1, and how many there are."""
 
 
 class Moment(Struct, frozen=True, kw_only=True):
