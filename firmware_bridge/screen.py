@@ -22,7 +22,7 @@ _LOOKALIKES = str.maketrans(
         "\N{FRACTION SLASH}": "/",
         "\N{MULTIPLICATION SIGN}": "x",
         "\N{MIDDLE DOT}": ".",
-        **dict(zip("œŒæÆßøØ", ("oe", "OE", "ae", "AE", "ss", "o", "O"), strict=True)),
+        **dict(zip("œŒæÆ", ("oe", "OE", "ae", "AE"), strict=True)),
         **dict.fromkeys("\u2018\u2019\u201a\u02bc", "'"),
         **dict.fromkeys("«»“”„", '"'),
         **dict.fromkeys("\u2010\u2012\u2013\u2014\u2212", "-"),
@@ -34,9 +34,16 @@ _LOOKALIKES = str.maketrans(
 def plain(text: str) -> str:
     """`text` in the characters that every character LCD has. Its length may change."""
     letters = unicodedata.normalize("NFKD", text).translate(_LOOKALIKES)
-    return "".join(
-        letter if " " <= letter <= "}" else "?" for letter in letters if not _is_mark(letter)
-    )
+    return "".join(_nearest(letter) for letter in letters if not _is_mark(letter))
+
+
+def _nearest(character: str) -> str:
+    """Return the character if an LCD has it, a letter's nearest Latin letters, or else "?"."""
+    if character.isalpha() and not character.isascii():
+        from anyascii import anyascii
+
+        character = anyascii(character).translate(_LOOKALIKES)
+    return character if all(" " <= part <= "}" for part in character) else "?"
 
 
 def lcd_rows(lines: Sequence[str], size: Size) -> list[str]:

@@ -4,19 +4,33 @@ A control is a key, or one end of an axis, of a named device: "key 28 on Some Ke
 "axis 1- on Some Gamepad". A direction pad is a pair of axes too.
 """
 
+import math
 import struct
 from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 
-from hardware.machine import AxisRange, Closable, Machine
+from hardware.machine import Axis, Closable, InputDevice, InputListener, Machine
 
-EVENT = struct.Struct("llHHi")  # struct input_event: two for the time, type, code and value
+EVENT = struct.Struct("llHHi")  # struct input_event: seconds, microseconds, type, code and value
 SYNC, KEY, AXIS = 0, 1, 3
 REPORT, DROPPED = 0, 3
+SHORTEST_PRESS = 0.025
+"""Seconds that a press on USB or Bluetooth must last. Some pads send brief false ones."""
 _REPEAT = 2
 _PUSHED, _LET_GO = 0.5, 0.35
 """Shares of an axis's travel. They differ, so that a stick that trembles presses once."""
+_DIRECTION_AXES = (0, 1, 16, 17)  # the left stick and the direction pad
+
+# From the kernel's gamepad specification. An arcade encoder, or a pad with no driver of its own,
+# numbers its buttons from 288, and usually has Select and Start ninth and tenth.
+_USUAL_CODES = {
+    "go": [f"key {code}" for code in (304, 305, 306, 307, 308, 288, 289, 290, 291)],
+    "back": [f"key {code}" for code in (314, 315, 316, 296, 297)],
+    "up": ["axis 1-", "axis 17-", "key 544"],
+    "down": ["axis 1+", "axis 17+", "key 545"],
+    "left": ["axis 0-", "axis 16-", "key 546"],
+    "right": ["axis 0+", "axis 16+", "key 547"],
+}
 
 OnEdge = Callable[[str, bool], None]
 
@@ -26,61 +40,110 @@ def device_of(control: str) -> str:
     return control.partition(" on ")[2]
 
 
+def button_of(control: str, learnt: Mapping[str, str]) -> str | None:
+    """Return the button that a control stands for, given the button of each `learnt` control.
+
+    A gamepad that was never learnt may be a learnt one under its other name (cable or Bluetooth),
+    so it plays with the learnt codes, and otherwise with the usual ones.
+    """
+    code, _, device = control.partition(" on ")
+    if device in map(device_of, learnt):
+        return learnt.get(control)
+    buttons = {usual: button for button, codes in _USUAL_CODES.items() for usual in codes}
+    buttons |= {known.partition(" on ")[0]: button for known, button in learnt.items()}
+    return buttons.get(code)
+
+
 def watch_controls(
-    devices: Collection[str], machine: Machine, on_edge: OnEdge, *, exclusive: bool = False
+    names: Collection[str], machine: Machine, on_edge: OnEdge, *, exclusive: bool = False
 ) -> Closable:
-    """Calls `on_edge(control, is_down)` for every control of these devices, on another thread."""
-    return machine.watch_inputs(devices, partial(_Device, on_edge), exclusive=exclusive)
+    """Call `on_edge(control, is_down)`, on another thread, for these devices and every gamepad."""
+    return machine.watch_inputs(
+        lambda device: device.name in names or device.is_gamepad,
+        partial(_Decoder, on_edge),
+        exclusive=exclusive,
+    )
 
 
-def watch_buttons(buttons: Mapping[str, str], machine: Machine, on_edge: OnEdge) -> Closable:
-    """Calls `on_edge(button, is_down)`. `buttons` has the button that each control stands for."""
+def watch_buttons(learnt: Mapping[str, str], machine: Machine, on_edge: OnEdge) -> Closable:
+    """Call `on_edge(button, is_down)`, with the devices grabbed."""
 
     def translate(control: str, is_down: bool) -> None:
-        if control in buttons:
-            on_edge(buttons[control], is_down)
+        if button := button_of(control, learnt):
+            on_edge(button, is_down)
 
-    return watch_controls(set(map(device_of, buttons)), machine, translate, exclusive=True)
+    return watch_controls(set(map(device_of, learnt)), machine, translate, exclusive=True)
 
 
-class _Device:
-    """Every press that it reports is followed by a release, whatever becomes of the device."""
+class _Decoder(InputListener):
+    """Turns one device's events into presses. Each is followed by a release, whatever happens."""
 
-    def __init__(self, on_edge: OnEdge, name: str, axis_range: AxisRange) -> None:
-        self._on_edge, self._name, self._axis_range = on_edge, name, cache(axis_range)
+    def __init__(self, on_edge: OnEdge, device: InputDevice, axes: Mapping[int, Axis]) -> None:
+        self._on_edge, self._name, self._axes = on_edge, device.name, axes
+        self._delay = SHORTEST_PRESS if device.removable else 0.0
         self._down: set[str] = set()
+        self._pending: dict[str, tuple[float, float]] = {}
+        """For each press that is still too short: the kernel's time of it, and when it counts."""
         self._skipping = False
+        self._rests = {
+            number: math.copysign(1, lean)
+            for number, axis in axes.items()
+            if abs(lean := axis.lean(axis.value)) > _PUSHED and number not in _DIRECTION_AXES
+        }
+        """The end at which each analogue trigger rests. That end is no button."""
+        self._moved: set[int] = set()
 
-    def hear(self, events: bytes) -> None:
-        for *_, kind, code, value in EVENT.iter_unpack(events):
+    def hear(self, events: bytes, now: float) -> None:
+        for seconds, microseconds, kind, code, value in EVENT.iter_unpack(events):
+            changes: list[tuple[str, bool]] = []
             if kind == SYNC and code in (REPORT, DROPPED):
                 # The kernel's queue overflowed: a release may be lost, and this report is partial.
                 self._skipping = code == DROPPED
                 if self._skipping:
-                    self._release_all()
-            elif self._skipping:
-                continue
-            elif kind == KEY and value != _REPEAT:
-                self._set(f"key {code}", bool(value))
-            elif kind == AXIS:
-                with suppress(OSError):  # It was unplugged before it could tell the range.
-                    self._move(code, value)
+                    self.release_all()
+            elif kind == KEY and value != _REPEAT and not self._skipping:
+                changes = [(f"key {code}", bool(value))]
+            elif kind == AXIS and code in self._axes and not self._skipping:
+                changes = self._ends(code, value)
+            for control, is_down in changes:
+                self._change(control, is_down, seconds + microseconds / 1e6, now)
 
-    def unplugged(self) -> None:
-        self._release_all()
+    def advance(self, now: float) -> float:
+        for control, (_, due) in list(self._pending.items()):
+            if due <= now:
+                del self._pending[control]
+                self._report(control, True)
+        return min((due for _, due in self._pending.values()), default=math.inf)
 
-    def _move(self, axis: int, value: int) -> None:
-        least, greatest = self._axis_range(axis)
-        lean = (2 * value - least - greatest) / max(greatest - least, 1)
-        # The end that it has left comes first, so that both are never down.
-        for push, end in sorted([(-lean, f"axis {axis}-"), (lean, f"axis {axis}+")]):
-            self._set(end, push > (_LET_GO if end in self._down else _PUSHED))
+    def release_all(self) -> None:
+        self._pending.clear()
+        for control in sorted(self._down):
+            self._report(control, False)
 
-    def _set(self, control: str, is_down: bool) -> None:
+    def _ends(self, axis: int, value: int) -> list[tuple[str, bool]]:
+        """Return whether each end is pushed. The end that was left comes first."""
+        lean = self._axes[axis].lean(value)
+        if axis not in self._moved and abs(lean) < 0.1:
+            self._rests.pop(axis, None)  # It is a stick, which read 0 until its first report.
+        self._moved.add(axis)
+        ends = sorted([(-lean, -1, f"axis {axis}-"), (lean, 1, f"axis {axis}+")])
+        return [
+            (end, push > (_LET_GO if end in self._down or end in self._pending else _PUSHED))
+            for push, side, end in ends
+            if side != self._rests.get(axis)
+        ]
+
+    def _change(self, control: str, is_down: bool, at: float, now: float) -> None:
+        if not is_down:
+            # A busy Pi may read a press with its release, so the kernel's times judge its length.
+            pending = self._pending.pop(control, None)
+            if pending and abs(at - pending[0]) >= self._delay:
+                self._report(control, True)
+            self._report(control, False)
+        elif control not in self._down:
+            self._pending.setdefault(control, (at, now + self._delay))
+
+    def _report(self, control: str, is_down: bool) -> None:
         if is_down != (control in self._down):
             self._down ^= {control}
             self._on_edge(f"{control} on {self._name}", is_down)
-
-    def _release_all(self) -> None:
-        for control in sorted(self._down):
-            self._set(control, False)

@@ -10,31 +10,25 @@ import selectors
 import struct
 import threading
 import time
-from collections.abc import Collection
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
-from hardware.machine import InputListener, OnPlugged
+from hardware.machine import Axis, InputDevice, InputListener, OnPlugged, Wanted
 
 RESCAN_SECONDS = 1.0
 """Looking again, rather than being told, also finds a device once udev has let us read it."""
 
 GRAB = 0x40044590  # EVIOCGRAB
 ASK_AXIS = 0x80184540  # EVIOCGABS(0)
+_AXES = 64  # ABS_CNT
 _AXIS = struct.Struct("6i")  # its value, least, greatest, and three more
 _USB, _BLUETOOTH = "0003", "0005"
+_LONG_BITS = 8 * struct.calcsize("l")
+_BUTTONS = sum(1 << code for code in (*range(1, 112), *range(0x110, 0x140)))  # typing, mouse, pad
+_FIRST_PAD_BUTTONS = 1 << 0x120 | 1 << 0x130  # BTN_JOYSTICK and BTN_GAMEPAD
+_LETTER_Q = 1 << 16  # Some keyboards claim a joystick's buttons too.
 
 log = logging.getLogger(__name__)
-
-
-class InputDevice(NamedTuple):
-    """An event device, as sysfs describes it."""
-
-    node: Path
-    name: str
-    removable: bool
 
 
 def list_devices(root: Path) -> list[InputDevice]:
@@ -43,24 +37,34 @@ def list_devices(root: Path) -> list[InputDevice]:
     for folder in sorted(root.glob("sys/class/input/event[0-9]*")):
         with suppress(OSError):  # It has just been unplugged.
             name = (folder / "device/name").read_text("utf-8", "replace")
-            name = " ".join("".join(c if c.isprintable() else " " for c in name).split())
-            bus = (folder / "device/id/bustype").read_text().strip()
+            name = " ".join("".join(c if c.isprintable() else " " for c in name).split()) or "?"
+            removable = (folder / "device/id/bustype").read_text().strip() in (_USB, _BLUETOOTH)
+            keys = _keys(folder) if removable else 0
+            is_gamepad = bool(keys & _FIRST_PAD_BUTTONS) and not keys & _LETTER_Q
             node = root / "dev/input" / folder.name
-            devices.append(InputDevice(node, name or "?", bus in (_USB, _BLUETOOTH)))
+            devices.append(InputDevice(node, name, removable, bool(keys & _BUTTONS), is_gamepad))
     return devices
 
 
+def _keys(folder: Path) -> int:
+    """Return a device's key codes as bits. The kernel prints C longs, the highest first."""
+    with suppress(OSError):
+        words = reversed((folder / "device/capabilities/key").read_text().split())
+        return sum(int(word, 16) << _LONG_BITS * place for place, word in enumerate(words))
+    return 0
+
+
 class InputWatcher:
-    """Reads every device that has one of `names`, on a thread of its own, until it is closed.
+    """Reads every `wanted` device, on a thread of its own, until it is closed.
 
     With `exclusive`, nothing else hears them: the arrows and Enter would otherwise run old
     commands on the Pi's console.
     """
 
     def __init__(
-        self, root: Path, names: Collection[str], on_plugged: OnPlugged, *, exclusive: bool
+        self, root: Path, wanted: Wanted, on_plugged: OnPlugged, *, exclusive: bool
     ) -> None:
-        self._root, self._names = root, names
+        self._root, self._wanted = root, wanted
         self._on_plugged, self._exclusive = on_plugged, exclusive
         self._open: dict[Path, tuple[int, InputListener]] = {}
         self._ungrabbed: set[int] = set()
@@ -82,43 +86,48 @@ class InputWatcher:
         os.close(self._stop)
 
     def _run(self) -> None:
-        scan_at = time.monotonic() + RESCAN_SECONDS
+        due = scan_at = time.monotonic() + RESCAN_SECONDS
         while True:
-            for key, _ in self._selector.select(scan_at - time.monotonic()):
+            ready = self._selector.select(due - time.monotonic())
+            now = time.monotonic()
+            for key, _ in ready:
                 if key.fd == self._stop:
                     return
-                self._read(key.data)
-            if time.monotonic() >= scan_at:
+                self._read(key.data, now)
+            dues = [listener.advance(now) for _, listener in self._open.values()]
+            if now >= scan_at:
                 self._scan()
-                scan_at = time.monotonic() + RESCAN_SECONDS
+                scan_at = now + RESCAN_SECONDS
+            due = min([scan_at, *dues])
 
     def _scan(self) -> None:
-        for node, name, _ in list_devices(self._root):
-            if name in self._names and node not in self._open:
+        for found in list_devices(self._root):
+            if self._wanted(found) and found.node not in self._open:
                 try:
-                    self._add(node, name)
+                    self._add(found)
                 except OSError as error:
-                    if node not in self._refused:
-                        log.warning("Cannot read %s yet: %s", name, error)
-                    self._refused.add(node)
+                    if found.node not in self._refused:
+                        log.warning("Cannot read %s yet: %s", found.name, error)
+                    self._refused.add(found.node)
         for device in list(self._ungrabbed):
             with suppress(OSError):  # Another program has it: try again at the next scan.
                 fcntl.ioctl(device, GRAB, 1)
                 self._ungrabbed.remove(device)
 
-    def _add(self, node: Path, name: str) -> None:
+    def _add(self, found: InputDevice) -> None:
+        node = found.node
         device = os.open(node, os.O_RDONLY | os.O_NONBLOCK)
         if self._exclusive:
             self._ungrabbed.add(device)
         self._selector.register(device, selectors.EVENT_READ, node)
-        self._open[node] = device, self._on_plugged(name, partial(_axis_range, device))
+        self._open[node] = device, self._on_plugged(found, _axes(device))
         self._refused.discard(node)
 
-    def _read(self, node: Path) -> None:
+    def _read(self, node: Path, now: float) -> None:
         device, listener = self._open[node]
         try:
             if events := os.read(device, 3072):  # A whole number of events, of 16 or 24 bytes.
-                listener.hear(events)
+                listener.hear(events, now)
                 return
         except BlockingIOError:
             return
@@ -131,9 +140,13 @@ class InputWatcher:
         self._selector.unregister(device)
         self._ungrabbed.discard(device)
         os.close(device)
-        listener.unplugged()
+        listener.release_all()
 
 
-def _axis_range(device: int, axis: int) -> tuple[int, int]:
-    _, least, greatest, *_ = _AXIS.unpack(fcntl.ioctl(device, ASK_AXIS + axis, bytes(_AXIS.size)))
-    return least, greatest
+def _axes(device: int) -> dict[int, Axis]:
+    axes = {}
+    with suppress(OSError):  # A device with no axes refuses the question.
+        for number in range(_AXES):
+            answer = fcntl.ioctl(device, ASK_AXIS + number, bytes(_AXIS.size))
+            axes[number] = Axis(*_AXIS.unpack(answer)[:3])
+    return axes

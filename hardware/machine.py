@@ -1,7 +1,8 @@
 """What the drivers need from a computer: pins, buses, and the kernel's own devices."""
 
-from collections.abc import Callable, Collection, Sequence
-from typing import Any, Protocol
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
 
 
 class Closable(Protocol):
@@ -35,20 +36,43 @@ class Framebuffer(Closable, Protocol):
         """Replace the whole picture."""
 
 
+class InputDevice(NamedTuple):
+    """One of the kernel's event devices."""
+
+    node: Path
+    name: str
+    removable: bool  # on USB or Bluetooth
+    has_buttons: bool = True  # other than media keys, which are all that a USB speaker has
+    is_gamepad: bool = False  # or a joystick, or an arcade encoder
+
+
+class Axis(NamedTuple):
+    """An axis's value when its device was opened, and its range."""
+
+    value: int
+    least: int
+    greatest: int
+
+    def lean(self, value: int) -> float:
+        """Return how far `value` is from the centre, from -1 to 1."""
+        return (2 * value - self.least - self.greatest) / max(self.greatest - self.least, 1)
+
+
 class InputListener(Protocol):
     """Follows one input device, from when it is plugged in."""
 
-    def hear(self, events: bytes, /) -> None:
-        """Take one or more of the kernel's `struct input_event`."""
+    def hear(self, events: bytes, now: float, /) -> None:
+        """Take one or more of the kernel's `struct input_event`. Call `advance` afterwards."""
 
-    def unplugged(self) -> None:
-        """Take note that the device has gone."""
+    def advance(self, now: float, /) -> float:
+        """Report the presses that have lasted long enough, and return when the next one will."""
+
+    def release_all(self) -> None:
+        """Release every control, as when the device is unplugged."""
 
 
-AxisRange = Callable[[int], tuple[int, int]]
-"""The least and greatest value of one of a device's axes."""
-OnPlugged = Callable[[str, AxisRange], InputListener]
-"""Is called with the name of a device that has been plugged in."""
+Wanted = Callable[[InputDevice], bool]
+OnPlugged = Callable[[InputDevice, Mapping[int, Axis]], InputListener]
 
 
 class Machine(Protocol):
@@ -67,10 +91,8 @@ class Machine(Protocol):
     def open_framebuffer(self) -> Framebuffer:
         """Open the Sense HAT's framebuffer."""
 
-    def watch_inputs(
-        self, names: Collection[str], on_plugged: OnPlugged, *, exclusive: bool
-    ) -> Closable:
-        """Follow the input devices with these names. With `exclusive`, nothing else hears them."""
+    def watch_inputs(self, wanted: Wanted, on_plugged: OnPlugged, *, exclusive: bool) -> Closable:
+        """Follow the input devices that are wanted. With `exclusive`, nothing else hears them."""
 
     def close(self) -> None:
         """Release the pins. Close the devices first."""

@@ -7,13 +7,20 @@ import contextlib
 import importlib
 import os
 import tempfile
-from collections.abc import Collection
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from hardware.faults import Fault, HardwareError, opening
-from hardware.machine import Closable, Framebuffer, I2c, Machine, OnPlugged, Spi
+from hardware.machine import (
+    Closable,
+    Framebuffer,
+    I2c,
+    Machine,
+    OnPlugged,
+    Spi,
+    Wanted,
+)
 
 SYSTEM_ROOT = Path("/")
 SPI_DEVICE = "dev/spidev0.0"
@@ -31,6 +38,18 @@ def pi_model(root: Path = SYSTEM_ROOT) -> str | None:
     except OSError:
         return None
     return model if model.startswith("Raspberry Pi") else None
+
+
+def forgets_at_power_off(root: Path, folder: Path | None = None) -> bool:
+    """Return whether raspi-config's overlay file system keeps writes to `folder` in memory only."""
+    try:
+        words = (root / "proc/cmdline").read_text("ascii", "replace").split()
+        overlay = next((word for word in words if word.startswith("overlayroot=tmpfs")), "")
+        if "recurse=0" in overlay and folder and folder.exists():  # Other partitions are spared.
+            return folder.stat().st_dev == root.stat().st_dev
+    except OSError:
+        return False
+    return bool(overlay)
 
 
 def import_lgpio() -> ModuleType:
@@ -133,12 +152,10 @@ class Pi(Machine):
 
         return SenseHatFramebuffer(self._root)
 
-    def watch_inputs(
-        self, names: Collection[str], on_plugged: OnPlugged, *, exclusive: bool
-    ) -> Closable:
+    def watch_inputs(self, wanted: Wanted, on_plugged: OnPlugged, *, exclusive: bool) -> Closable:
         from hardware.evdev import InputWatcher
 
-        return InputWatcher(self._root, names, on_plugged, exclusive=exclusive)
+        return InputWatcher(self._root, wanted, on_plugged, exclusive=exclusive)
 
     def close(self) -> None:
         self._factory.close()

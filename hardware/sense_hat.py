@@ -30,6 +30,14 @@ def find_sense_hat(root: Path) -> Path | None:
     return None
 
 
+def is_fitted(root: Path) -> bool:
+    """Return whether a Sense HAT is on the pins, even one whose framebuffer is missing."""
+    with suppress(OSError):
+        if b"Sense HAT" in (root / "proc/device-tree/hat/product").read_bytes():
+            return True
+    return find_sense_hat(root) is not None
+
+
 class SenseHatFramebuffer:
     """The open framebuffer. Opening it draws nothing."""
 

@@ -3,7 +3,7 @@
 import errno
 import threading
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,15 @@ from typing import TYPE_CHECKING, Any
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from hardware import virtual_leds
-from hardware.machine import Closable, Framebuffer, I2c, Machine, OnPlugged, Spi
+from hardware.machine import (
+    Closable,
+    Framebuffer,
+    I2c,
+    Machine,
+    OnPlugged,
+    Spi,
+    Wanted,
+)
 from hardware.wiring import SENSE_HAT, Wiring
 
 if TYPE_CHECKING:
@@ -103,10 +111,8 @@ class Simulator(Machine):
     def open_framebuffer(self) -> Framebuffer:
         return self.framebuffer
 
-    def watch_inputs(
-        self, names: Collection[str], on_plugged: OnPlugged, *, exclusive: bool
-    ) -> Closable:
-        self.inputs.watch(names, on_plugged)
+    def watch_inputs(self, wanted: Wanted, on_plugged: OnPlugged, *, exclusive: bool) -> Closable:
+        self.inputs.watch(wanted, on_plugged)
         return self.inputs
 
     def close(self) -> None:

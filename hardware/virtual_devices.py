@@ -1,14 +1,16 @@
 """The simulator's versions of the kernel's devices: the Sense HAT's framebuffer, and inputs."""
 
+import math
 import struct
-from collections.abc import Collection
+from pathlib import Path
 
 from hardware.controls import AXIS, EVENT, KEY, REPORT, SYNC, device_of
-from hardware.machine import Framebuffer, InputListener, OnPlugged
+from hardware.machine import Axis, Framebuffer, InputDevice, InputListener, OnPlugged, Wanted
 
 _KERNEL_GAMMA = [0, 0, 0, 0, 0, 0, 1, 1, 2, 2, 3, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 14, 15, 17, 18]
 _KERNEL_GAMMA += [20, 21, 23, 25, 27, 29, 31]
 _LEAST, _CENTRE, _GREATEST = 0, 127, 255
+_AXES = dict.fromkeys(range(64), Axis(_CENTRE, _LEAST, _GREATEST))
 
 
 class VirtualFramebuffer(Framebuffer):
@@ -35,12 +37,12 @@ class VirtualInputs:
     """Input devices. Using one plugs it in; its events are delivered on the caller's thread."""
 
     def __init__(self) -> None:
-        self._watch: tuple[Collection[str], OnPlugged] | None = None
+        self._watch: tuple[Wanted, OnPlugged] | None = None
         self._listeners: dict[str, InputListener] = {}
 
-    def watch(self, names: Collection[str], on_plugged: OnPlugged) -> None:
-        """Deliver the events of the named devices from now on."""
-        self._watch = names, on_plugged
+    def watch(self, wanted: Wanted, on_plugged: OnPlugged) -> None:
+        """Deliver the events of the wanted devices from now on."""
+        self._watch = wanted, on_plugged
 
     def close(self) -> None:
         """Unplug every device."""
@@ -49,17 +51,19 @@ class VirtualInputs:
             self.unplug(name)
 
     def set(self, control: str, is_down: bool) -> None:
-        """Press or release a control."""
+        """Press or release a control. A device with "pad" in its name is a gamepad."""
         name = device_of(control)
-        if self._watch and name in self._watch[0]:
+        device = InputDevice(Path(name), name, removable=True, is_gamepad="pad" in name.lower())
+        if self._watch and self._watch[0](device):
             if name not in self._listeners:
-                self._listeners[name] = self._watch[1](name, lambda _: (_LEAST, _GREATEST))
-            self._listeners[name].hear(events_for(control, is_down))
+                self._listeners[name] = self._watch[1](device, _AXES)
+            self._listeners[name].hear(events_for(control, is_down), 0)
+            self._listeners[name].advance(math.inf)
 
     def unplug(self, name: str) -> None:
         """Unplug one device."""
         if listener := self._listeners.pop(name, None):
-            listener.unplugged()
+            listener.release_all()
 
 
 def events_for(control: str, is_down: bool) -> bytes:

@@ -24,7 +24,7 @@ from companion.words.message import Value, say
 from hardware import pi
 from hardware.faults import Fault, HardwareError
 from hardware.lights import SPI_HZ
-from hardware.sense_hat import find_sense_hat
+from hardware.sense_hat import find_sense_hat, is_fitted
 from hardware.wiring import SENSE_HAT
 
 Checks = Iterator[tuple[Value, Finding]]
@@ -50,13 +50,18 @@ def check_installation(options: RunOptions) -> Checks:
         yield topic, FINE
     elif (root / service.UNIT_PATH).exists():
         yield topic, note(say("That file is gone, so the box runs on the default settings."))
-    if (model := pi.pi_model(root)) is None:
-        return
-    yield model, _model(root)
+    if model := pi.pi_model(root):
+        yield model, _model(root)
+        yield from _check_pi(root, settings, options.data_folder)
+
+
+def _check_pi(root: Path, settings: Settings, data_folder: Path) -> Checks:
     yield say("Boot files"), _boot_files(root)
-    if settings.lights.build != SENSE_HAT and find_sense_hat(root):
+    if pi.forgets_at_power_off(root, data_folder):
+        yield say("Memory card"), fault(host.OVERLAY_WARNING)
+    if settings.lights.build != SENSE_HAT and is_fitted(root):
         advice = say("It is fitted, but not used. To play on it, run `companion setup`.")
-        yield "Sense HAT", note(advice)
+        yield "Sense HAT", note(advice) if find_sense_hat(root) else fault(cures.no_sense_hat(root))
     yield say("Groups"), _groups(root, settings)
     if lines := needs.clock_lines(settings, model_of(root)):
         yield say("Core clock"), _core_clock(root, lines)

@@ -53,6 +53,7 @@ def model_of(root: Path) -> Model:
 PATH = "boot/firmware/config.txt"
 SPI_ON = "dtparam=spi=on"
 I2C_ON = "dtparam=i2c_arm=on"
+SENSE_HAT_ON = "dtoverlay=rpi-sense"
 
 _BEGIN = "# Tabletop Companion: `companion setup` rewrites these lines, and --undo removes them."
 _END = "# End of Tabletop Companion"

@@ -6,7 +6,9 @@ from companion.system import boot_files, cmdline_txt, config_txt, host, needs, p
 from companion.system.host import Account
 from companion.words.message import Message, say, verbatim
 from hardware.faults import Fault, HardwareError
+from hardware.sense_hat import is_fitted
 
+RESEAT = say("Switch the Pi off, and press the Sense HAT fully onto its header.")
 _MODULES = {Fault.SPIDEV_MISSING: "spidev", Fault.LGPIO_MISSING: "lgpio"}
 _DEVICE_GROUPS = {
     Fault.SPI_PERMISSION: "spi",
@@ -55,12 +57,7 @@ def cure(error: HardwareError, root: Path) -> Message:
                 file=config_txt.PATH,
             )
         case Fault.NO_SENSE_HAT:
-            return say(
-                "No Sense HAT was found. With the Pi unplugged, press it fully onto the pins. If it"
-                " is there, add `[all]` and `dtoverlay=rpi-sense` at the end of /{file}. For other"
-                " lights, change lights.build in the settings.",
-                file=config_txt.PATH,
-            )
+            return no_sense_hat(root)
     return say(
         "The hardware would not open ({detail}). Reboot, then run `companion doctor`.",
         detail=detail,
@@ -89,6 +86,22 @@ def forbidden(device: str, group: str, root: Path) -> Message:
         " that does not help, look for a rule of your own in /etc/udev/rules.d."
     )
     return verbatim(problem, advice)
+
+
+def no_sense_hat(root: Path) -> Message:
+    """Say how to get the Sense HAT's framebuffer."""
+    if not is_fitted(root):
+        return say(
+            "No Sense HAT was found. With the Pi unplugged, press it fully onto the pins. If it"
+            " is there, add `[all]` and `dtoverlay=rpi-sense` at the end of /{file}. For other"
+            " lights, change lights.build in the settings.",
+            file=config_txt.PATH,
+        )
+    problem = say("A Sense HAT is fitted, but the system has not started its lights.")
+    line = config_txt.SENSE_HAT_ON
+    if line not in config_txt.in_force(root) or boot_files.changed_since(root, config_txt.PATH):
+        return verbatim(problem, boot_files.add_to_config([line], root))
+    return verbatim(problem, RESEAT)
 
 
 def _spi_buffer(root: Path) -> Message:

@@ -20,9 +20,9 @@ from companion.words.message import Value, say
 from firmware_bridge.link import PortProblem, probe
 from hardware.buttons import Buttons
 from hardware.controls import device_of
-from hardware.evdev import InputDevice, list_devices
+from hardware.evdev import list_devices
 from hardware.faults import HardwareError
-from hardware.machine import I2c, Machine
+from hardware.machine import I2c, InputDevice, Machine
 from hardware.pi import I2C_DEVICE, Pi, pi_model
 from hardware.sense_hat import SenseHatFramebuffer
 from hardware.tray import driver as expanders
@@ -36,7 +36,6 @@ BUTTON_NAMES = {
     "right": say("the right arrow"),
     "back": say("the menu button"),
 }
-RESEAT = say("Switch the Pi off, and press the Sense HAT fully onto its header.")
 TRAY_SILENT = say("The tray does not answer. Check its cable: 3.3 V, ground, SDA and SCL.")
 
 
@@ -47,8 +46,12 @@ def check_parts(root: Path, settings: Settings) -> Iterator[tuple[Value, Finding
     if settings.buttons.pins():
         for finding in _at_rest(root, settings.buttons) or [FINE]:
             yield say("Buttons at rest"), finding
-    for name in dict.fromkeys(map(device_of, settings.input_controls())):
-        yield name, _input_device(name, root, is_needed=not settings.fixed_buttons())
+    names = dict.fromkeys(map(device_of, settings.input_controls()))
+    others = [found for found in list_devices(root) if found.is_gamepad and found.name not in names]
+    for name in names:
+        yield name, _input_device(name, root, is_needed=not (settings.fixed_buttons() or others))
+    if others:
+        yield say("USB buttons"), unreadable(others, root) or FINE
 
 
 def unreadable(devices: Iterable[InputDevice], root: Path) -> Finding | None:
@@ -71,7 +74,7 @@ def _input_device(name: str, root: Path, *, is_needed: bool) -> Finding:
     if devices := [device for device in list_devices(root) if device.name == name]:
         return unreadable(devices, root) or FINE
     if name == STICK:
-        return fault(RESEAT)
+        return fault(cures.RESEAT)
     advice = say("It is not plugged in. Its buttons will work as soon as it is.")
     return fault(advice) if is_needed else note(advice)
 

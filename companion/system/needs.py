@@ -1,11 +1,13 @@
 """What a box with given settings needs from the system. `doctor` checks it; `setup` provides it."""
 
 from contextlib import closing
+from pathlib import Path
 
 from companion.config.reading import UART_PORTS, own_pins
 from companion.config.schema import Settings
-from companion.system.config_txt import I2C_ON, SPI_ON, Model
+from companion.system.config_txt import I2C_ON, SENSE_HAT_ON, SPI_ON, Model, in_force
 from hardware.lights import open_lights
+from hardware.sense_hat import find_sense_hat, is_fitted
 from hardware.simulator import Simulator
 from hardware.wiring import I2C_PINS, SENSE_HAT
 
@@ -32,12 +34,19 @@ def clock_lines(settings: Settings, model: Model) -> list[str]:
     return [f"{key}={mhz}" for key, mhz in model.core_clock.items() if timed]
 
 
-def config_lines(settings: Settings, model: Model) -> list[str]:
+def config_lines(settings: Settings, model: Model, root: Path | None = None) -> list[str]:
     """Return all the lines that config.txt must have."""
     spi = [SPI_ON] if longest_spi_write(settings) else []
     uart = [model.uart_line] if uses_header_port(settings) else []
     i2c = [I2C_ON] if settings.tray.fitted else []
-    return spi + clock_lines(settings, model) + uart + i2c
+    is_hat = settings.lights.build == SENSE_HAT
+    hat = [SENSE_HAT_ON] if is_hat and root and _needs_hat_overlay(root) else []
+    return spi + clock_lines(settings, model) + uart + i2c + hat
+
+
+def _needs_hat_overlay(root: Path) -> bool:
+    """Once the line is there it stays, as the framebuffer may exist only because of it."""
+    return SENSE_HAT_ON in in_force(root) or (is_fitted(root) and not find_sense_hat(root))
 
 
 def pins(settings: Settings) -> dict[int, str | None]:

@@ -21,6 +21,8 @@ from companion.words.message import Message, say
 
 HANDS_SECONDS = 1.5
 """Several cells are open during a push, so the box says nothing about them for this long."""
+DROPOUT_SECONDS = 0.5
+"""One stray open cell for this long is a switch that lost its magnet, and spoils no push."""
 DOUBT_SECONDS = 10.0
 """A cell that has been wrong for this long may have a dead sensor."""
 GLOW_SECONDS = 3.0
@@ -66,6 +68,7 @@ class TrayFollower:
         self._last_right: Cells | None = None
         self._in_step = False
         """Since `_last_right`, nothing but one push has happened."""
+        self._dropout_until = math.inf
         self._pushed: Cells | None = None
         self._choice: tuple[object, str] = (None, "")
 
@@ -105,6 +108,11 @@ class TrayFollower:
         holes, since = self._guide.holes(position), self._wrong_since
         self._wrong_since = {cell: since.get(cell, self._now()) for cell in cells ^ holes}
         lie = self._guide.compare(position, cells) if self.works else Lie.WRONG
+        self._in_step &= self._now() <= self._dropout_until
+        if lie is Lie.WRONG and self._may_be_a_dropout():
+            self._dropout_until = min(self._dropout_until, self.read_at + DROPOUT_SECONDS)
+            return None
+        self._dropout_until = math.inf
         if lie is Lie.RIGHT:
             self._last_right, self._in_step, self._pushed = cells, True, None
         elif lie is Lie.WRONG or self._last_right != holes:
@@ -157,6 +165,12 @@ class TrayFollower:
     def keep_lit(self, view: View) -> None:
         """Keep the finding that `view` shows lit for `GLOW_SECONDS`, if the box dealt it."""
         self._glow = () if self._match.real_pieces else self._guide.lights(view, self.reading.open)
+
+    def _may_be_a_dropout(self) -> bool:
+        """Return whether the reading would be possible with one cell fewer open."""
+        position, cells = self._match.position, self.reading.open
+        lies = (self._guide.compare(position, cells - {cell}) for cell in cells)
+        return self.works and any(lie is not Lie.WRONG for lie in lies)
 
     def _lasting_reading(self) -> Reading:
         """Return the latest reading that is not of a push in progress."""

@@ -26,6 +26,8 @@ def painted(name, lines, size):
     ("text", "shown"),
     [
         ("À toi, Sirène ! Ça, où ?", "A toi, Sirene ! Ca, ou ?"),
+        ("Michał, Đorđe, Søren, Iş\u0131l, Þór, Groß", "Michal, Dorde, Soren, Isil, Thor, Gross"),
+        ("Маша", "Masha"),
         ("Cœur ŒUF", "Coeur OEUF"),
         ("«\u00a0l’île\u202f»… 2×3 – ½", '" l\'ile "... 2x3 - 1/2'),
         ("e\u0301", "e"),

@@ -1,4 +1,5 @@
 import errno
+import math
 import os
 import queue
 import struct
@@ -11,27 +12,112 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hardware import evdev
-from hardware.controls import watch_buttons, watch_controls
-from tests.hardware.stand_in_devices import StandInInput
+from hardware.controls import button_of, watch_controls
+from hardware.machine import Axis, InputDevice
+from tests.hardware.stand_in_devices import ARCADE, GAMEPAD, MEDIA, StandInInput
 
 SYNC, KEY, AXIS, MISCELLANEOUS = 0, 1, 3, 4
 REPORT, DROPPED = (SYNC, 0, 0), (SYNC, 3, 0)
 PAD = {"key 288 on Pad": "go", "axis 0- on Pad": "left"}
 
 
-def edges_of(events, span=(0, 255), *, then_unplugged=False):
-    """What is made of a device's events: "+" and the control for a press, "-" for a release."""
-    edges = []
+def decoder(span=(0, 255), rest=None, *, removable=True):
+    """A device, and its edges so far: "+" and the control for a press, "-" for a release."""
+    edges, pad = [], InputDevice(None, "Pad", removable)
+    axes = dict.fromkeys(range(18), Axis(sum(span) // 2 if rest is None else rest, *span))
 
     def note(control, is_down):
         edges.append("-+"[is_down] + control.removesuffix(" on Pad"))
 
-    machine = SimpleNamespace(watch_inputs=lambda _, plugged, **__: plugged("Pad", lambda _: span))
-    device = watch_controls(["Pad"], machine, note)
-    device.hear(b"".join(struct.pack("llHHi", 5, 6, *event) for event in events))
+    machine = SimpleNamespace(watch_inputs=lambda _, plugged, **__: plugged(pad, axes))
+    return watch_controls(["Pad"], machine, note), edges
+
+
+def packed(event, milliseconds=0):
+    return struct.pack("llHHi", 5, 1000 * milliseconds, *event)
+
+
+def edges_of(events, span=(0, 255), rest=None, *, then_unplugged=False):
+    device, edges = decoder(span, rest)
+    for event in events:
+        device.hear(packed(event), 0)
+        device.advance(math.inf)
     if then_unplugged:
-        device.unplugged()
+        device.release_all()
     return edges
+
+
+@pytest.mark.parametrize(
+    ("span", "pull", "end"),
+    [
+        ((0, 255), [0, 3, 90, 128, 255, 128, 9, 0], "+"),
+        ((0, 1023), [0, 1023, 0], "+"),
+        ((-32768, 32767), [32767, 20000, 0, -32768, 32767], "-"),
+    ],
+)
+def test_the_end_at_which_a_trigger_rests_is_no_button(span, pull, end):
+    edges = edges_of([(AXIS, 5, value) for value in pull * 2], span, rest=pull[0])
+    assert edges == [f"+axis 5{end}", f"-axis 5{end}"] * 2
+
+
+@pytest.mark.parametrize(("axis", "values"), [(3, [127, 0, 127]), (0, [0, 127])])
+def test_a_stick_that_has_not_reported_yet_is_not_taken_for_a_trigger(axis, values):
+    edges = edges_of([(AXIS, axis, value) for value in values], rest=0)
+    assert edges == [f"+axis {axis}-", f"-axis {axis}-"]
+
+
+@pytest.mark.parametrize(
+    ("down", "up"), [((KEY, 1, 1), (KEY, 1, 0)), ((AXIS, 0, 0), (AXIS, 0, 127))]
+)
+@pytest.mark.parametrize(("milliseconds", "count"), [(0, 0), (8, 0), (16, 0), (30, 2)])
+@pytest.mark.parametrize("read_late", [False, True])
+def test_a_press_of_a_few_milliseconds_is_ignored(down, up, milliseconds, count, read_late):
+    device, edges = decoder()
+    device.hear(packed(down), 0)
+    now = 0 if read_late else milliseconds / 1000
+    device.advance(now)
+    device.hear(packed(up, milliseconds), now)
+    assert (device.advance(9), len(edges)) == (math.inf, count)
+
+
+@pytest.mark.parametrize(("removable", "delay"), [(True, 0.025), (False, 0)])
+def test_a_held_press_counts_after_25_ms_and_at_once_on_the_sense_hat(removable, delay):
+    device, edges = decoder(removable=removable)
+    device.hear(packed((KEY, 28, 1)), 0)
+    assert (device.advance(-1), edges) == (delay, [])
+    assert (device.advance(delay), edges) == (math.inf, ["+key 28"])
+
+
+def test_a_gamepad_that_was_never_learnt_has_the_usual_buttons():
+    codes = [
+        "key 304",
+        "key 288",
+        "key 315",
+        "axis 17-",
+        "axis 1+",
+        "key 546",
+        "axis 0+",
+        "key 310",
+    ]
+    buttons = ["go", "go", "back", "up", "down", "left", "right", None]
+    assert [button_of(f"{code} on New", {}) for code in codes] == buttons
+
+
+def test_a_learnt_gamepad_keeps_its_buttons_under_another_name():
+    learnt = {"key 311 on Pad": "go", "key 304 on Pad": "back"}
+    for name in ("Pad", "Wireless Pad"):
+        assert [button_of(f"key {key} on {name}", learnt) for key in (311, 304)] == ["go", "back"]
+    assert button_of("key 305 on Pad", learnt) is None
+
+
+def test_devices_are_told_apart_by_their_keys(tmp_path):
+    kinds = {"pad": GAMEPAD, "arcade": ARCADE, "speaker": MEDIA, "keys": [*range(1, 128), 288]}
+    found = {}
+    for name, keys in kinds.items():
+        with StandInInput(tmp_path, name, keys=keys):
+            (device,) = evdev.list_devices(tmp_path)
+        found[name] = device.has_buttons + device.is_gamepad
+    assert found == {"pad": 2, "arcade": 2, "speaker": 0, "keys": 1}
 
 
 def test_a_key_that_repeats_is_one_press():
@@ -83,21 +169,25 @@ def kernel(tmp_path, monkeypatch):
                 raise busy.pop()
             grabbed.set()
             return grabs.append(argument)
-        assert request == 0x80184540
+        assert request - 0x80184540 in range(64)
         return struct.pack("6i", 127, 0, 255, 0, 15, 0)
 
     def watch_inputs(names, on_plugged, exclusive):
-        def noting(name, axis_range):
-            plugged.put(name)
-            return on_plugged(name, axis_range)
+        def noting(device, axes):
+            plugged.put(device.name)
+            return on_plugged(device, axes)
 
         return evdev.InputWatcher(tmp_path, names, noting, exclusive=exclusive)
+
+    def on_edge(control, is_down):
+        if button := button_of(control, PAD):
+            edges.put((button, is_down))
 
     monkeypatch.setattr(evdev, "fcntl", SimpleNamespace(ioctl=ioctl))
     monkeypatch.setattr(evdev, "RESCAN_SECONDS", 0.01)
     machine = SimpleNamespace(watch_inputs=watch_inputs)
     return SimpleNamespace(
-        watch=lambda: closing(watch_buttons(PAD, machine, lambda *edge: edges.put(edge))),
+        watch=lambda: closing(watch_controls(["Pad"], machine, on_edge, exclusive=True)),
         edge=lambda: edges.get(timeout=60),
         plugged=lambda: plugged.get(timeout=60),
         grabs=grabs,
@@ -148,3 +238,9 @@ def test_a_device_is_grabbed_once_another_program_lets_go(tmp_path, kernel):
     with StandInInput(tmp_path, "Pad"), kernel.watch():
         assert kernel.grabbed.wait(60)
     assert (kernel.busy, kernel.grabs) == ([], [1])
+
+
+def test_a_gamepad_is_heard_without_being_named(tmp_path, kernel):
+    with StandInInput(tmp_path, "Other", keys=GAMEPAD) as pad, kernel.watch():
+        pad.tap("key 305")
+        assert kernel.edge() == ("go", True)

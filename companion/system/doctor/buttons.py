@@ -116,7 +116,7 @@ def learn_usb_buttons(
     root: Path, settings: Settings, machine: Machine, dialogue: Dialogue, report: Findings
 ) -> Changes:
     """Offer to learn which USB control is which button, and return the changes."""
-    devices = [device for device in list_devices(root) if device.removable]
+    devices = [device for device in list_devices(root) if device.removable and device.has_buttons]
     names = list(dict.fromkeys(device.name for device in devices))
     question = say("Learn buttons to play with on {devices}?", devices=", ".join(names))
     if not names or not dialogue.confirm(question):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import permutations, product
 from typing import Any
 
-from companion.system.device_checks import RESEAT
+from companion.system.cures import RESEAT
 from companion.system.dialogue import Dialogue
 from companion.system.findings import FINE, Finding, Findings, TrialError, fault, note
 from companion.words.message import Message, say

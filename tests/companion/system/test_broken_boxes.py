@@ -3,19 +3,23 @@
 import socket
 import struct
 import sys
+from pathlib import Path
 
 import pytest
 
 from companion.config.options import RunOptions
 from companion.config.schema import Settings
 from companion.config.store import SettingsStore
+from companion.system import config_txt, needs
 from companion.system.checks import check_all
 from companion.system.findings import Verdict
 from companion.system.service import RULE_PATH
 from companion.words.translator import Translator
+from hardware.pi import forgets_at_power_off
+from tests.companion.rig import settings_from
 from tests.companion.system.stand_in_os import CMDLINE, CONFIG, FIRST_CONFIG
 from tests.companion.system.test_checks import findings
-from tests.hardware.stand_in_devices import fit_framebuffer
+from tests.hardware.stand_in_devices import fit_eeprom, fit_framebuffer
 
 PLAIN_RING = 'lights.build = "max7219"'
 
@@ -215,3 +219,46 @@ def test_a_running_game_gets_the_checks_as_data_and_no_device_is_opened(system, 
         False,
         "",
     )
+
+
+@pytest.mark.parametrize("settings", ["", 'lights.build = "sense-hat"'])
+def test_a_sense_hat_with_no_framebuffer_is_a_fault(system, settings):
+    system.set_up()
+    system.settings.write_text(settings)
+    fit_eeprom(system.root)
+    output = system.run("doctor", "--checks-only").output
+    assert "FAULT  Sense HAT\n" in output
+    assert output.count("has not started its lights") == output.count("`dtoverlay=rpi-sense`") == 1
+
+
+def test_the_sense_hats_overlay_is_needed_until_it_has_worked_and_then_kept(system):
+    def lines():
+        settings = settings_from('lights.build = "sense-hat"')
+        return needs.config_lines(settings, config_txt.model_of(system.root), system.root)
+
+    fit_eeprom(system.root)
+    assert lines() == ["dtoverlay=rpi-sense"]
+    fit_framebuffer(system.root)
+    assert lines() == []
+    system.write(CONFIG, FIRST_CONFIG + "[all]\ndtoverlay=rpi-sense\n")
+    assert lines() == ["dtoverlay=rpi-sense"]
+
+
+def test_the_overlay_file_system_is_a_fault(system):
+    system.set_up()
+    system.write("proc/cmdline", "overlayroot=tmpfs root=/dev/mmcblk0p2\n")
+    assert "lost at power-off" in findings(system)["Memory card"]
+
+
+@pytest.mark.parametrize(
+    ("word", "card", "elsewhere"),
+    [
+        ("overlayroot=disabled", False, False),
+        ("overlayroot=tmpfs", True, True),
+        ("overlayroot=tmpfs:recurse=0", True, False),
+    ],
+)
+def test_the_overlay_may_spare_another_partition(system, word, card, elsewhere):
+    system.write("proc/cmdline", f"quiet {word}\n")
+    folders = (system.root / "proc", Path("/dev"))
+    assert [forgets_at_power_off(system.root, folder) for folder in folders] == [card, elsewhere]

@@ -20,7 +20,7 @@ from hardware.simulator import Simulator
 from hardware.wiring import BUTTON_PINS, STICK
 from tests.companion.rig import ENGLISH, settings_from
 from tests.companion.system.person import Person
-from tests.hardware.stand_in_devices import StandInInput, fit_framebuffer
+from tests.hardware.stand_in_devices import GAMEPAD, MEDIA, StandInInput, fit_framebuffer
 
 PAD = {
     "go": "key 288 on Pad",
@@ -119,6 +119,7 @@ def learn(tmp_path, simulator, monkeypatch):
         StandInInput(tmp_path, STICK, 0),
         StandInInput(tmp_path, "Pad", 1),
         StandInInput(tmp_path, "Keys", 2),
+        StandInInput(tmp_path, "Speaker", 3, MEDIA),
     ):
         yield run
 
@@ -161,6 +162,20 @@ def test_a_missing_usb_device_is_a_fault_only_with_no_other_buttons(system):
     assert checked(system, usb + "buttons.wired = false")[0][0] is Verdict.FAULT
     with StandInInput(system.root, "Pad"):
         assert checked(system, usb) == []
+
+
+def test_a_gamepad_under_another_name_is_no_fault(system):
+    system.set_up()
+    with StandInInput(system.root, "Wireless Pad", keys=GAMEPAD):
+        found = checked(system, 'usb.go = "key 304 on Pad"\nbuttons.wired = false')
+    assert [verdict for verdict, _ in found] == [Verdict.NOTE]
+
+
+def test_no_buttons_are_learnt_on_a_speaker(tmp_path, simulator, monkeypatch):
+    person, dialogue, report = talk(monkeypatch, None, {})
+    with StandInInput(tmp_path, "Speaker", keys=MEDIA):
+        assert learn_usb_buttons(tmp_path, settings_from(""), simulator, dialogue, report) == {}
+    assert person.getvalue() == ""
 
 
 def test_a_sense_hat_is_checked_and_stays_dark(system):

@@ -83,6 +83,30 @@ def test_a_push_that_stops_half_way_is_still_one_move(rig):
 
 
 @pytest.mark.parametrize(
+    "readings",
+    [
+        ["c3 b3", "c3 b3 e5", "b3 a3", "a3"],
+        ["c3 e5", "a3"],
+        ["c3 b3", "a3 e5", "a3"],
+        ["c3 b3 e3", "b3 a3 e3", "a3"],
+    ],
+)
+def test_a_far_switch_that_drops_out_during_a_push_loses_no_move(rig, readings):
+    rig.begin("c3")
+    for reading in readings:
+        rig.flash(reading)
+    rig.wait(10)
+    assert (rig.moves, rig.task) == (["c3", "a3"], "Push a trap")
+
+
+@pytest.mark.parametrize(("reading", "seconds"), [("c3 e5", 0.7), ("c3 e5 d4", 0.1), ("e5", 0.1)])
+def test_more_than_a_brief_dropout_still_spoils_a_push(rig, reading, seconds):
+    rig.begin("c3").flash(reading, seconds)
+    rig.open("a3")
+    assert (rig.moves, rig.task) == (["c3"], "Push c3")
+
+
+@pytest.mark.parametrize(
     ("mess", "task", "amber"),
     [
         ("c3 a1", "Cover a1", ["a1"]),
