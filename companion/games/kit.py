@@ -1,49 +1,97 @@
-"""The printed kit: every page, in order."""
+"""What each game prints, as separate files for the phone or as one whole kit."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
 from companion.errors import UserError
 from companion.games.board_files import BoardFile, title_of
 from companion.games.sirene import art
 from companion.games.sirene.board import Board
-from companion.games.sirene.board_file import with_a_map
+from companion.games.sirene.board_file import BUILT_IN, built_in_board, with_a_map
+from companion.games.sirene.game import LaPetiteSirene
+from companion.games.sirene.pages import board as sirene_board
 from companion.games.sirene.pages import card as sirene
-from companion.games.sirene.pages.board import bands_of, draw_board, draw_pieces, draw_tokens
 from companion.games.sirene.turns import PRINCE
 from companion.games.trap import rules
+from companion.games.trap.game import TrapSurprise
+from companion.games.trap.pages import board as trap_board
 from companion.games.trap.pages import card as trap
-from companion.games.trap.pages.board import draw_marks
 from companion.games.trap.pictures import TrapGrid
 from companion.printing.card import draw_card
+from companion.printing.cover import Reports, draw_cover
 from companion.printing.lid import Lid, draw_dial_alone, draw_lid
 from companion.printing.paper import Paper
 from companion.printing.parts import Parts
 from companion.wheel.spinner import Spinner
-from companion.words.message import say
+from companion.words.message import Message, Value, say
 from companion.words.translator import Translator
 
 
-def draw_kit(file: BoardFile, parts: Parts, size: str, translate: Translator) -> Paper:
-    """Draw every page for a board file. A spinner alone gets only its dial."""
-    paper = Paper(size, translate)
+class Printout(NamedTuple):
+    """Pages that belong in one file."""
+
+    id: str
+    title: Message
+    draw: Callable[[Paper], None]
+
+    def file_name(self, translate: Translator) -> str:
+        """Return the title as a file name, in ASCII, which every phone keeps as it is."""
+        plain = unicodedata.normalize("NFKD", translate(self.title)).encode("ascii", "ignore")
+        return "-".join(re.findall(r"[a-z0-9]+", plain.decode().lower())) + ".pdf"
+
+    def pdf(self, size: str, translate: Translator) -> bytes:
+        """Draw the pages on paper of this size."""
+        self.draw(paper := Paper(size, translate))
+        return paper.to_bytes()
+
+
+def printouts(file: BoardFile | None, parts: Parts) -> list[Printout]:
+    """List what a board or a spinner prints on this box. None stands for Trap Surprise."""
     if isinstance(file, Spinner):
-        if parts.ring_size < len(file.faces):
-            problem = say(
-                "There is no dial to print: the ring has {leds} LEDs for {sectors} sectors."
-                " The matrix still shows each result.",
-                sectors=len(file.faces),
-                leds=parts.ring_size,
-            )
-            raise UserError(problem)
-        draw_dial_alone(paper, say("The dial: {name}", name=title_of(file.name)), file, parts)
-        return paper
-    board = with_a_map(file) or file
-    if board.rows:
-        draw_board(paper, board)
-    draw_tokens(paper, board)
-    draw_marks(paper, draw_pieces(paper, board))
-    if not parts.stick:
-        draw_lid(paper, lid_for(board, parts), parts)
-    draw_card(paper, trap.trap_card(parts), parts)
-    draw_card(paper, sirene.sirene_card(board, parts), parts)
+        title = say("The dial: {name}", name=title_of(file.name))
+        dial = Printout("dial", title, lambda paper: draw_dial_alone(paper, title, file, parts))
+        return [dial] if parts.ring_size >= len(file.faces) else []
+    board = (with_a_map(file) or file) if file else built_in_board(BUILT_IN[0])
+    name: Value = TrapSurprise.title
+    draw_game, card = trap_board.draw_game, partial(trap.trap_card, parts)
+    if file:
+        name = (LaPetiteSirene.title, title_of(board.name))
+        draw_game = partial(sirene_board.draw_game, board=board)
+        card = partial(sirene.sirene_card, board, parts)
+    case = Printout(
+        "lid", say("The lid"), lambda page: draw_lid(page, lid_for(board, parts), parts)
+    )
+    if parts.controls == "stick":
+        cover = partial(draw_cover, reports=_reports(board), rotation=parts.rotation)
+        case = Printout("cover", say("Cover for a Pi with a Sense HAT"), cover)
+    rule_card = say("{game}: rule card", game=name)
+    return [
+        Printout("game", say("{game}: board and pieces", game=name), draw_game),
+        Printout("card", rule_card, lambda paper: draw_card(paper, card(), parts)),
+        case,
+    ]
+
+
+def draw_kit(file: BoardFile, parts: Parts, size: str, translate: Translator) -> Paper:
+    """Draw both games, with La Petite Sirène on this board. A spinner gets only its dial."""
+    chosen = printouts(file, parts)
+    if not isinstance(file, Spinner):
+        (game, card, case), (trap_game, trap_card, _) = chosen, printouts(None, parts)
+        chosen = [game, case, trap_card, card, trap_game]
+    elif not chosen:
+        problem = say(
+            "There is no dial to print: the ring has {leds} LEDs for {sectors} sectors."
+            " The matrix still shows each result.",
+            sectors=len(file.faces),
+            leds=parts.ring_size,
+        )
+        raise UserError(problem)
+    paper = Paper(size, translate)
+    for printout in chosen:
+        printout.draw(paper)
     return paper
 
 
@@ -54,8 +102,13 @@ def lid_for(board: Board, parts: Parts) -> Lid:
     fills_the_matrix = len(board.rows) == size and {len(row) for row in board.rows} == {size}
     return Lid(
         spinner=art.spinner_of(board),
-        bands=bands_of(board),
+        bands=sirene_board.bands_of(board),
         cells=traps,
         names_each_led=fills_the_matrix and len(traps["a1"]) == 1,
-        reports=[trap.reports(), [each for each in sirene.reports(board) if each.name != PRINCE]],
+        reports=_reports(board),
     )
+
+
+def _reports(board: Board) -> Reports:
+    findings = [each for each in sirene.reports(board) if each.name != PRINCE]
+    return [(TrapSurprise.title, trap.reports()), (LaPetiteSirene.title, findings)]

@@ -35,6 +35,11 @@ class Area(NamedTuple):
         """The middle point."""
         return self.at(0.5, 0.5)
 
+    @property
+    def corners(self) -> list[Point]:
+        """The four corners, clockwise from the top left."""
+        return [self.at(0, 0), self.at(1, 0), self.at(1, 1), self.at(0, 1)]
+
     def at(self, across: float, down: float) -> Point:
         """Return the point at these fractions of the width and the height."""
         return self.x + across * self.width, self.y + down * self.height

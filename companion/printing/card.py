@@ -150,7 +150,7 @@ def _draw_reports(paper: Paper, reports: Sequence[Option], parts: Parts, box: Ar
     how = say("Press the button of what you find.")
     if parts.only_go:
         how = say("Tap until the picture of what you find shows, then hold for a second.")
-    elif parts.stick:
+    elif parts.controls == "stick":
         how = say("Push the stick the way of what you find.")
     advice = say(
         "Turn on Score only in the game's menu, and play on your own board. {how}"
@@ -169,7 +169,6 @@ def _draw_reports(paper: Paper, reports: Sequence[Option], parts: Parts, box: Ar
         if button:
             _draw_button(paper, place, arrow or "OK")
         for option, at in zip(options, group.cut_left(button)[1].grid(len(options)), strict=True):
-            assert isinstance(option.picture, Sprite)
             paper.badge(option.picture, around(at.at(0.5, 0.4), 14))
             paper.label(option.label, around(at.at(0.5, 0.85), at.width - 1, 3), 9)
 
@@ -185,7 +184,12 @@ def _draw_buttons(paper: Paper, parts: Parts, box: Area) -> None:
             button = around(polar(first.centre, first.width * 0.32, turns), first.width * 0.36)
             _draw_button(paper, button, side)
         _draw_button(paper, second.inset(1), "OK")
-        _draw_button(paper, third.inset(2.5), "3 s" if parts.stick else say("Menu"), palette.INK)
+        _draw_button(
+            paper,
+            third.inset(2.5),
+            "3 s" if parts.controls == "stick" else say("Menu"),
+            palette.INK,
+        )
     for meaning, (_, words) in zip(_meanings(parts), places, strict=True):
         paper.paragraph(meaning, words, _TEXT, middle=True)
 
@@ -196,7 +200,7 @@ def _meanings(parts: Parts) -> list[Message]:
         tap = say("Tap: go to the next choice, or spin.")
         return [tap, say("Hold for a second, and let go: take that choice."), hold]
     arrows = say("The arrows move the cursor. Flashing corners mean: not that way.")
-    if parts.stick:
+    if parts.controls == "stick":
         return [arrows, say("Press the stick to confirm, or to spin."), hold]
     return [
         arrows,

@@ -3,37 +3,29 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import NamedTuple, TypeVar
 
-from companion.cells import cell_name, cell_place
+from companion.cells import cell_place
 from companion.printing import palette
-from companion.printing.area import BODY_HEIGHT, BODY_WIDTH, TURNS, Area, Point, around, polar
-from companion.printing.paper import Paper
+from companion.printing.area import BODY_HEIGHT, BODY_WIDTH, TURNS, Point, around, polar
+from companion.printing.cover import Reports
+from companion.printing.paper import RULER_HEIGHT, Paper
 from companion.printing.parts import BUTTON_HOLE, BUTTON_RIM, GO_HOLE, GO_RIM, LED, Parts
-from companion.view.model import Option
-from companion.view.sprite import Sprite
+from companion.printing.pieces import BAND, Band, draw_bands
 from companion.wheel.dial import sector_of_each_led
 from companion.wheel.spinner import Face, Spinner
 from companion.words.message import Message, say
 
-RULER, BAND = 100, 9.0
 _RING_EDGE, _RIM = 4.0, 10.0
 """From the centres of the LEDs to the edge of their ring, and from there to the dial's."""
 WIDEST_RING = BODY_WIDTH - 2 * (_RING_EDGE + _RIM)
-_RULER_HEIGHT, _GAP, _WINDOW_EDGE = 12.0, 4.0, 1.0
+_GAP, _WINDOW_EDGE = 4.0, 1.0
 _ARROW_REACH, _ARROW = 25.0, 7.0
 """From the middle of the four arrow buttons to each, and the size of the arrow beside each."""
 _FINDING, _FINDING_REACH = 9.0, 42.5
 _GO = GO_HOLE, GO_RIM + 3, palette.GREY
 _T = TypeVar("_T")
-
-
-class Band(NamedTuple):
-    """A coloured strip along one side of a board, and the spinner face that sends players there."""
-
-    shade: int
-    picture: Sprite
 
 
 class Lid(NamedTuple):
@@ -45,8 +37,7 @@ class Lid(NamedTuple):
     """The LEDs under each cell that is outlined."""
     names_each_led: bool
     """Whether the names of columns and rows go on past those cells."""
-    reports: Sequence[Sequence[Option]]
-    """For each of two games, what the arrow buttons report with score only."""
+    reports: Reports
 
 
 class _Panel(NamedTuple):
@@ -73,15 +64,14 @@ def _draw_template(paper: Paper, title: Message, panels: Iterable[_Panel]) -> No
         " holes through both. Lay your parts on this page before you cut."
     )
     lines = _pack(panels, lambda panel: panel.side, BODY_WIDTH)
-    room = BODY_HEIGHT - _RULER_HEIGHT - _GAP
+    room = BODY_HEIGHT - RULER_HEIGHT - _GAP
     for rows in _pack(lines, lambda row: max(panel.side for panel in row), room):
-        body, foot = paper.page(title, note).cut_top(BODY_HEIGHT - _RULER_HEIGHT)
+        body = paper.ruler(paper.page(title, note))
         heights = [max(panel.side for panel in row) for row in rows]
         for row, y in zip(rows, _spread(heights, body.y, body.height), strict=True):
             widths = [panel.side for panel in row]
             for panel, x in zip(row, _spread(widths, body.x, body.width), strict=True):
                 panel.draw((x, y))
-        _draw_ruler(paper, foot)
 
 
 def _panels(paper: Paper, lid: Lid, parts: Parts) -> Iterator[_Panel]:
@@ -145,15 +135,14 @@ def _draw_back(paper: Paper, centre: Point) -> None:
     paper.label(say("Menu"), around(polar(centre, 19, 0.5), BUTTON_RIM, 6), 13, face="title")
 
 
-def _draw_arrows(paper: Paper, reports: Sequence[Sequence[Option]], centre: Point) -> None:
+def _draw_arrows(paper: Paper, reports: Reports, centre: Point) -> None:
     for side, shade in palette.BUTTONS.items():
         turns = TURNS[side]
         _draw_hole(paper, polar(centre, _ARROW_REACH, turns), BUTTON_HOLE, BUTTON_RIM + 2, shade)
         tip = polar(centre, _ARROW_REACH + BUTTON_RIM / 2 + _ARROW * 0.7, turns)
         paper.arrow(tip, _ARROW, turns, shade)
-        findings = [each.picture for game in reports for each in game if each.arrow == side]
+        findings = [each.picture for _, game in reports for each in game if each.arrow == side]
         for picture, aside in zip(findings, (-0.25, 0.25), strict=False):
-            assert isinstance(picture, Sprite)
             place = polar(polar(centre, _FINDING_REACH, turns), _FINDING + 2.5, turns + aside)
             paper.badge(picture, around(place, _FINDING))
     advice = say("Score only: press the button of what you find.")
@@ -166,16 +155,6 @@ def _draw_hole(paper: Paper, centre: Point, hole: float, halo: float, shade: int
     paper.circle(centre, hole, fill=palette.WHITE, line=palette.INK)
     paper.cross(centre)
     paper.label(f"Ø {hole:g} mm", around(polar(centre, 5, 0.5), hole, 4), 8, colour=palette.GREY)
-
-
-def _draw_ruler(paper: Paper, box: Area) -> None:
-    ruler, words = box.cut_left(RULER, gap=5)
-    paper.line((ruler.x, ruler.bottom - 2), (ruler.right, ruler.bottom - 2))
-    for millimetre in range(RULER + 1):
-        x, height = ruler.x + millimetre, 1.5 + (millimetre % 5 == 0) + 2 * (millimetre % 10 == 0)
-        paper.line((x, ruler.bottom - 2), (x, ruler.bottom - 2 - height), weight=0.15)
-    advice = say("This ruler must measure {length} mm. If not, print again at 100%.", length=RULER)
-    paper.paragraph(advice, words.cut_top(4)[1], 9, middle=True)
 
 
 def _dial_diameter(parts: Parts) -> float:
@@ -239,35 +218,3 @@ def _wedge(centre: Point, radius: float, start: float, end: float) -> list[Point
     steps = math.ceil((end - start) * 180)
     turns = (start + (end - start) * step / steps for step in range(steps + 1))
     return [centre, *(polar(centre, radius, each) for each in turns)]
-
-
-def draw_bands(
-    paper: Paper,
-    bands: Mapping[str, Band],
-    inside: Area,
-    columns: Mapping[int, float],
-    rows: Mapping[int, float],
-) -> None:
-    """Draw bands, keyed by side, with a name at the middle of each column and row."""
-    outside = inside.inset(-BAND)
-    # Each band also takes the corner after it, clockwise, for its picture.
-    strips = {
-        "up": (inside._replace(y=outside.y, height=BAND), "right", (inside.right, outside.y)),
-        "right": (inside._replace(x=inside.right, width=BAND), "down", inside.at(1, 1)),
-        "down": (inside._replace(y=inside.bottom, height=BAND), "left", (outside.x, inside.bottom)),
-        "left": (inside._replace(x=outside.x, width=BAND), "up", outside.at(0, 0)),
-    }
-    spacing = min((after - before for before, after in pairwise(columns.values())), default=BAND)
-    size = min(13, 2.2 * spacing)
-    for side, (ground, picture) in bands.items():
-        strip, next_side, at = strips[side]
-        corner, ink = Area(*at, BAND, BAND), palette.legible_on(ground)
-        paper.rectangle(strip.joined(corner) if next_side in bands else strip, fill=ground)
-        if next_side in bands:
-            paper.sprite(picture, corner.inset(1.5), colour=ink)
-        if side in ("up", "down"):
-            names = {cell_name(x, 0)[0]: (middle, strip.centre[1]) for x, middle in columns.items()}
-        else:
-            names = {cell_name(0, y)[1:]: (strip.centre[0], middle) for y, middle in rows.items()}
-        for name, centre in names.items():
-            paper.label(name, around(centre, BAND), size, face="title", colour=ink)

@@ -18,7 +18,7 @@ from companion.errors import UserError
 from companion.printing import palette
 from companion.printing.area import BODY_HEIGHT, BODY_WIDTH, PAPERS, Area, Point, around, polar
 from companion.printing.palette import GREY, INK, NIGHT, SEA, WAVE, WHITE
-from companion.view.sprite import Sprite
+from companion.view.picture import Picture
 from companion.words.message import Value, say
 from companion.words.translator import Translator
 
@@ -32,7 +32,7 @@ _FILES: dict[Face, tuple[str, str]] = {
 }
 _SCRIPTS_TO_SHAPE = (range(0x0590, 0x10A0), range(0x1780, 0x18B0))
 """Hebrew to Myanmar, Khmer and Mongolian: set letter by letter, they would be misspelt."""
-_HEADING, _FOOT = 18.0, 6.0
+_HEADING, _FOOT, RULER_HEIGHT = 18.0, 6.0, 12.0
 _LINE_HEIGHT = 1.22 * 25.4 / 72
 """Millimetres from one line of text to the next, for each point of its size."""
 
@@ -127,6 +127,30 @@ class Paper:
         self.pdf.set_xy(box.x, box.y + spare / 2 * middle)
         self.pdf.multi_cell(box.width, size * _LINE_HEIGHT, words, align=align)
 
+    def steps(self, texts: Sequence[Value], box: Area) -> None:
+        """Write a numbered list that fills the box from the top."""
+        size = 11.5
+        while sum(self._height_of(text, box.width - 7, size) + 2 for text in texts) > box.height:
+            size *= 0.96
+        for number, text in enumerate(texts, start=1):
+            row, box = box.cut_top(self._height_of(text, box.width - 7, size), gap=2)
+            self.label(number, Area(row.x, row.y, 4, 5), size, face="title", colour=SEA)
+            self.paragraph(text, row.cut_left(7)[1], size)
+
+    def ruler(self, box: Area) -> Area:
+        """Draw a 100 mm ruler at the foot of the box, and return the space above it."""
+        above, foot = box.cut_top(box.height - RULER_HEIGHT)
+        x, y = foot.x, foot.bottom - 2
+        self.line((x, y), (x + 100, y))
+        for tick in range(101):
+            height = 1.5 + (tick % 5 == 0) + 2 * (tick % 10 == 0)
+            self.line((x + tick, y), (x + tick, y - height), weight=0.15)
+        advice = say(
+            "This ruler must measure {length} mm. If not, print again at 100%.", length=100
+        )
+        self.paragraph(advice, foot.cut_left(105)[1].cut_top(4)[1], 9, middle=True)
+        return above
+
     def size_to_fit(self, texts: Sequence[Value], box: Area, size: float) -> float:
         """Return the largest size, up to `size`, at which each of the texts fits the box."""
         while any(self._height_of(text, box.width, size) > box.height + 0.01 for text in texts):
@@ -171,15 +195,16 @@ class Paper:
         corners = [polar(base, size / 2, turns + side) for side in (-0.25, 0.25)]
         self.polygon([*corners, polar(centre, size * 0.44, turns)], fill=colour)
 
-    def sprite(self, sprite: Sprite, box: Area, *, colour: int | None = None) -> None:
+    def sprite(self, sprite: Picture, box: Area, *, colour: int | None = None) -> None:
         """Draw a pixel picture. With a `colour`, draw the silhouette of a monochrome matrix."""
         for ink, pixel in zip(sprite.draw(8).inks, box.grid(8, 8), strict=True):
             if light := (ink.colours if colour is None else ink.mono)[0]:
                 # Pixels overlap a little, or viewers draw a hairline between them.
                 self.rectangle(pixel.inset(-0.03), fill=colour or palette.as_ink(light))
 
-    def badge(self, sprite: Sprite, box: Area) -> None:
+    def badge(self, sprite: Picture | None, box: Area) -> None:
         """Draw a pixel picture on the dark background that it was designed for."""
+        assert sprite
         self.rectangle(box, fill=NIGHT, radius=box.width * 0.14)
         self.sprite(sprite, box.inset(box.width * 0.13))
 

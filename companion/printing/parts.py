@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from companion.config.schema import Settings
 from companion.errors import UserError
+from companion.view.model import Controls
 from companion.words.message import say
 from hardware.wiring import SENSE_HAT
 
@@ -31,8 +32,8 @@ class Parts(Struct, frozen=True, kw_only=True):
     """Through the centres of the LEDs."""
     monochrome: bool
     only_go: bool
-    stick: bool
-    """A Sense HAT's, in place of buttons. Such a box has no lid."""
+    controls: Controls
+    rotation: int
 
     @classmethod
     def of(
@@ -49,6 +50,7 @@ class Parts(Struct, frozen=True, kw_only=True):
         widest = int(WIDEST_WINDOW / max(wiring.matrix_size, 1))
         _check("--led-pitch", led_pitch, _SMALLEST_PITCH, widest)
         _check("--ring-diameter", ring_diameter, _SMALLEST_RING, _LARGEST_RING)
+        buttons: Controls = "pad" if settings.usb and not settings.buttons.wired else "buttons"
         return cls(
             matrix_size=wiring.matrix_size,
             led_pitch=led_pitch,
@@ -56,7 +58,8 @@ class Parts(Struct, frozen=True, kw_only=True):
             ring_diameter=ring_diameter,
             monochrome=wiring.monochrome,
             only_go=settings.buttons.only_go,
-            stick=wiring.build == SENSE_HAT,
+            controls="stick" if wiring.build == SENSE_HAT else buttons,
+            rotation=wiring.rotation,
         )
 
 

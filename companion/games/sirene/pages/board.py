@@ -12,16 +12,11 @@ from companion.games.sirene.geometry import BOTH, BUBBLE, PRINCE, SQUARE, START,
 from companion.games.sirene.words import NAMES, board_title, finding
 from companion.printing import palette
 from companion.printing.area import BODY_HEIGHT, BODY_WIDTH, Area, around
-from companion.printing.lid import BAND, Band, draw_bands
 from companion.printing.paper import Paper
+from companion.printing.pieces import BAND, TOKEN, Band, Token, draw_bands, draw_tokens
 from companion.view.sprite import Sprite, colour
 
 SMALLEST_CELL, LARGEST_CELL = 19.0, 26.0
-TOKEN = 18.0
-"""A little less than the smallest cell of a board."""
-_GAP = 3.0
-_IN_A_STRIP = int(BODY_WIDTH // TOKEN)
-_ON_A_PAGE = _IN_A_STRIP * int((BODY_HEIGHT + _GAP) // (2 * TOKEN + _GAP))
 _FRAMES = {FAUNA: palette.NAMED["green"], URSULA: palette.BLACK}
 _FIGURE, _FOOT, _MAT = 26.0, 15.0, 46.0
 _KEY_HEIGHT, _KEY_GAP = 34.0, 6.0
@@ -64,7 +59,22 @@ def bands_of(board: Board) -> dict[str, Band]:
     }
 
 
-def draw_board(paper: Paper, board: Board) -> None:
+def draw_game(paper: Paper, board: Board) -> None:
+    """Add the board if it has a map, then the tokens, the mermaids and the mats."""
+    if board.rows:
+        _draw_board(paper, board)
+    red = palette.NAMED["red"]
+    tokens = [
+        Token(art.finding_picture(board, found), finding(found), _FRAMES.get(found, red))
+        for found, count in board.tokens().items()
+        for _ in range(count)
+    ]
+    title = say("The {count} tokens", count=len(tokens))
+    draw_tokens(paper, title, tokens, Sprite("face_down", art.SHEET))
+    _draw_pieces(paper, board)
+
+
+def _draw_board(paper: Paper, board: Board) -> None:
     """Add the board's sheets. A tab for glue takes the place of an inner sheet's band."""
     tiling = tiling_of(board)
     sheets = list(product(tiling.rows, tiling.columns))
@@ -137,50 +147,15 @@ def _draw_key(paper: Paper, board: Board, box: Area) -> None:
         paper.paragraph(_KEY[mark], words, 10, align="C")
 
 
-def draw_tokens(paper: Paper, board: Board) -> None:
-    """Add the tokens, in strips to fold: printers shift a second side, which marks the backs."""
-    tokens = [found for found, count in board.tokens().items() for _ in range(count)]
-    note = say(
-        "Cut out each strip, fold it along the dashes and glue it, with thin card inside so that"
-        " nothing shows through. Then cut the tokens apart."
-    )
-    for first in range(0, len(tokens), _ON_A_PAGE):
-        body = paper.page(say("The {count} tokens", count=len(tokens)), note)
-        for number, found in enumerate(tokens[first : first + _ON_A_PAGE]):
-            strip, place = divmod(number, _IN_A_STRIP)
-            x, y = body.x + place * TOKEN, body.y + strip * (2 * TOKEN + _GAP)
-            _draw_token(paper, board, found, Area(x, y, TOKEN, 2 * TOKEN))
-
-
-def _draw_token(paper: Paper, board: Board, found: str, box: Area) -> None:
-    face, back = box.cut_top(TOKEN)
-    frame = _FRAMES.get(found, palette.NAMED["red"])
-    paper.rectangle(box, line=palette.GREY, weight=0.15)
-    paper.fold((back.x, back.y), (back.right, back.y))
-    paper.rectangle(face.inset(0.9), fill=frame, radius=2.4)
-    picture = Area(face.x + 2, face.y + 2, TOKEN - 4, TOKEN - 6.2)
-    paper.rectangle(picture, fill=palette.NIGHT, radius=1.6)
-    paper.sprite(art.finding_picture(board, found), around(picture.centre, 10))
-    name = Area(picture.x, picture.bottom, picture.width, 3.1)
-    paper.label(finding(found), name, 7, face="bold", colour=palette.WHITE)
-    paper.rectangle(back.inset(0.9), fill=palette.SEA, radius=2.4)
-    paper.sprite(Sprite("face_down", art.SHEET), back.inset(3.5), colour=palette.WATER)
-
-
-def draw_pieces(paper: Paper, board: Board) -> Area:
-    """Add a page of mermaids and mats, and return the space left on it."""
-    body = paper.page(
-        say("Mermaids and marks"), say("Cut along the solid lines, and fold along the dashes.")
-    )
-    figures, rest = body.cut_top(2 * (_FIGURE + _FOOT), gap=5)
-    mats, spare = rest.cut_top(2 * _MAT + 3, gap=6)
+def _draw_pieces(paper: Paper, board: Board) -> None:
+    note = say("Cut along the solid lines, and fold along the dashes.")
+    figures, mats = paper.page(say("Mermaids and mats"), note).cut_top(2 * (_FIGURE + _FOOT), 5)
     figures, words = figures.cut_left(len(MERMAIDS) * (TOKEN + 6) - 6, gap=8)
     for player, box in zip(MERMAIDS, figures.grid(len(MERMAIDS), gap=6), strict=True):
         _draw_mermaid(paper, player, box)
     _explain_folding(paper, words)
-    for player, box in zip(MERMAIDS, mats.grid(2, 2, gap=3), strict=True):
+    for player, box in zip(MERMAIDS, mats.cut_top(2 * _MAT + 3)[0].grid(2, 2, 3), strict=True):
         _draw_mat(paper, board, player, box)
-    return spare
 
 
 def _draw_mermaid(paper: Paper, player: str, box: Area) -> None:

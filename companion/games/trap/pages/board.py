@@ -1,17 +1,115 @@
-"""The marks that tell which way round a real board lies."""
+"""Trap Surprise's printed board, traps and pawns.
+
+Paper traps would drag the pawns if they slid, so they lift. All traps look alike, so moving the
+chosen trap onto the hole leaves the board as a push would.
+"""
 
 from companion.games.trap import say
-from companion.games.trap.rules import CELLS, SIDE
+from companion.games.trap.pictures import finding_picture
+from companion.games.trap.rules import CELLS, EMPTY, PAWNS, RED, SIDE, WHITE
 from companion.printing import palette
-from companion.printing.area import TURNS, Area, around
+from companion.printing.area import TURNS, Area, Point, around
 from companion.printing.paper import Paper
+from companion.printing.pieces import TOKEN, Token, draw_tokens
+from companion.view.sprite import Sprite
+
+_CELL, _TRAP, _HANDLE = 32.0, 27.0, 9.0
+_FRAMES = {WHITE: palette.GREY, RED: palette.NAMED["red"], EMPTY: palette.NAMED["silver"]}
+_NAMES = {WHITE: say("white"), RED: say("red"), EMPTY: say("nothing")}
+_PLAY = (
+    say("Shuffle the 25 tokens face down. Lay one in each cell, and cover each with a trap."),
+    say("The first player lifts any trap and puts it aside for good. Its cell is the hole."),
+    say(
+        "On every later move, lift a trap in the hole's row or column, and put it on the hole."
+        " This is the paper game's push."
+    ),
+    say(
+        "Turn over the token that you uncover, if there is one. A pawn goes to its owner, who plays"
+        " next. If you find nothing, the other player does. The first with 12 pawns wins."
+    ),
+)
 
 
-def draw_marks(paper: Paper, box: Area) -> None:
+def draw_game(paper: Paper) -> None:
+    """Add the board, the traps, and the pawns with a mat for each player."""
+    _draw_board(paper)
+    _draw_traps(paper)
+    found = [*[WHITE] * PAWNS, *[RED] * PAWNS, EMPTY]
+    tokens = [Token(finding_picture(each), _NAMES[each], _FRAMES[each]) for each in found]
+    rest = draw_tokens(paper, say("Trap Surprise: the pawns"), tokens, Sprite("question"))
+    mats, marks = rest.cut_top(rest.height - 45, gap=4)
+    heading = say("Mats to cut out: each player lays the pawns that they win here")
+    for player, box in zip((WHITE, RED), paper.section(heading, mats).grid(2, gap=6), strict=True):
+        _draw_mat(paper, player, box)
+    _draw_marks(paper, marks)
+
+
+def _draw_board(paper: Paper) -> None:
+    note = say("Keep this page whole. The traps and the 25 tokens are on the next two pages.")
+    top, steps = paper.page(say("Trap Surprise: the board"), note).cut_top(SIDE * _CELL + 8, gap=4)
+    paper.rectangle(around(top.centre, top.height), fill=palette.SEA, radius=5)
+    for name, cell in zip(CELLS, around(top.centre, SIDE * _CELL).grid(SIDE, SIDE), strict=True):
+        paper.rectangle(cell.inset(0.8), fill=palette.SAND, radius=2.5)
+        paper.rectangle(around(cell.centre, TOKEN + 1), line=palette.SHORE, radius=2.5)
+        paper.label(name, cell, 14, face="title", colour=palette.SHORE)
+    paper.steps(_PLAY, paper.section(say("How to play"), steps))
+
+
+def _draw_traps(paper: Paper) -> None:
+    note = say("Print on thin card. Cut along the black lines, and fold along the dashes.")
+    body = paper.page(say("Trap Surprise: the 25 traps"), note)
+    width, height = _TRAP, _TRAP + 2 * _HANDLE
+    sheet, rest = body._replace(width=7 * width).cut_top(4 * height, gap=5)
+    for box in sheet.grid(7, 4)[: len(CELLS)]:
+        handle = around(box.centre, width, 2 * _HANDLE)
+        paper.rectangle(box, fill=palette.NAMED["blue"])
+        paper.rectangle(handle, fill=palette.GOLD)
+        for down in (0, 0.5, 1):
+            paper.fold(handle.at(0, down), handle.at(1, down))
+        paper.rectangle(box, line=palette.BLACK, weight=0.4)
+    words, sketch = paper.section(say("How to make a trap"), rest).cut_left(92, gap=8)
+    steps = (
+        say("Fold it in half through the yellow, with the colours outside."),
+        say("Glue the two yellow parts back to back. They are the handle."),
+        say("Fold the two blue ends outward, so that the trap lies flat."),
+    )
+    paper.steps(steps, words)
+    for number, box in enumerate(sketch.grid(3, gap=3), start=1):
+        _draw_folding(paper, number, box)
+
+
+def _draw_folding(paper: Paper, step: int, box: Area) -> None:
+    """Draw a trap from the side, as it is after this step."""
+    handle, end = {1: ((5, 8), (12, 19)), 2: ((0.6, 9), (7, 20)), 3: ((0.6, 9), (13.5, 9))}[step]
+    x, y = box.centre[0], box.y + (15 if step == 3 else 4)
+    for side in (-1, 1):
+        fold: Point = (x + side * handle[0], y + handle[1])
+        paper.line((x, y), fold, colour=palette.NAMED["yellow"], weight=1.2)
+        paper.line(fold, (x + side * end[0], y + end[1]), colour=palette.NAMED["blue"], weight=1.2)
+    paper.label(step, Area(box.x, box.y + 28, box.width, 6), 13, face="title", colour=palette.SEA)
+
+
+def _draw_mat(paper: Paper, player: str, box: Area) -> None:
+    shade = _FRAMES[player]
+    paper.rectangle(box, fill=palette.paler(shade, 0.85), line=palette.BLACK, radius=4)
+    for place in box.inset(2).grid(4, PAWNS // 4):
+        paper.rectangle(around(place.centre, TOKEN), fill=palette.WHITE, radius=2.4)
+        faint = palette.paler(shade, 0.5)
+        paper.sprite(finding_picture(player), around(place.centre, 11), colour=faint)
+
+
+def _draw_marks(paper: Paper, box: Area) -> None:
     """Draw a mark for a boxed board's a1 corner, and labels for its columns and rows."""
     corner, rest = box.cut_left(box.height, gap=8)
-    _draw_corner_mark(paper, corner)
-    words, stickers = paper.section(say("For the real Trap Surprise board"), rest).cut_top(24, 2)
+    arm = 0.4
+    outline = [(0, 0), (1, 0), (1, arm), (arm, arm), (arm, 1), (0, 1)]
+    paper.polygon([corner.at(*point) for point in outline], fill=palette.SEA, line=palette.INK)
+    first = around(corner.at(arm / 2, arm / 2), corner.width * arm)
+    paper.label(CELLS[0], first, 26, face="title", colour=palette.WHITE)
+    paper.arrow(corner.at(0.7, arm / 2), 9, TURNS["right"], palette.GOLD)
+    paper.arrow(corner.at(arm / 2, 0.7), 9, TURNS["down"], palette.GOLD)
+    heading = say("Only for the boxed game, when the box follows every move")
+    words, stickers = paper.section(heading, rest).cut_top(17, 2)
     advice = say(
         "Once the board has been dealt and turned, lay this mark round its top left corner, and"
         " leave the board that way: its cells now match the lights. Lay the letters along the"
@@ -22,13 +120,3 @@ def draw_marks(paper: Paper, box: Area) -> None:
     for name, place in zip(names, stickers.grid(len(names)), strict=True):
         paper.rectangle(place, fill=palette.SAND, line=palette.INK)
         paper.label(name, place, 18, face="title", colour=palette.SEA)
-
-
-def _draw_corner_mark(paper: Paper, box: Area) -> None:
-    arm = 0.4
-    outline = [(0, 0), (1, 0), (1, arm), (arm, arm), (arm, 1), (0, 1)]
-    paper.polygon([box.at(*point) for point in outline], fill=palette.SEA, line=palette.INK)
-    name = around(box.at(arm / 2, arm / 2), box.width * arm)
-    paper.label(CELLS[0], name, 30, face="title", colour=palette.WHITE)
-    paper.arrow(box.at(0.7, arm / 2), 9, TURNS["right"], palette.GOLD)
-    paper.arrow(box.at(arm / 2, 0.7), 9, TURNS["down"], palette.GOLD)
