@@ -51,6 +51,7 @@ class Shape(NamedTuple):
     height: float
     fill: int | None
     dashed: bool
+    points: tuple[tuple[float, float], ...]
 
     @property
     def centre(self):
@@ -112,7 +113,7 @@ class Page:
                 case "S" | "f" | "B" as paint:
                     xs, ys = zip(*points, strict=True)
                     box = min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)
-                    found.append(Shape(*box, None if paint == "S" else fill, dashed))
+                    found.append(Shape(*box, None if paint == "S" else fill, dashed, tuple(points)))
                     points = []
         return found
 

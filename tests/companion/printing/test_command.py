@@ -26,7 +26,7 @@ def test_letters_that_cannot_be_printed_are_named(tmp_path, monkeypatch):
     board = own_board(tmp_path, ('"shell"', '"貝 shell"'))
     result = run(tmp_path, "--board", board, tmp_path / "kit.pdf")
     assert result.stderr == "These letters cannot be printed, and show as ?: 貝\n"
-    assert result.stdout.endswith("kit.pdf: 6 pages. Print at 100%, on one side.\n")
+    assert result.stdout.endswith("kit.pdf: 9 pages. Print at 100%, on one side.\n")
     assert Kit(tmp_path / "kit.pdf").pages[1].text.count("? shell") == 4
 
 
@@ -48,8 +48,8 @@ def test_the_smallest_game_is_printed(tmp_path):
     )
     kit = printed(tmp_path, "--board", board, settings="[matrix]\nsize = 5")
     assert kit.titles[1] == "The 2 tokens"
-    assert "For up to 2 players" in kit.pages[-1].text
-    assert "This game needs 8×8 lights" in kit.pages[-1].text
+    assert "For up to 2 players" in kit.pages[5].text
+    assert "This game needs 8×8 lights" in kit.pages[5].text
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_a_mistake_is_named_and_touches_no_file(tmp_path, monkeypatch, arguments
 def test_an_old_pdf_is_replaced_through_its_link(tmp_path):
     (tmp_path / "old.pdf").write_bytes(b"%PDF-old")
     (tmp_path / "kit.pdf").symlink_to("old.pdf")
-    assert len(printed(tmp_path).pages) == 6
+    assert len(printed(tmp_path).pages) == 9
     assert (tmp_path / "kit.pdf").is_symlink()
 
 

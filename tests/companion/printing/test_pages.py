@@ -12,17 +12,23 @@ from companion.cells import cell_place
 from companion.config.schema import Settings
 from companion.games.sirene.board_file import built_in_board
 from companion.games.sirene.geometry import geometry_of
-from companion.games.sirene.pages.board import TOKEN, tiling_of
+from companion.games.sirene.pages.board import tiling_of
+from companion.printing.pieces import TOKEN
 from companion.games.sirene.pages.card import sirene_card
 from companion.games.trap.pages.card import trap_card
 from companion.printing import palette
 from companion.printing.parts import Parts
-from tests.companion.printing.reading import own_board, printed
+from tests.companion.printing.reading import Kit, own_board, printed
+from companion.games.kit import printouts
+from companion.games.spinner.die import DIE
+from companion.games.trap import rules
+from companion.words.translator import Translator
+from tests.companion.rig import settings_from
 from tests.programs import require
 from tools.words import FOLDERS, SOURCE, said_in, translations
 
 ONE_BUTTON_MONO = '[lights]\nbuild = "max7219"\n[buttons]\nonly_go = true'
-KITS = [("lagoon", "a4", "en"), ("reef", "letter", "fr"), ("lagoon", "a4", "fr", ONE_BUTTON_MONO)]
+KITS = [("lagoon", "a4", "en"), ("reef", "letter", "fr"), ("lagoon", "a4", "fr", ONE_BUTTON_MONO), ("lagoon", "letter", "fr", 'lights.build = "sense-hat"')]
 MARGIN = 8
 
 
@@ -47,10 +53,13 @@ def test_the_pages_come_in_order(kit):
     assert kit().titles == [
         "La Petite Sirène: lagoon",
         "The 45 tokens",
-        "Mermaids and marks",
+        "Mermaids and mats",
         "The lid",
         "Trap Surprise",
         "La Petite Sirène",
+        "Trap Surprise: the board",
+        "Trap Surprise: the 25 traps",
+        "Trap Surprise: the pawns",
     ]
 
 
@@ -164,7 +173,7 @@ def test_the_cards_lead_with_score_only_and_put_each_finding_on_its_button(kit):
         text = " ".join(word.text for word in card.words if 5 < word.start[1] - row < 14)
         return [faces[button.fill] for button in buttons], " ".join(text.split())
 
-    trap, sirene = kit().pages[-2:]
+    trap, sirene = kit().pages[4:6]
     assert reports(trap) == (["red", "yellow", "blue"], "a red pawn a white pawn nothing")
     assert reports(sirene) == (
         ["red", "green", "yellow", "blue"],
@@ -172,11 +181,49 @@ def test_the_cards_lead_with_score_only_and_put_each_finding_on_its_button(kit):
     )
 
 
-def test_a_sense_hat_gets_no_lid_and_cards_about_its_stick(tmp_path):
-    kit = printed(tmp_path, settings='lights.build = "sense-hat"')
-    assert "The lid" not in kit.titles
-    assert all("Push the stick" in card.text for card in kit.pages[-2:])
-    assert not any("big button" in card.text for card in kit.pages[-2:])
+def test_a_sense_hat_gets_a_cover_and_cards_about_its_stick(kit):
+    hat = kit(*KITS[3])
+    assert hat.titles[3].endswith("Sense HAT")
+    assert all("manette" in card.text for card in hat.pages[4:6])
+    assert not any("bouton" in card.text for card in hat.pages[4:6])
+
+
+def test_trap_surprise_has_a_trap_and_a_token_for_each_cell_and_each_hides_the_next(kit):
+    board, traps, pawns = kit().titled("Trap Surprise: ")
+    cells = [shape for shape in board.squares(30.4) if shape.fill == palette.SAND]
+    strips = [shape for shape in traps.sized(27, 45) if shape.fill]
+    handles = [shape for shape in traps.sized(27, 18) if shape.fill]
+    assert len(cells) == len(strips) == len(handles) == 25
+    assert TOKEN + 4 < strips[0].height - handles[0].height < cells[0].width
+    faces = Counter(frame.fill for frame in pawns.squares(TOKEN - 1.8))
+    red, blank = palette.NAMED["red"], palette.NAMED["silver"]
+    assert faces == {palette.GREY: 12, red: 12, blank: 1, palette.SEA: 25}
+    assert len([place for place in pawns.squares(TOKEN) if place.fill == palette.WHITE]) == 24
+
+
+def test_moving_one_trap_onto_the_hole_leaves_the_board_as_a_push_does():
+    position = rules.start(rules.Options()).after("white")[0].after("c3")[0].after("red")[0]
+    pushes = position.ask().answers
+    assert set(pushes) == {"a3", "b3", "d3", "e3", "c1", "c2", "c4", "c5"}
+    assert [position.after(cell)[0].hole for cell in pushes] == list(pushes)
+
+
+def test_each_game_lists_only_its_own_pages_under_names_that_say_so(tmp_path):
+    def names(file, settings="", language="en"):
+        found = printouts(file, Parts.of(settings_from(settings)))
+        return [each.file_name(Translator(language)) for each in found]
+
+    assert names(None, 'lights.build = "sense-hat"') == [
+        "trap-surprise-board-and-pieces.pdf",
+        "trap-surprise-rule-card.pdf",
+        "cover-for-a-pi-with-a-sense-hat.pdf",
+    ]
+    odd = replace(built_in_board("reef"), name='../"Été" 貝')
+    assert names(odd, language="fr")[0] == "la-petite-sirene-ete-plateau-et-pieces.pdf"
+    assert (names(DIE), names(DIE, "ring.size = 0")) == (["the-dial-die.pdf"], [])
+    card = printouts(None, Parts.of(Settings()))[1]
+    (tmp_path / "card.pdf").write_bytes(card.pdf("a4", Translator("en")))
+    assert Kit(tmp_path / "card.pdf").titles == ["Trap Surprise"]
 
 
 def test_an_edition_with_more_tokens_than_the_lagoon_holds_is_printed_with_no_board(tmp_path):
@@ -206,7 +253,7 @@ def test_the_cards_show_the_boxs_own_matrix_and_ring(matrix, monochrome, ring):
 
 
 def test_the_cards_speak_only_of_the_lights_and_buttons_that_the_box_has(kit):
-    usual, small = (" ".join(page.text for page in kit(*k).pages[-2:]) for k in KITS[1:])
+    usual, small = (" ".join(page.text for page in kit(*k).pages[-5:-3]) for k in KITS[1:3])
     for words in ("flèche", "verte"):
         assert words in usual
         assert words not in small

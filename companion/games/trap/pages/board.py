@@ -21,11 +21,12 @@ _PLAY = (
     say("The first player lifts any trap and puts it aside for good. Its cell is the hole."),
     say(
         "On every later move, lift a trap in the hole's row or column, and put it on the hole."
-        " This is the paper game's push."
+        " Its cell is the new hole. In the boxed game, this is a push."
     ),
     say(
-        "Turn over the token that you uncover, if there is one. A pawn goes to its owner, who plays"
-        " next. If you find nothing, the other player does. The first with 12 pawns wins."
+        "After each move, the first too, take the token that you uncover and turn it over. A pawn"
+        " goes to its owner, who plays next. With no token, or the one that says nothing, the other"
+        " player is next. The first to hold their 12 pawns wins."
     ),
 )
 

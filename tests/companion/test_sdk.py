@@ -1,0 +1,54 @@
+"""`companion.sdk`, its page in the docs, and the examples that use it."""
+
+import ast
+import re
+import sys
+import tomllib
+from pathlib import Path
+
+from companion import sdk
+from companion.games.catalog import GROUP, _entry_points
+
+ROOT = Path(__file__).parents[2]
+PAGE = (ROOT / "docs" / "adding-a-game.md").read_text()
+
+
+def imports(source):
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_the_examples_import_nothing_of_ours_but_the_sdk_and_the_test_tools():
+    sources = [path.read_text() for path in (ROOT / "examples").rglob("*.py")]
+    sources += re.findall(r"```python\n(.*?)```", PAGE, re.S)
+    modules = {tuple(name.split(".")[:2]) for source in sources for name in imports(source)}
+    ours = {name for name in modules if name[0] in ("companion", "hardware", "firmware_bridge")}
+    assert ours - {("companion", "testing")} == {("companion", "sdk")}
+
+
+def test_every_name_is_exported_and_explained_outside_the_code_samples():
+    assert set(sdk.__all__) == {name for name in vars(sdk) if name[0].isalpha()}
+    prose = re.sub(r"```.*?```", "", PAGE, flags=re.S)
+    quoted = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]+)`", prose))))
+    assert set(sdk.__all__) - quoted == set()
+
+
+def test_the_game_in_the_docs_conforms_and_passes_its_own_test(pytester):
+    project = tomllib.loads(re.search(r"```toml\n(.*?)```", PAGE, re.S)[1])["project"]
+    game, test = re.findall(r"```python\n(.*?)```", PAGE, re.S)
+    pytester.makepyfile(**{"coins/__init__": game, "test_coins": test})
+    entry = f"[{GROUP}]\ncoins = {project['entry-points'][GROUP]['coins']}"
+    pytester.makefile(".txt", **{"coins-1.dist-info/entry_points": entry})
+    pytester.syspathinsert()
+    # The suite lists the games when it is imported.
+    sys.modules.pop("companion.testing.conformance", None)
+    _entry_points.cache_clear()
+    try:
+        suite = ("--pyargs", "companion.testing.conformance", "test_coins.py", "-k", "coins")
+        result = pytester.runpytest_inprocess("-p", "companion.testing.plugin", *suite)
+    finally:
+        _entry_points.cache_clear()
+    result.assert_outcomes(passed=4)
