@@ -1,4 +1,4 @@
-"""Draws the build guide's picture of the printed pages. Needs pdftoppm."""
+"""Draws docs/printing.md's picture of the printed pages. Needs pdftoppm."""
 
 import subprocess
 from pathlib import Path
@@ -9,14 +9,17 @@ from PIL import Image
 from tests.companion.printing.reading import printed
 
 PICTURE = Path(__file__).parents[1] / "docs" / "pictures" / "print-overview.png"
-COLUMNS, ROWS, GAP = 3, 2, 12
+COLUMNS, ROWS, GAP = 5, 2, 12
 
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        command = ["pdftoppm", "-r", "200", "-png", printed(folder).path, folder / "page"]
-        subprocess.run(command, check=True)
-        pages = [Image.open(path).reduce(3) for path in sorted(folder.glob("page-*.png"))]
+        # A Sense HAT's kit, and then the lid that a wired box has in place of its cover.
+        for name, settings, last in (("hat", 'lights.build = "sense-hat"', 9), ("lid", "", 4)):
+            first, kit = 1 if settings else last, printed(folder, settings=settings).path
+            command = ["pdftoppm", "-r", "130", "-f", f"{first}", "-l", f"{last}", "-png"]
+            subprocess.run([*command, kit, folder / name], check=True)
+        pages = [Image.open(path).reduce(3) for path in sorted(folder.glob("*.png"))]
     across, down = pages[0].width + GAP, pages[0].height + GAP
     overview = Image.new("RGB", (COLUMNS * across + GAP, ROWS * down + GAP), "#dfe5ef")
     for number, page in enumerate(pages):

@@ -111,7 +111,7 @@ def draw_card(paper: Paper, card: RuleCard, parts: Parts) -> None:
         picture, words = place.cut_left(_PICTURE, 2)
         (_draw_ring if example.on_the_ring else _draw_matrix)(paper, example.leds, picture)
         paper.paragraph(example.meaning, words, _TEXT, middle=True)
-    _draw_buttons(paper, parts, paper.section(say("The buttons"), buttons))
+    _draw_buttons(paper, parts, paper.section(say("The controls"), buttons))
 
 
 def _draw_rules(paper: Paper, rules: Sequence[Rule], box: Area) -> None:

@@ -127,7 +127,8 @@ def _draw_collar(paper: Paper, centre: Point, reports: Reports, upright: float) 
             # On the left the window is in the way, so the pictures start below its corner.
             first = -3.2 if turns == TURNS["left"] else (len(findings) - 1) * 5
             for number, finding in enumerate(findings):
-                place = polar(polar(centre, radius, turns), first - 10 * number, turns + 0.25)
+                middle = polar(centre, radius if arrow else radius - 1, turns)
+                place = polar(middle, first - 10 * number, turns + 0.25)
                 with paper.turned(place, upright):
                     paper.badge(finding.picture, around(place, _FINDING))
                 if not arrow:

@@ -85,7 +85,7 @@ def test_the_collar_hides_no_light_and_each_finding_lies_the_way_that_reports_it
     assert edge.points[0] == pytest.approx(lights.at(1, 1), abs=0.05)
     drawn = [*edge.points, *(corner for _, box in page.badges for corner in box.corners)]
     assert all(x > lights.right - 0.05 or y > lights.bottom - 0.05 for x, y in drawn)
-    assert all(math.dist(point, centre) < 36.5 for point in drawn)
+    assert all(math.dist(point, centre) < 36.05 for point in drawn)
 
     games = trap.reports(), sirene.reports(built_in_board("lagoon"))
     for picture, box in page.badges:

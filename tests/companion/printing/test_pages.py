@@ -10,25 +10,30 @@ from PIL import Image, ImageChops
 
 from companion.cells import cell_place
 from companion.config.schema import Settings
+from companion.games.kit import printouts
 from companion.games.sirene.board_file import built_in_board
 from companion.games.sirene.geometry import geometry_of
 from companion.games.sirene.pages.board import tiling_of
-from companion.printing.pieces import TOKEN
 from companion.games.sirene.pages.card import sirene_card
+from companion.games.spinner.die import DIE
+from companion.games.trap import rules
 from companion.games.trap.pages.card import trap_card
 from companion.printing import palette
 from companion.printing.parts import Parts
-from tests.companion.printing.reading import Kit, own_board, printed
-from companion.games.kit import printouts
-from companion.games.spinner.die import DIE
-from companion.games.trap import rules
+from companion.printing.pieces import TOKEN
 from companion.words.translator import Translator
+from tests.companion.printing.reading import Kit, own_board, printed
 from tests.companion.rig import settings_from
 from tests.programs import require
 from tools.words import FOLDERS, SOURCE, said_in, translations
 
 ONE_BUTTON_MONO = '[lights]\nbuild = "max7219"\n[buttons]\nonly_go = true'
-KITS = [("lagoon", "a4", "en"), ("reef", "letter", "fr"), ("lagoon", "a4", "fr", ONE_BUTTON_MONO), ("lagoon", "letter", "fr", 'lights.build = "sense-hat"')]
+KITS = [
+    ("lagoon", "a4", "en"),
+    ("reef", "letter", "fr"),
+    ("lagoon", "a4", "fr", ONE_BUTTON_MONO),
+    ("lagoon", "letter", "fr", 'lights.build = "sense-hat"'),
+]
 MARGIN = 8
 
 
