@@ -18,6 +18,11 @@ from firmware_bridge.screen import Size
 TIMEOUT = 1.0
 """Seconds for which a display may neither read nor answer before it counts as lost."""
 
+_BITS_PER_BYTE = 10  # with the start and stop bits
+_SHORTEST_SLEEP = 0.02
+_LONGEST_ANSWER = 128
+_MOST_STRAY_LINES = 16
+
 
 class PortProblem(StrEnum):
     """Why a port cannot be opened."""
@@ -87,12 +92,6 @@ def _parse(port: str) -> None:
 def _scheme(port: str) -> str:
     scheme, separator, _ = port.partition("://")
     return scheme.lower() if separator else ""
-
-
-_BITS_PER_BYTE = 10  # with the start and stop bits
-_SHORTEST_SLEEP = 0.02
-_LONGEST_ANSWER = 128
-_MOST_STRAY_LINES = 16
 
 
 class UnresponsiveError(Exception):

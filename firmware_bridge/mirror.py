@@ -7,10 +7,8 @@ from collections.abc import Sequence
 from typing import Self
 
 from firmware_bridge.dialects import DIALECTS
-from firmware_bridge.link import Link, PortProblem, UnresponsiveError, check_port, probe
+from firmware_bridge.link import Link, UnresponsiveError, check_port
 from firmware_bridge.screen import Layout, Size
-
-__all__ = ["Mirror", "PortProblem", "probe"]
 
 REFRESH = 1.0
 """Seconds after which an unchanged screen is sent again, for a display that was reset."""

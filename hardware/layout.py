@@ -34,17 +34,10 @@ def ring_chain(wiring: Wiring) -> list[int]:
     return [(wiring.ring_first + direction * step) % size for step in range(size)]
 
 
-def starts(wiring: Wiring) -> tuple[int, int]:
-    """Where the matrix and the ring start, along one chain of colour LEDs."""
-    first = wiring.hidden_leds
-    if wiring.ring_before_matrix:
-        return first + wiring.ring_size, first
-    return first, first + wiring.matrix_leds
-
-
 def whole_chain(wiring: Wiring) -> list[int]:
     """The place along the chain of each LED of the matrix, the ring, the tray, then the hidden."""
-    matrix, ring = starts(wiring)
+    matrix = wiring.hidden_leds + (wiring.ring_size if wiring.ring_before_matrix else 0)
+    ring = wiring.hidden_leds + (0 if wiring.ring_before_matrix else wiring.matrix_leds)
     return [
         *(matrix + led for led in matrix_chain(wiring)),
         *(ring + led for led in ring_chain(wiring)),

@@ -12,6 +12,8 @@ from companion.words.message import Message, say, verbatim
 NAMES = (config_txt.PATH, cmdline_txt.PATH)
 BACKUP_SUFFIX = ".before-companion"
 
+REBOOT = say("The boot settings are right, but not yet in use. Run `sudo reboot`.")
+
 
 def read(root: Path, name: str) -> str:
     """Return a boot file's text. Raise UserError if it or its backup is damaged."""
@@ -66,9 +68,6 @@ def _repair_advice(root: Path, name: str, copy: str | None) -> Message:
             line=" ".join(["console=tty1", *booted, "fsck.repair=yes", "rootwait"]),
         )
     return say("Copy that file from a card with a fresh Raspberry Pi OS.")
-
-
-REBOOT = say("The boot settings are right, but not yet in use. Run `sudo reboot`.")
 
 
 def changed_since(root: Path, name: str) -> bool:

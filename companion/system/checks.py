@@ -32,6 +32,9 @@ Checks = Iterator[tuple[Value, Finding]]
 
 _CLOCK_RIVALS = "core_freq|gpu_freq|force_turbo|hdmi_enable_4kp60|enable_tvout"
 
+_SETTLED = 30
+"""Seconds after which a service that was restarted is taken to have started properly."""
+
 
 def check_all(options: RunOptions, *, playing: bool = False) -> Checks:
     """Run every check. With `playing`, skip the devices, which this process already has open."""
@@ -149,10 +152,6 @@ def _core_clock(root: Path, lines: list[str]) -> Finding:
         rivals = [line for line in rivals if line.text not in lines]
         return blocker(problem, boot_files.add_to_config(lines, root, rivals))
     return FINE
-
-
-_SETTLED = 30
-"""Seconds after which a service that was restarted is taken to have started properly."""
 
 
 def check_service(root: Path) -> Finding:

@@ -47,9 +47,16 @@ def check_parts(root: Path, settings: Settings) -> Iterator[tuple[Value, Finding
         for finding in _at_rest(root, settings.buttons) or [FINE]:
             yield say("Buttons at rest"), finding
     names = dict.fromkeys(map(device_of, settings.input_controls()))
-    others = [found for found in list_devices(root) if found.is_gamepad and found.name not in names]
+    devices = list_devices(root)
+    others = [device for device in devices if device.is_gamepad and device.name not in names]
+    absent = say("It is not plugged in. Its buttons will work as soon as it is.")
     for name in names:
-        yield name, _input_device(name, root, is_needed=not (settings.fixed_buttons() or others))
+        if found := [device for device in devices if device.name == name]:
+            yield name, unreadable(found, root) or FINE
+        elif name == STICK:
+            yield name, fault(cures.RESEAT)
+        else:
+            yield name, note(absent) if settings.fixed_buttons() or others else fault(absent)
     if others:
         yield say("USB buttons"), unreadable(others, root) or FINE
 
@@ -68,15 +75,6 @@ def _sense_hat(root: Path) -> Finding:
     except HardwareError as error:
         return blocker(cures.cure(error, root))
     return FINE
-
-
-def _input_device(name: str, root: Path, *, is_needed: bool) -> Finding:
-    if devices := [device for device in list_devices(root) if device.name == name]:
-        return unreadable(devices, root) or FINE
-    if name == STICK:
-        return fault(cures.RESEAT)
-    advice = say("It is not plugged in. Its buttons will work as soon as it is.")
-    return fault(advice) if is_needed else note(advice)
 
 
 def _at_rest(root: Path, buttons: ButtonSettings) -> list[Finding]:
@@ -219,10 +217,10 @@ def _device(root: Path, port: str) -> str | None:
 
 def check_address(root: Path, address: str) -> Finding:
     """Check that the page for phones can listen at `address`."""
-    host, _, port = address.rpartition(":")
-    family = socket.AF_INET6 if host.startswith("[") else socket.AF_INET
+    name, _, port = address.rpartition(":")
+    family = socket.AF_INET6 if name.startswith("[") else socket.AF_INET
     try:
-        socket.create_server((host.strip("[]") or "127.0.0.1", int(port)), family=family).close()
+        socket.create_server((name.strip("[]") or "127.0.0.1", int(port)), family=family).close()
     except (OSError, OverflowError, TypeError) as error:
         if getattr(error, "errno", None) != errno.EADDRINUSE:
             return fault(say('The box cannot listen there. Write web.address = "0.0.0.0:8765".'))

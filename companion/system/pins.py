@@ -19,6 +19,20 @@ from hardware.faults import Fault, HardwareError, opening
 _SPARE_SPI_PINS = (7, 9)
 """No lights are wired to these, so they matter only if their loss keeps the bus from starting."""
 
+_SOUND_CARDS = (
+    "adau7002|allo-|audioinjector-|googlevoicehat|hifiberry-|i2s-dac|iqaudio-|justboom-|max98357a"
+    "|rpi-(codec|dac|digi|proto)|seeed-|wm8960"
+)
+_SPI0_BOARDS = "ads7846|enc28j60$|hy28|mcp2515-can|mz61581|piscreen|pitft|tinylcd35|w5500"
+_WELL_KNOWN = (
+    (f"dtoverlay=({_SOUND_CARDS})|dtparam=i2s$", "i2s", frozenset(range(18, 22))),
+    (f"dtoverlay=({_SPI0_BOARDS})", None, SPI0_PINS),
+    ("dtoverlay=spi1-", "spi", frozenset(range(19, 22))),
+    ("dtparam=i2c(_arm|1)?$", "i2c", frozenset((2, 3))),
+)
+"""Overlays recognised by their line, even before a reboot. The device tree shows others."""
+_HEADER_CONTROLLERS = {b"brcm,bcm2835-gpio", b"brcm,bcm2711-gpio", b"raspberrypi,rp1-gpio"}
+
 
 def check_overlays(root: Path, settings: Settings) -> Finding:
     """Check that no overlay has a pin that the box needs."""
@@ -55,20 +69,6 @@ def _busy(root: Path, settings: Settings) -> Iterator[tuple[int, str]]:
 def _needed(root: Path, settings: Settings) -> dict[int, str | None]:
     spare = _SPARE_SPI_PINS if (root / pi.SPI_DEVICE).exists() else ()
     return {pin: bus for pin, bus in needs.pins(settings).items() if not (bus and pin in spare)}
-
-
-_SOUND_CARDS = (
-    "adau7002|allo-|audioinjector-|googlevoicehat|hifiberry-|i2s-dac|iqaudio-|justboom-|max98357a"
-    "|rpi-(codec|dac|digi|proto)|seeed-|wm8960"
-)
-_SPI0_BOARDS = "ads7846|enc28j60$|hy28|mcp2515-can|mz61581|piscreen|pitft|tinylcd35|w5500"
-_WELL_KNOWN = (
-    (f"dtoverlay=({_SOUND_CARDS})|dtparam=i2s$", "i2s", frozenset(range(18, 22))),
-    (f"dtoverlay=({_SPI0_BOARDS})", None, SPI0_PINS),
-    ("dtoverlay=spi1-", "spi", frozenset(range(19, 22))),
-    ("dtparam=i2c(_arm|1)?$", "i2c", frozenset((2, 3))),
-)
-"""Overlays recognised by their line, even before a reboot. The device tree shows others."""
 
 
 class _Claim(NamedTuple):
@@ -116,9 +116,6 @@ def _booted_claims(root: Path) -> Iterator[_Claim]:
         driver = (host.read(device / "modalias") or device.name).strip().removeprefix("spi:")
         if driver != "spidev" and not (root / f"dev/spidev0{device.suffix}").exists():
             yield _Claim(driver, SPI0_PINS)
-
-
-_HEADER_CONTROLLERS = {b"brcm,bcm2835-gpio", b"brcm,bcm2711-gpio", b"raspberrypi,rp1-gpio"}
 
 
 def _pin_holders(root: Path) -> Iterator[tuple[str, frozenset[int]]]:

@@ -9,6 +9,7 @@ from companion.system import host, service
 from companion.system.findings import FINE, Finding, fault, note
 from companion.words.message import say
 
+_UNDERVOLTAGE_NOW, _UNDERVOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16
 _POWER_OFF = "org.freedesktop.login1.power-off"
 _REFUSED = (1, 2)
 """pkcheck's exit status for no, and for only with a password."""
@@ -42,9 +43,6 @@ def check_switching_off(root: Path) -> Finding:
     if not asked.ok:
         return note(say("polkit does not answer ({reason}).", reason=asked.complaint))
     return FINE
-
-
-_UNDERVOLTAGE_NOW, _UNDERVOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16
 
 
 def check_voltage(root: Path) -> Finding:

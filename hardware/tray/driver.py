@@ -21,6 +21,17 @@ _MIRROR, _OPEN_DRAIN = 0x40, 0x04
 _CONFIGURATION = _MIRROR | _OPEN_DRAIN
 _USED, _NONE = [0x7F, 0x7F], [0, 0]
 
+SETTLE_SECONDS = 0.09
+"""Each switch samples its field about every 50 ms, on its own clock. Until all have done so, they
+can show a pattern that never lay on the tray."""
+FLICKER_CHANGES = 10
+FLICKER_SECONDS = 4.0
+"""A switch flickers from that many changes in this time, until it has been still as long."""
+RETRY_SECONDS = 0.5
+"""How often a tray that does not answer is tried again."""
+STILL_LOW_SECONDS = 0.02
+"""A line that stays low makes no new edge. One chip may have pulled it as the other let go."""
+
 
 def input_name(number: int) -> str:
     """Where an input is, such as "0x21 GPB0"."""
@@ -59,14 +70,6 @@ def high_inputs(bus: I2c) -> frozenset[int] | None:
         levels = int.from_bytes(block[-2:], "little")
         high.update(chip * len(PINS) + at for at, pin in enumerate(PINS) if levels >> pin & 1)
     return frozenset(high)
-
-
-SETTLE_SECONDS = 0.09
-"""Each switch samples its field about every 50 ms, on its own clock. Until all have done so, they
-can show a pattern that never lay on the tray."""
-FLICKER_CHANGES = 10
-FLICKER_SECONDS = 4.0
-"""A switch flickers from that many changes in this time, until it has been still as long."""
 
 
 @dataclass(frozen=True)
@@ -127,12 +130,6 @@ class Settler:
                 until[cell] = now + FLICKER_SECONDS
         self._flickering_until = {cell: end for cell, end in until.items() if now < end}
         self._raw = raw
-
-
-RETRY_SECONDS = 0.5
-"""How often a tray that does not answer is tried again."""
-STILL_LOW_SECONDS = 0.02
-"""A line that stays low makes no new edge. One chip may have pulled it as the other let go."""
 
 
 class Tray:

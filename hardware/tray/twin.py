@@ -12,6 +12,9 @@ from hardware.simulator import Simulator
 IODIR, IPOL, GPINTEN, DEFVAL, INTCON, IOCON, GPPU, INTF, INTCAP, GPIO, OLAT = range(0, 22, 2)
 _BANK, _MIRROR, _SEQOP, _ODR, _INTPOL = 0x80, 0x40, 0x20, 0x04, 0x02
 
+_FIRST_ADDRESS = 0x20
+_INPUTS_OF_A_CHIP, _INPUTS_OF_A_PORT = 14, 7
+
 
 class VirtualMcp23017:
     """The registers and interrupt logic of one MCP23017."""
@@ -96,10 +99,6 @@ class VirtualMcp23017:
                 if flags := (levels ^ usual) & watched:
                     registers[INTF + port], registers[INTCAP + port] = flags, levels
                 self._previous[port] = levels
-
-
-_FIRST_ADDRESS = 0x20
-_INPUTS_OF_A_CHIP, _INPUTS_OF_A_PORT = 14, 7
 
 
 class VirtualTray(I2c):

@@ -8,7 +8,8 @@ import pytest
 import serial
 from serial.rfc2217 import PortManager
 
-from firmware_bridge.mirror import Mirror, PortProblem, probe
+from firmware_bridge.link import PortProblem, probe
+from firmware_bridge.mirror import Mirror
 from firmware_bridge.screen import Size
 from tests.firmware_bridge.displays import PATIENCE, open_display
 from tests.firmware_bridge.support import text

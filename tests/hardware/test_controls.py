@@ -170,7 +170,7 @@ def kernel(tmp_path, monkeypatch):
             grabbed.set()
             return grabs.append(argument)
         assert request - 0x80184540 in range(64)
-        return struct.pack("6i", 127, 0, 255, 0, 15, 0)
+        return struct.pack("6i", 0 if request == 0x80184545 else 127, 0, 255, 0, 15, 0)
 
     def watch_inputs(names, on_plugged, exclusive):
         def noting(device, axes):
@@ -243,4 +243,13 @@ def test_a_device_is_grabbed_once_another_program_lets_go(tmp_path, kernel):
 def test_a_gamepad_is_heard_without_being_named(tmp_path, kernel):
     with StandInInput(tmp_path, "Other", keys=GAMEPAD) as pad, kernel.watch():
         pad.tap("key 305")
+        assert kernel.edge() == ("go", True)
+
+
+def test_a_trigger_is_known_by_where_the_kernel_says_that_it_rests(tmp_path, kernel, monkeypatch):
+    monkeypatch.setitem(PAD, "axis 5- on Pad", "back")
+    monkeypatch.setitem(PAD, "axis 5+ on Pad", "go")
+    with StandInInput(tmp_path, "Pad") as pad, kernel.watch():
+        pad.tap("axis 5-")
+        pad.tap("axis 5+")
         assert kernel.edge() == ("go", True)

@@ -25,7 +25,7 @@ from hardware.wiring import (
     Wiring,
 )
 
-WHITE, RED, GREEN, BLUE = 0xFFFFFF, 0xFF0000, 0x00FF00, 0x0000FF
+WHITE, RED, GREEN = 0xFFFFFF, 0xFF0000, 0x00FF00
 
 NOTHING_LIT = say("nothing is lit")
 DARK = say(
@@ -39,6 +39,23 @@ GAPS = say(
 NO_FIT = say(
     "No wiring fits those answers. Check the matrix's size in the settings, and try again."
 )
+
+_LETTER_F = ("####", "#", "###", "#", "#")  # It looks different in every order.
+_LARGEST_RING_SOLD = 60
+_COLOURS = {"r": say("red"), "g": say("green"), "b": say("blue")}
+_FAINT_LEVELS = (8, 5, 3, 2, 1)
+_SURELY_VISIBLE = 12
+_GARBLED = say(
+    "The signal is garbled. Check the level shifter and the common ground, shorten the data wire,"
+    " and check `build` in the settings. RGBW parts will not do."
+)
+_EITHER = (False, True)
+_WHOLE = {"serpentine": _EITHER, "mirror": _EITHER, "rotation": ROTATIONS}
+_HALVES = {"lower_tiles_turned": _EITHER, "tile_mirror": _EITHER, "tile_rotation": ROTATIONS}
+_QUARTERS = {"tile_serpentine": _EITHER} | _HALVES
+_PLAIN: dict[str, Any] = {"tiles": 1} | {key: of[0] for key, of in (_WHOLE | _QUARTERS).items()}
+_FAINT_BLUE = 0x000028
+"""The other LEDs glow, so that they can be counted through a diffuser."""
 
 
 def light(
@@ -74,9 +91,6 @@ def ask_number(dialogue: Dialogue, question: Message, among: Collection[int]) ->
     """Ask for one number out of `among`."""
     numbers = ask_numbers(dialogue, question, lambda typed: len(typed) == 1 and typed[0] in among)
     return numbers[0] if numbers else None
-
-
-_LETTER_F = ("####", "#", "###", "#", "#")  # It looks different in every order.
 
 
 def calibrate(wiring: Wiring, machine: Machine, dialogue: Dialogue, report: Findings) -> Wiring:
@@ -135,16 +149,6 @@ def _confirm(lights: Lights, dialogue: Dialogue) -> None:
     dialogue.tell(tuple(sight for applies, sight in sights if applies))
     if not dialogue.confirm(say("Is that what you see?")):
         raise TrialError(NO_FIT)
-
-
-_LARGEST_RING_SOLD = 60
-_COLOURS = {"r": say("red"), "g": say("green"), "b": say("blue")}
-_FAINT_LEVELS = (8, 5, 3, 2, 1)
-_SURELY_VISIBLE = 12
-_GARBLED = say(
-    "The signal is garbled. Check the level shifter and the common ground, shorten the data wire,"
-    " and check `build` in the settings. RGBW parts will not do."
-)
 
 
 def find_chain(wiring: Wiring, machine: Machine, dialogue: Dialogue, report: Findings) -> Wiring:
@@ -246,15 +250,6 @@ def _ring_size(string: Lights, dialogue: Dialogue) -> int:
     if size is None:
         raise TrialError(GAPS)
     return size
-
-
-_EITHER = (False, True)
-_WHOLE = {"serpentine": _EITHER, "mirror": _EITHER, "rotation": ROTATIONS}
-_HALVES = {"lower_tiles_turned": _EITHER, "tile_mirror": _EITHER, "tile_rotation": ROTATIONS}
-_QUARTERS = {"tile_serpentine": _EITHER} | _HALVES
-_PLAIN: dict[str, Any] = {"tiles": 1} | {key: of[0] for key, of in (_WHOLE | _QUARTERS).items()}
-_FAINT_BLUE = 0x000028
-"""The other LEDs glow, so that they can be counted through a diffuser."""
 
 
 def plain(wiring: Wiring) -> Wiring:
