@@ -1,4 +1,4 @@
-"""The systemd service that starts the game at boot, and its leave to switch the Pi off."""
+"""The systemd service that starts the game at boot, and its polkit rule for shutting down."""
 
 import json
 import os
@@ -16,11 +16,19 @@ _UNIT = """\
 # Written by `companion setup`. To change it: sudo systemctl edit tabletop-companion
 [Unit]
 Description=Tabletop Companion
-# Never give up: early in a boot, the devices may not have their permissions yet.
+# By default a service waits for cloud-init, which takes many seconds of every boot.
+DefaultDependencies=no
+After=local-fs.target systemd-tmpfiles-setup.service systemd-journald.socket
+After=systemd-modules-load.service systemd-udev-trigger.service
+Conflicts=shutdown.target
+Before=shutdown.target
+# Never give up: a device may come late.
 StartLimitIntervalSec=0
 
 [Service]
 User={user}
+# Until udev has seen them, the lights and the buttons do not have their permissions.
+ExecStartPre=-udevadm settle --timeout=10
 ExecStart={command}
 Environment=PYTHONUNBUFFERED=1
 SyslogIdentifier=companion
@@ -47,6 +55,7 @@ polkit.addRule(function (action, subject) {{
 
 
 def unit(user: str, python: Path, settings: Path, data: Path) -> str:
+    """Return the unit file's text. Raises UserError for a path that systemd would misread."""
     for path, refused in ((python, "\"'\\"), (settings, ""), (data, "")):
         if not str(path).isprintable() or set(str(path)) & set(refused):
             problem = say(
@@ -59,6 +68,7 @@ def unit(user: str, python: Path, settings: Path, data: Path) -> str:
 
 
 def power_off_rule(user: str) -> str:
+    """Return the polkit rule that lets `user` shut the Pi down."""
     return _RULE.format(user=json.dumps(user))
 
 
@@ -68,7 +78,7 @@ def runs_elsewhere(root: Path) -> bool:
 
 
 def process_id(root: Path) -> int:
-    """0 if it is not running."""
+    """The service's main process, or 0 if it is not running."""
     return int(status(root, "MainPID") or 0)
 
 
@@ -78,6 +88,7 @@ def started_at(root: Path) -> float | None:
 
 
 def uptime(root: Path) -> float:
+    """Seconds since the boot."""
     return float((host.read(root / "proc/uptime") or "inf").split()[0])
 
 
@@ -87,10 +98,12 @@ def is_started(root: Path) -> bool:
 
 
 def is_enabled(root: Path) -> bool:
+    """Whether the service starts at boot."""
     return status(root, "UnitFileState") == "enabled"
 
 
 def status(root: Path, name: str) -> str:
+    """Return one of systemd's properties of the service, or "" if it cannot be read."""
     shown = host.run(root, "systemctl", "show", f"--property={name}", "--value", SERVICE)
     return shown.output if shown.ok else ""
 

@@ -13,15 +13,19 @@ from companion.system import host
 from companion.system.dialogue import Dialogue
 from companion.system.host import Account
 from companion.system.setup.plan import plan, plan_undo
-from companion.system.setup.steps import Change
+from companion.system.setup.steps import Change, take_all
 from companion.words.message import say
 from companion.words.translator import Translator
-from hardware.framebuffer import find_sense_hat
+from hardware import sense_hat
 from hardware.pi import pi_model
 from hardware.wiring import SENSE_HAT, Wiring
 
+_LANGUAGE_NAMES = {"en": "English", "fr": "Français"}
+HOME_NETWORK = "0.0.0.0:8765"
+
 
 def set_up(options: RunOptions, *, ask: bool) -> None:
+    """Make the Pi boot into the game. With `ask`, offer the choices and wait for a yes."""
     root, account = options.root, _ordinary_user(options)
     path, data = options.settings_path.absolute(), options.data_folder.absolute()
     if misnamed := options.misnamed_settings:  # A new file would hide it for good.
@@ -37,10 +41,10 @@ def set_up(options: RunOptions, *, ask: bool) -> None:
     steps = list(plan(root, account, path, data, changes))
     if steps and not _agreed(steps, dialogue, ask):
         return
-    _take(steps, root)
+    take_all(steps, root)
     if ask and (phones := _ask_phones(settings, dialogue)):
         steps += (more := list(plan(root, Account.current(root), path, data, phones)))
-        _take(more, root)
+        take_all(more, root)
         dialogue.tell(say("To let a phone in, choose Connect a phone in the box's menu."))
     if steps:
         dialogue.tell(say("Done. Run `sudo reboot`, and then `companion doctor`."))
@@ -49,19 +53,28 @@ def set_up(options: RunOptions, *, ask: bool) -> None:
 
 
 def take_down(options: RunOptions, *, ask: bool) -> None:
+    """Undo `set_up`."""
     _ordinary_user(options)
     dialogue = Dialogue(options.translate)
     steps = list(plan_undo(options.root))
     if not steps:
         dialogue.tell(say("There is nothing to undo."))
     elif _agreed(steps, dialogue, ask):
-        _take(steps, options.root)
+        take_all(steps, options.root)
         dialogue.tell(say("Done. Your settings and saved games are kept. Run `sudo reboot`."))
+
+
+def sense_hat_changes(settings: Settings) -> Changes:
+    """Return the changes that make a box play on a Sense HAT."""
+    wrong_size = settings.matrix.size not in (None, 8)
+    return {"lights.build": SENSE_HAT, **({"matrix.size": None} if wrong_size else {})}
 
 
 def _ordinary_user(options: RunOptions) -> Account:
     if pi_model(options.root) is None:
         raise UserError(say("This is not a Raspberry Pi. Here the games need no setting up."))
+    if host.forgets_at_power_off(options.root):
+        raise UserError(host.OVERLAY_WARNING)
     account = Account.current(options.root)
     if account.is_root or not account.name:
         raise UserError(
@@ -81,16 +94,6 @@ def _agreed(steps: Sequence[Change], dialogue: Dialogue, ask: bool) -> bool:
     return True
 
 
-def _take(steps: Sequence[Change], root: Path) -> None:
-    for step in steps:
-        step.take()
-    host.run(root, "sync")  # For what other programs wrote, such as the link that systemd made.
-
-
-_LANGUAGE_NAMES = {"en": "English", "fr": "Français"}
-_HOME_NETWORK = "0.0.0.0:8765"
-
-
 def _ask_language(translate: Translator, ask: bool) -> str:
     if not ask:
         return translate.language
@@ -98,14 +101,11 @@ def _ask_language(translate: Translator, ask: bool) -> str:
 
 
 def _ask_sense_hat(root: Path, settings: Settings, dialogue: Dialogue, ask: bool) -> Changes:
-    if settings.lights.build == SENSE_HAT or find_sense_hat(root) is None:
+    if settings.lights.build == SENSE_HAT or not sense_hat.is_fitted(root):
         return {}
     question = say("This Pi has a Sense HAT. Play on its lights and its stick?")
     wanted = dialogue.confirm(question) if ask else settings.lights.build == Wiring.build
-    if not wanted:
-        return {}
-    wrong_size = settings.matrix.size not in (None, 8)
-    return {"lights.build": SENSE_HAT, **({"matrix.size": None} if wrong_size else {})}
+    return sense_hat_changes(settings) if wanted else {}
 
 
 def _ask_phones(settings: Settings, dialogue: Dialogue) -> Changes:
@@ -118,4 +118,4 @@ def _ask_phones(settings: Settings, dialogue: Dialogue) -> Changes:
     except click.Abort:
         wanted = False
         dialogue.tell()
-    return {"web.address": _HOME_NETWORK} if wanted else {}
+    return {"web.address": HOME_NETWORK} if wanted else {}

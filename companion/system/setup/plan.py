@@ -29,7 +29,7 @@ _I2C_MODULE = "# Written by `companion setup`: without it, I2C has no device in 
 def plan(
     root: Path, account: Account, path: Path, data: Path, changes: Changes
 ) -> Iterator[Change]:
-    """`changes` are for the settings file at `path`, which need not exist yet."""
+    """Plan a whole set-up. `changes` are for the settings at `path`, which need not exist yet."""
     settings = saving.preview(path, changes)
     missing = account.system_groups - account.groups
     # Always input, so that the doctor can learn USB buttons that are plugged in later.
@@ -44,15 +44,15 @@ def plan(
         yield steps.write(root, RECORD_PATH, record.text(), say("Note what --undo must put back:"))
     if changes:
         yield steps.change_settings(path, changes, say("Set in {file}:", file=str(path)))
-    yield from _boot_steps(root, settings)
-    yield from _module_steps(root, settings)
+    yield from plan_boot(root, settings)
     for group in groups:
         summary = say("Add {user} to the {group} group.", user=account.name, group=group)
         yield steps.command(root, summary, "gpasswd", "--add", account.name, group)
-    yield from _service_steps(root, account.name, path, data)
+    yield from plan_service(root, account.name, path, data)
 
 
 def plan_undo(root: Path) -> Iterator[Change]:
+    """Plan the removal of all that a set-up added, except the settings and saved games."""
     record = read_record(root)
     if (root / UNIT_PATH).exists():
         summary = say("Stop the game, and no longer start it at boot.")
@@ -77,9 +77,10 @@ def plan_undo(root: Path) -> Iterator[Change]:
             yield steps.remove(root, name)
 
 
-def _boot_steps(root: Path, settings: Settings) -> Iterator[Change]:
+def plan_boot(root: Path, settings: Settings) -> Iterator[Change]:
+    """Plan the changes to the boot files and drivers. They take effect at the next boot."""
     model, old = model_of(root), boot_files.read(root, config_txt.PATH)
-    new = config_txt.with_lines(root, model, needs.config_lines(settings, model), old)
+    new = config_txt.with_lines(root, model, needs.config_lines(settings, model, root), old)
     yield from steps.edit_with_backup(root, config_txt.PATH, old, new)
 
     old = boot_files.read(root, cmdline_txt.PATH)
@@ -88,8 +89,6 @@ def _boot_steps(root: Path, settings: Settings) -> Iterator[Change]:
         new = cmdline_txt.without_serial_console(new)
     yield from steps.edit_with_backup(root, cmdline_txt.PATH, old, new)
 
-
-def _module_steps(root: Path, settings: Settings) -> Iterator[Change]:
     if settings.tray.fitted and host.read(root / needs.I2C_MODULE_PATH) != _I2C_MODULE:
         yield steps.write(
             root, needs.I2C_MODULE_PATH, _I2C_MODULE, say("Load I²C's driver at boot:")
@@ -104,7 +103,8 @@ def _undo_boot(root: Path) -> Iterator[Change]:
         yield from steps.edit(root, cmdline_txt.PATH, old, cmdline_txt.restored(old, original))
 
 
-def _service_steps(root: Path, user: str, settings: Path, data: Path) -> Iterator[Change]:
+def plan_service(root: Path, user: str, settings: Path, data: Path) -> Iterator[Change]:
+    """Plan the service, which runs this Python as `user`."""
     rule = service.power_off_rule(user)
     if _installed_rule(root) != rule.strip():
         summary = say("Let {user} switch the Pi off without a password:", user=user)
@@ -133,6 +133,8 @@ _Value = str | int | None
 
 
 class Record(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What `setup --undo` must know, and could not tell from the system."""
+
     memberships: tuple[tuple[str, str], ...] = ()
     """Each user that was added, with the group."""
     settings_file: str | None = None
@@ -143,10 +145,12 @@ class Record(msgspec.Struct, frozen=True, omit_defaults=True):
     """The first release wrote these two instead of `keys`."""
 
     def with_groups(self, user: str, groups: list[str]) -> Self:
+        """Return a copy that notes these memberships too."""
         memberships = {*self.memberships, *((user, group) for group in groups)}
         return replace(self, memberships=tuple(sorted(memberships)))
 
     def with_changes(self, path: Path, changes: Changes) -> Self:
+        """Return a copy that notes these changes to the settings too."""
         if not changes:
             return self
         keys = dict(self.keys) if self.settings_file == str(path) else {}
@@ -156,7 +160,7 @@ class Record(msgspec.Struct, frozen=True, omit_defaults=True):
         return replace(self, settings_file=str(path), keys=keys)
 
     def reversal(self) -> Changes:
-        """Puts back the keys that nobody has changed since."""
+        """Return the changes that put back the keys that nobody has changed since."""
         if self.settings_file is None:
             return {}
         path = Path(self.settings_file)
@@ -172,10 +176,12 @@ class Record(msgspec.Struct, frozen=True, omit_defaults=True):
         return changes if path.exists() else {}
 
     def text(self) -> str:
+        """Return the record as JSON."""
         return msgspec.json.encode(self).decode() + "\n"
 
 
 def read_record(root: Path) -> Record:
+    """Read the record, in any release's format. Raises UserError if it is damaged."""
     if not (root / RECORD_PATH).exists():
         return Record()
     try:

@@ -1,7 +1,7 @@
 """The changes that `companion setup` can make. Each says what it will do before it does it."""
 
 import difflib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -15,25 +15,38 @@ from companion.words.message import Message, say
 
 @dataclass(frozen=True)
 class Change:
+    """One step: what to show for it, and the function that takes it."""
+
     summary: Message
     details: Sequence[str]
     take: Callable[[], None]
 
 
+def take_all(steps: Iterable[Change], root: Path) -> None:
+    """Take the steps in order, and return once all that they wrote is on the card."""
+    for step in steps:
+        step.take()
+    host.run(root, "sync")  # For what other programs wrote, such as the link that systemd made.
+
+
 def command(root: Path, summary: Message, *words: str) -> Change:
+    """Run a program as root."""
     return Change(summary, [], partial(host.insist, root, *words))
 
 
 def write(root: Path, name: str, text: str, summary: Message) -> Change:
+    """Write a system file."""
     return Change(summary, [f"/{name}"], partial(host.write_as_root, root, root / name, text))
 
 
 def remove(root: Path, name: str) -> Change:
+    """Remove a system file."""
     summary = say("Remove /{file}.", file=name)
     return Change(summary, [], partial(host.insist, root, "rm", "--force", root / name))
 
 
 def edit(root: Path, name: str, old: str, new: str) -> Iterator[Change]:
+    """Change a system file if it needs it, and show the lines that differ."""
     if new != old:
         compared = list(difflib.unified_diff(old.splitlines(), new.splitlines(), n=0))[2:]
         changed = [f"{line[0]} {line[1:]}" for line in compared if line[0] in "+-"]
@@ -42,7 +55,7 @@ def edit(root: Path, name: str, old: str, new: str) -> Iterator[Change]:
 
 
 def edit_with_backup(root: Path, name: str, old: str, new: str) -> Iterator[Change]:
-    """An earlier backup stays, as it is the one from before any change of ours."""
+    """Like `edit`, but keep a copy first, unless there is one from an earlier run."""
     backup = name + BACKUP_SUFFIX
     if new != old and not (root / backup).exists():
         yield write(root, backup, old, say("Keep a copy of /{file}:", file=name))
@@ -50,4 +63,5 @@ def edit_with_backup(root: Path, name: str, old: str, new: str) -> Iterator[Chan
 
 
 def change_settings(path: Path, changes: Changes, summary: Message) -> Change:
+    """Change keys in the settings file."""
     return Change(summary, saving.as_lines(changes), partial(host.save_settings, path, changes))

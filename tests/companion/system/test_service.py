@@ -49,21 +49,25 @@ def test_systemd_reads_awkward_paths_as_they_are(tmp_path):
         tmp_path, service.unit("pi", python, settings, data), SYSTEMD_LOG_LEVEL="debug"
     )
     assert status == 0
-    command = re.search(r"Command Line: (.*)", said)[1].replace("\\$", "$")
+    command = re.search(r"Command Line: (.* -m .*)", said)[1].replace("\\$", "$")
     expected = [python, "-m", "companion", "--config", settings, "--data", data]
     assert shlex.split(command) == list(map(str, expected))
 
 
 def test_the_unit_is_unprivileged_persistent_and_waits_for_no_network():
-    unit = configparser.ConfigParser(interpolation=None)
-    unit.read_string(service.unit("lea", PYTHON, SETTINGS, DATA))
+    unit = configparser.ConfigParser(interpolation=None, strict=False)
+    unit.read_string(text := service.unit("lea", PYTHON, SETTINGS, DATA))
     assert (unit["Service"]["User"], unit["Service"]["NoNewPrivileges"]) == ("lea", "yes")
     assert (unit["Service"]["Restart"], unit["Unit"]["StartLimitIntervalSec"]) == (
         "on-failure",
         "0",
     )
     assert unit["Install"]["WantedBy"] == "multi-user.target"
-    assert not {"after", "wants", "requires"} & set(unit["Unit"])
+    assert (unit["Unit"]["DefaultDependencies"], unit["Unit"]["Conflicts"]) == (
+        "no",
+        "shutdown.target",
+    )
+    assert not re.search(r"^(After|Wants|Requires)=.*(network|cloud|sysinit|basic)", text, re.M)
 
 
 def test_the_unit_s_command_is_one_that_the_program_takes(tmp_path):

@@ -16,6 +16,7 @@ from tests.companion.system.stand_in_os import (
     StandInOs,
     on_every_model,
 )
+from tests.hardware.stand_in_devices import fit_eeprom
 
 EVERYTHING = '# Ours\n[matrix]\nsize = 16\n[display]\nport = "/dev/serial0"\n'
 BOOT_LINES = {
@@ -229,3 +230,21 @@ def test_a_sense_hat_is_noticed_and_offered(system, text, arguments, typed, buil
     assert (system.read(CONFIG) == FIRST_CONFIG) == has_the_hat
     system.run("setup", "--undo", "--yes")
     assert read_settings(system.settings) == before
+
+
+def test_a_sense_hat_with_no_framebuffer_is_chosen_and_given_its_overlay(system):
+    fit_eeprom(system.root)
+    system.set_up()
+    assert read_settings(system.settings).lights.build == "sense-hat"
+    assert "\ndtoverlay=rpi-sense\n" in system.read(CONFIG)
+    system.write("sys/class/graphics/fb0/name", "RPi-Sense FB\n")
+    assert "set up already" in system.run("setup", "--yes").output
+
+
+@pytest.mark.parametrize("undo", [[], ["--undo"]])
+def test_it_refuses_a_system_that_forgets_at_power_off(system, undo):
+    system.write("proc/cmdline", f"overlayroot=tmpfs {FIRST_CMDLINE}")
+    before = system.files()
+    result = system.run("setup", "--yes", *undo)
+    assert (result.exit_code, "overlay" in result.output.lower()) == (2, True)
+    assert system.files() == before
