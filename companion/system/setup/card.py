@@ -1,0 +1,197 @@
+"""Sets up a card image, with the steps of `companion setup` and nobody to ask.
+
+`make image` runs `install` inside the image. What depends on the Pi and its parts waits for
+`prepare`, which root runs before the game: at the first start, and whenever there is a settings
+file on the boot partition. Each step can be repeated, so a power cut only delays it.
+"""
+
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from companion import durable
+from companion.config import saving
+from companion.config.options import FOLDER_NAME
+from companion.config.reading import parse_settings
+from companion.config.schema import Settings
+from companion.config.toml.text import Document, load, misnamed
+from companion.errors import UserError
+from companion.system import host
+from companion.system.service import SERVICE
+from companion.system.setup.command import HOME_NETWORK, sense_hat_changes
+from companion.system.setup.plan import plan_boot, plan_service
+from companion.system.setup.steps import take_all
+from companion.words.message import Message, say
+from companion.words.translator import Translator
+from hardware import sense_hat
+from hardware.pi import SYSTEM_ROOT
+from hardware.wiring import SENSE_HAT
+
+USER = "companion"
+HOME = f"var/lib/{USER}"
+SETTINGS = f"{HOME}/.config/{FOLDER_NAME}/settings.toml"
+DATA = f"{HOME}/.local/share/{FOLDER_NAME}"
+FIRST_START = f"{DATA}/first-start"
+"""While it exists, the table begins by asking for the language."""
+
+BOOT = "boot/firmware"
+DROPPED = f"{BOOT}/settings.toml"
+TAKEN = f"{BOOT}/taken-settings.toml"
+REPORT = f"{BOOT}/settings-fault.txt"
+
+_GROUPS = "audio,dialout,gpio,i2c,input,spi,video"
+"""Those of every build, as the build is not known yet."""
+_FAMILY_KEYS = ("language", "names", "boards", "web.address")
+
+_PREPARE_SERVICE = "tabletop-companion-prepare.service"
+_PREPARE_UNIT = f"""\
+[Unit]
+Description=Tabletop Companion: find the parts, and take in settings from the boot partition
+ConditionPathExists=|/{FIRST_START}
+ConditionPathExists=|/{DROPPED}
+ConditionPathExistsGlob=|/{BOOT}/[Ss]ettings*
+DefaultDependencies=no
+After=local-fs.target systemd-tmpfiles-setup.service systemd-journald.socket
+After=systemd-modules-load.service systemd-udev-trigger.service
+# It may reboot, and cloud-init never repeats a step that was cut short.
+Before={SERVICE} cloud-init-main.service cloud-init-local.service
+Conflicts=shutdown.target
+Before=shutdown.target
+
+[Service]
+Type=oneshot
+ExecStartPre=-udevadm settle --timeout=10
+ExecStart={{python}} -I -m companion.system.setup.card prepare
+TimeoutStartSec=120
+
+[Install]
+WantedBy=multi-user.target
+"""
+
+
+def install(root: Path) -> None:
+    """Add the game's own account, its first settings and its services."""
+    account = ["--system", "--user-group", "--groups", _GROUPS, "--shell", "/usr/sbin/nologin"]
+    host.insist(root, "useradd", *account, "--create-home", "--home-dir", f"/{HOME}", USER)
+    with _as_the_game(root):
+        # With no terminal, the parents' page is the only way to names and backups.
+        durable.replace(root / SETTINGS, f'[web]\naddress = "{HOME_NETWORK}"\n'.encode())
+        durable.replace(root / FIRST_START, b"")
+    take_all(plan_service(root, USER, Path("/", SETTINGS), Path("/", DATA)), root)
+    unit = _PREPARE_UNIT.format(python=sys.executable)
+    host.write_as_root(root, root / "etc/systemd/system" / _PREPARE_SERVICE, unit)
+    host.insist(root, "systemctl", "enable", _PREPARE_SERVICE)
+    # The system's wizard would take the stick's pushes as keys, and offer anybody an account.
+    host.insist(root, "systemctl", "mask", "userconfig.service")
+
+
+def prepare(root: Path) -> bool:
+    """Take in any new settings, and fit the boot files to the box. Return whether to reboot."""
+    faults: list[Message] = []
+    steps = []
+    try:
+        is_taken = _take_in(root)
+    except UserError as error:  # The box goes on with the settings that it has.
+        is_taken = False
+        faults.append(error.message)
+    try:
+        steps = list(plan_boot(root, _settings_for_the_parts(root)))
+        take_all(steps, root)
+        if is_taken:  # Last, as the file's presence is what brings us back after a power cut.
+            (root / DROPPED).replace(root / TAKEN)
+    except UserError as error:
+        steps = []  # Rebooting would fail in the same way, for ever.
+        faults.append(error.message)
+    _report(root, faults)
+    os.sync()
+    return bool(steps)
+
+
+def _take_in(root: Path) -> bool:
+    """Replace the box's settings with those on the boot partition, if there are any."""
+    if advice := misnamed(root / DROPPED):
+        raise UserError(advice)
+    if not (root / DROPPED).exists():
+        return False
+    if host.forgets_at_power_off(root):
+        raise UserError(host.OVERLAY_WARNING)
+    dropped, path = load(root / DROPPED), root / SETTINGS
+    with _as_the_game(root):
+        try:
+            old, new = host.read(path) or "", _completed(dropped, root)
+            if new != old:
+                durable.replace(path.with_suffix(".toml.old"), old.encode(errors="surrogateescape"))
+                durable.replace(path, new.encode())
+        except OSError as error:
+            reason = error.strerror or str(error)
+            problem = say("Cannot write {file}: {reason}.", file=str(path), reason=reason)
+            raise UserError(problem) from None
+    return True
+
+
+def _completed(dropped: Document, root: Path) -> str:
+    """Return the new file's text, with the choices made at the box that it leaves empty."""
+    settings, path = parse_settings(dropped), root / SETTINGS
+    kept, keys = {}, [*_FAMILY_KEYS]
+    if sense_hat.is_fitted(root) and saving.written(dropped.path, "lights.build") in (
+        None,
+        SENSE_HAT,
+    ):
+        kept = {**sense_hat_changes(settings)}
+        keys.append("matrix.rotation")
+    with suppress(UserError):  # A new file is also the cure for a damaged one.
+        for key in keys:
+            if (value := saving.written(path, key)) and not saving.written(dropped.path, key):
+                kept[key] = value
+    with tempfile.TemporaryDirectory() as folder:
+        return saving.save_settings(Path(folder, path.name), kept, if_missing=dropped).text
+
+
+def _settings_for_the_parts(root: Path) -> Settings:
+    """Choose a fitted Sense HAT, unless the settings name a build."""
+    path = root / SETTINGS
+    with _as_the_game(root):
+        is_named = path.exists() and saving.written(path, "lights.build")
+        if sense_hat.is_fitted(root) and not is_named:
+            host.save_settings(path, sense_hat_changes(saving.preview(path, {})))
+        return saving.preview(path, {})
+
+
+def _report(root: Path, faults: list[Message]) -> None:
+    """Write the faults in both languages, as a file that any computer opens, or remove it."""
+    if not faults:
+        (root / REPORT).unlink(missing_ok=True)
+        return
+    advice = say("The box did not take these settings. Correct the file, and put the card back.")
+    lines = [Translator(code)(each) for code in ("fr", "en") for each in (advice, *faults, "")]
+    text = "\r\n".join(lines).replace(f"{root / BOOT}/", "")
+    if host.read(root / REPORT) != f"\N{BOM}{text}":
+        durable.replace(root / REPORT, text.encode("utf-8-sig", errors="replace"))
+
+
+@contextmanager
+def _as_the_game(root: Path) -> Iterator[None]:
+    """Drop root's rights, so that a link in the game's folders cannot lead to a system file."""
+    owner, user, group = (root / HOME).stat(), os.geteuid(), os.getegid()
+    os.setegid(owner.st_gid)
+    os.seteuid(owner.st_uid)
+    try:
+        yield
+    finally:
+        os.seteuid(user)
+        os.setegid(group)
+
+
+if __name__ == "__main__":
+    try:
+        if sys.argv[1:] == ["install"]:
+            install(SYSTEM_ROOT)
+        elif sys.argv[1:] != ["prepare"]:
+            sys.exit("`make image` and the card's first start run this. Use `companion setup`.")
+        elif prepare(SYSTEM_ROOT):
+            host.insist(SYSTEM_ROOT, "systemctl", "--force", "reboot")
+    except UserError as failure:
+        sys.exit(Translator("en")(failure.message))
