@@ -23,16 +23,19 @@ def contents(partition):
     }
 
 
-def after_each_sector(card, at_power_on, scratch):
-    """For each sector written, its place in the log, and the files before and after the repair.
+def after_each_sector(card, partition, since=0):
+    """Replay the log on `partition`, a copy from when the log had the length `since`.
+
+    Yields, for each sector, its place in the log, and the files before and after the repair.
 
     The firmware reads the partition as it is. Linux then runs fsck on it, which may cut a file.
     """
-    partition, repaired = scratch / "cut.img", scratch / "repaired.img"
+    repaired = partition.with_name("repaired.img")
     fsck = shutil.which("fsck.vfat", path=f"{os.environ['PATH']}:/usr/sbin")
-    copy_sparsely(at_power_on, partition)
     yield 0, [contents(partition)]
-    for place_in_log, offset, sector in card.sectors_written():
+    for place_in_log, offset, sector in card.boot_sectors_written():
+        if place_in_log <= since:
+            continue
         with partition.open("r+b") as file:
             file.seek(offset)
             file.write(sector)
@@ -48,7 +51,7 @@ def noting_moments(card):
 
     def note():
         while not done.wait(0.1):
-            moments.append(card.boot_log.stat().st_size)
+            moments.append(card.write_log.stat().st_size)
 
     watcher = threading.Thread(target=note)
     watcher.start()

@@ -7,7 +7,7 @@ from tests.pi import cards
 from tests.pi.machine.guest import Guest, GuestError
 from tests.pi.player import Player
 
-PROGRAMS = ("qemu-system-x86_64", "mmdebstrap", "mtype", "gcc", "xz")
+PROGRAMS = ("qemu-system-x86_64", "mmdebstrap", "mtype", "gcc", "xz", "make")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -8,7 +8,7 @@ ORIGIN = "/srv/origin"
 """The repository that the page calls ADDRESS."""
 
 _REBOOT = "sudo reboot"
-_PATIENCE = 900
+_TIMEOUT = 900
 
 
 def _commands_by_heading():
@@ -21,27 +21,23 @@ def _commands_by_heading():
 
 SECTIONS = dict(_commands_by_heading())
 # This fails if the page gains or loses a section of commands: each needs a test that runs it.
-INSTALL, FIRST_GAME, UPDATE, BACK_UP, REMOVE = SECTIONS.values()
+BUILD_IMAGE, INSTALL, FIRST_GAME, UPDATE, BACK_UP, REMOVE = SECTIONS.values()
 
 _SETUP = INSTALL.index("companion setup")
 BEFORE_SETUP, FROM_SETUP = INSTALL[:_SETUP], INSTALL[_SETUP:]
 CHECKOUT = next(line.split()[-1] for line in INSTALL if line.startswith("git clone"))
 
 
-def packages():
-    """All that the page has apt install, by itself or through `make install`."""
-    named = re.findall(r"apt(?:-get)? install (.*)", "\n".join(INSTALL))
-    named += re.findall(r"^PI_PACKAGES := (.*)", (PROJECT / "Makefile").read_text(), re.MULTILINE)
-    return [word for word in " ".join(named).split() if not word.startswith("-")]
+def script(commands):
+    """A failure before `&&` would not stop the shell by itself."""
+    return "\n".join(f"{{ {line}\n}} || exit" for line in commands)
 
 
 def follow(guest, commands):
     """Type them, and return what they print. If the last is a reboot, the guest is left off."""
     reboots = commands[-1] == _REBOOT
     typed = commands[:-1] if reboots else commands
-    # A failure before `&&` would not stop the shell.
-    script = "\n".join(f"{{ {line}\n}} || exit" for line in typed)
-    output = guest.user(script, seconds=_PATIENCE).output
+    output = guest.user(script(typed), seconds=_TIMEOUT).output
     if reboots:
         guest.begin_as_user(_REBOOT)
         guest.wait_until_off()

@@ -5,12 +5,14 @@ import json
 import subprocess
 import sys
 import tempfile
+import tomllib
 from functools import cache
 from pathlib import Path
 
-from hardware import twins
+from hardware import virtual_leds
+from hardware.simulator import Simulator
 from hardware.wiring import BUTTON_PINS, Wiring
-from tests.pi.machine.probe import TRANSFER
+from tests.pi.machine.probe import MATRIX, TRANSFER
 
 SERVICE = "tabletop-companion"
 SETTINGS = ".config/tabletop-companion/settings.toml"
@@ -19,6 +21,11 @@ SAVES = Path(".local/share/tabletop-companion/games.sqlite3")
 BOUNCE = (0.0003, 0.0002, 0.0008, 0.0004, 0.0011, 0.0002)
 """The pauses between the extra closings and openings of a contact."""
 
+STICK, GAMEPAD = "Raspberry Pi Sense HAT Joystick", "Test Gamepad"
+FIRE, SIDEWAYS = 288, 0
+_STICK_KEYS = {"up": 103, "down": 108, "left": 105, "right": 106, "go": 28}
+_USB, _PLATFORM = 0x03, 0x19
+
 _REST_SECONDS = 2.5
 """Longer than any blink, and than any pause in an animation."""
 
@@ -26,8 +33,8 @@ _REST_SECONDS = 2.5
 class Player:
     """Knows as little of the menu and the games as a child does, and waits for the lights."""
 
-    def __init__(self, guest):
-        self.guest = guest
+    def __init__(self, guest, home="/home/pi"):
+        self.guest, self.home = guest, home
 
     def press(self, button, seconds=0.08, bounce=BOUNCE):
         self.guest.call("close_and_open", BUTTON_PINS[button], [*bounce, seconds, *bounce])
@@ -54,10 +61,17 @@ class Player:
 
         return self.guest.wait_for(at_rest, "the lights to come to rest")
 
+    def first_light(self):
+        """When the lights first showed something, in seconds after the power came on, or None."""
+        return next((at for at, colours in self.frames() if any(colours)), None)
+
+    def settings(self):
+        return tomllib.loads(self.guest.read(f"{self.home}/{SETTINGS}").decode())
+
     def moves(self):
         """As `history` counts them. It runs on a copy here, which is ten times quicker."""
         with tempfile.TemporaryDirectory() as folder:
-            saves = self.guest.call("read_database", f"/home/pi/{SAVES}")
+            saves = self.guest.call("read_database", f"{self.home}/{SAVES}")
             Path(folder, SAVES.name).write_bytes(base64.b64decode(saves))
             command = [sys.executable, "-m", "companion", "history", "--json", "--data", folder]
             history = json.loads(subprocess.check_output(command))
@@ -67,9 +81,10 @@ class Player:
         """Press the big button until it has led through any menu to a move."""
         self.resting_picture()
         before = self.moves()
-        for _ in range(12):
-            self.press("go")
-            self.guest.sleep(1)
+        for count in range(12):
+            # Trap Surprise first asks where to play, and right means in the box.
+            self.press("right" if count % 2 and not before else "go")
+            self.guest.sleep(1.5)
             if self.moves() > before:
                 return
         raise AssertionError("The big button makes no move")
@@ -81,9 +96,53 @@ class Player:
         return self.guest.root(f"journalctl --boot --output=cat --unit={SERVICE}").output
 
 
+class HatPlayer(Player):
+    """Plays on a Sense HAT, with its stick or with a gamepad."""
+
+    device = STICK
+
+    def press(self, button):
+        if self.device == STICK:
+            self.guest.call("move", STICK, "key", _STICK_KEYS[button], [1, 0])
+        elif button == "go":
+            self.guest.call("move", GAMEPAD, "key", FIRE, [1, 0])
+        else:
+            end = {"left": 0, "right": 255}[button]
+            self.guest.call("move", GAMEPAD, "axis", SIDEWAYS, [end, 127])
+
+    def frames(self, since=0.0):
+        """The frames that a program drew, and not the kernel's console."""
+        drawn = self.guest.probe.events(MATRIX, since)
+        return [(frame.at, _matrix_colours(frame.data)) for frame in drawn if frame.value]
+
+    def plug(self, device):
+        keys = [*_STICK_KEYS.values()]
+        parts = (_PLATFORM, keys, []) if device == STICK else (_USB, [FIRE, FIRE + 1], [0, 1])
+        before = self._devices_open()
+        self.guest.call("plug", device, *parts)
+        self.guest.wait_for(lambda: self._devices_open() > before, f"the game to open {device}")
+        self.device = device
+
+    def unplug(self, device):
+        before = self._devices_open()
+        self.guest.call("unplug", device)
+        self.guest.wait_for(lambda: self._devices_open() < before, f"the game to close {device}")
+
+    def _devices_open(self):
+        files = self.guest.root(f"ls -l /proc/{self.service('MainPID')}/fd", check=False)
+        return files.output.count("/dev/input/event")
+
+
+@cache
+def _matrix_colours(pixels):
+    twin = Simulator()
+    twin.framebuffer.write(pixels)
+    return tuple(colour for row in twin.look(Wiring(build="sense-hat")).matrix for colour in row)
+
+
 @cache
 def _colours(data, hertz):
-    return tuple(twins.ws2812_chain(data, hertz, Wiring()))
+    return tuple(virtual_leds.ws2812_chain(data, hertz, Wiring()))
 
 
 def _shown_between(frames, start, end):

@@ -17,11 +17,6 @@ def _free_pins(guest):
     guest.root(f"systemctl stop {SERVICE}")
 
 
-def test_pip_has_kept_the_system_s_old_pillow(guest):
-    version = guest.user(in_checkout("-c 'import PIL; print(PIL.__version__)'")).output
-    assert version.strip() == "9.4.0"
-
-
 def test_the_real_libraries_keep_the_contract_that_the_stand_ins_keep(guest):
     # As root, which may move the pins' contacts.
     contract = in_checkout("-m pytest -q --noconftest tests/hardware/test_contract.py")

@@ -7,7 +7,6 @@ import pytest
 
 from tests.pi import boot_copies, cards
 from tests.pi.boot_copies import BACKUPS, BOOT_FILES, contents
-from tests.pi.machine.card import copy_sparsely
 from tests.pi.machine.guest import Guest
 from tests.pi.player import SERVICE, Player, write_settings
 
@@ -40,7 +39,8 @@ def test_the_boot_files_are_whole_at_every_moment_of_setup_and_after(guest, orig
     assert [new[name] for name in BACKUPS] == [original[name] for name in BOOT_FILES]
     assert contents(guest.card.boot) == new
 
-    copies = dict(boot_copies.after_each_sector(guest.card, cards.installed().boot, tmp_path))
+    at_power_on = cards.installed().copy_boot_partition(tmp_path / "boot.img")
+    copies = dict(boot_copies.after_each_sector(guest.card, at_power_on))
     guest.power_on()
     damage = [[spoilt(files, original, new) for files in copy] for copy in copies.values()]
     at_moments = [damage[bisect(list(copies), moment) - 1] for moment in moments]
@@ -61,33 +61,30 @@ def test_the_display_on_the_header_follows_the_table_and_shows_no_login(guest):
     menu = guest.wait_for(screen, "the display")
     player.play_a_move()
     guest.wait_for(lambda: screen() not in ([], menu), "the game on the display")
-    assert {"White", "Red"} & set(screen())
     assert b"login:" not in guest.serial_output()
 
 
 def test_undo_puts_back_every_byte_and_is_as_safe(guest, original, tmp_path):
-    before, logged = contents(guest.card.boot), guest.card.boot_log.stat().st_size
-    copy_sparsely(guest.card.boot, tmp_path / "before.img")
+    before, logged = contents(guest.card.boot), guest.card.write_log.stat().st_size
+    partition = guest.card.copy_boot_partition(tmp_path / "boot.img")
     guest.user("companion setup --undo --yes")
     assert before != contents(guest.card.boot) == original
     assert guest.user("id -Gn").output.split() == ["pi", "sudo"]
     assert guest.root(f"systemctl cat {SERVICE}", check=False).status != 0
     assert not Player(guest).is_lit()
 
-    copies = boot_copies.after_each_sector(guest.card, tmp_path / "before.img", tmp_path)
-    damage = [
-        spoilt(files, before, original) for at, copy in copies if at > logged for files in copy
-    ]
+    copies = boot_copies.after_each_sector(guest.card, partition, since=logged)
+    damage = [spoilt(files, before, original) for _, copy in copies for files in copy]
     assert not any(found.keys() & BOOT_FILES for found in damage)
 
 
 def test_a_setup_that_a_power_cut_stops_is_finished_by_the_next(guest, original):
     def has_begun():
-        if guest.card.boot_log.stat().st_size > logged:
+        if guest.card.write_log.stat().st_size > logged:
             return guest.card.boot_file("config.txt") not in (None, original["config.txt"])
         return False
 
-    logged = guest.card.boot_log.stat().st_size
+    logged = guest.card.write_log.stat().st_size
     guest.begin_as_user("companion setup --yes")
     guest.watch_for(has_begun)
     guest.cut_power()

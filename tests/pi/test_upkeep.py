@@ -21,7 +21,10 @@ def test_a_backup_brings_back_the_game_and_the_settings(guest, player):
 
 def test_an_update_brings_the_new_code_and_keeps_the_game(guest, player):
     moves = player.moves()
-    cards.publish(guest, extra_files=["NEWS"])
+    guest.user(
+        f"""cd {manual.ORIGIN} && touch NEWS && git add NEWS
+        git -c user.name=pi -c user.email=pi@raspberrypi commit --quiet -m News"""
+    )
     manual.follow(guest, manual.UPDATE)
     guest.power_on()
     guest.root(f"test -e /home/pi/{manual.CHECKOUT}/NEWS")

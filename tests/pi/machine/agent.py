@@ -28,7 +28,7 @@ _input_devices = {}
 def run(command, answers, seconds):
     """On a terminal, typing the answer to each question that matches one of `answers`."""
     ours, theirs = os.openpty()
-    limited = ["timeout", "--kill-after=5", str(seconds), *command]
+    limited = ["setsid", "--ctty", "timeout", "--kill-after=5", str(seconds), *command]
     output, answered = b"", 0
     with subprocess.Popen(limited, stdin=theirs, stdout=theirs, stderr=theirs) as process:
         ended = os.pidfd_open(process.pid)
@@ -57,6 +57,15 @@ def read_database(path):
     """Between two of its transactions."""
     with closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True)) as database:
         return base64.b64encode(database.serialize()).decode()
+
+
+def post(url, kind, content):
+    """To a server in the guest, as a browser would."""
+    import urllib.request  # Slow to load, and most boots do not need it.
+
+    request = urllib.request.Request(url, base64.b64decode(content), {"Content-Type": kind})
+    with urllib.request.urlopen(request) as response:
+        return base64.b64encode(response.read()).decode()
 
 
 def sleep(seconds):

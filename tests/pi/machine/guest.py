@@ -11,11 +11,12 @@ from tests.pi.machine import qemu
 from tests.pi.machine.firmware import Firmware
 from tests.pi.machine.probe import Probe, Speaker
 
-HOST_PATIENCE = 1200
+HOST_TIMEOUT = 1200
 """Seconds. Only so that a hang is reported: all other limits are in the guest's own time."""
 
-PATIENCE = 120
-ANSWERS = {r"\[1-\d\]": "1", r"(?i)\[y/n\]": "y"}
+TIMEOUT = 120
+PASSWORD = "only-in-the-guest"
+ANSWERS = {r"\[1-\d\]": "1", r"(?i)\[y/n\]": "y", r"password for \w+:": PASSWORD}
 
 
 class Outcome(NamedTuple):
@@ -47,13 +48,21 @@ class Guest:
         self.cut_power()
 
     def power_on(self):
+        """Boot, and return once systemd has started all that it will."""
+        self.plug_in()
+        self.wait_until_booted()
+
+    def plug_in(self):
+        """Start to boot, and return at once."""
         folder, firmware = self.card.folder, Firmware(self.card, sense_hat=self.parts.sense_hat)
-        initrd = (folder / "initrd.img").read_bytes()
+        (folder / "vmlinuz").write_bytes(self.card.boot_file("kernel8.img"))
+        initrd = self.card.boot_file("initramfs8")
         padded = initrd + bytes(-len(initrd) % 4)
         (folder / "initrd-and-firmware.img").write_bytes(padded + firmware.initrd())
-        self.card.boot_log.write_bytes(b"")
+        self.card.write_log.write_bytes(b"")
+        (folder / "wires.log").write_bytes(b"")
         self._socket, theirs = socket.socketpair()
-        self._socket.settimeout(HOST_PATIENCE)
+        self._socket.settimeout(HOST_TIMEOUT)
         self._replies = self._socket.makefile("rb")
         with theirs:
             command = qemu.command(
@@ -67,6 +76,8 @@ class Guest:
             )
         self.probe = Probe(folder / "wires.log")
         self.jack, self.usb_speaker = Speaker(folder / "jack.wav"), Speaker(folder / "usb.wav")
+
+    def wait_until_booted(self):
         self._reply()
         self.root("systemctl is-system-running --wait", check=False)
 
@@ -80,11 +91,11 @@ class Guest:
 
     def wait_until_off(self):
         """A reboot ends QEMU too, as it is the firmware that has to start again."""
-        self._qemu.wait(HOST_PATIENCE)
+        self._qemu.wait(HOST_TIMEOUT)
         self.cut_power()
 
     def shut_down(self):
-        self.begin("run", ["systemctl", "poweroff"], {}, PATIENCE)
+        self.begin("run", ["systemctl", "poweroff"], {}, TIMEOUT)
         self.wait_until_off()
 
     def reboot(self):
@@ -101,10 +112,10 @@ class Guest:
     def serial_output(self):
         return (self.card.folder / "serial0.log").read_bytes()
 
-    def root(self, script, *, check=True, seconds=PATIENCE):
+    def root(self, script, *, check=True, seconds=TIMEOUT):
         return self._run(["bash", "-ec", script], check, seconds)
 
-    def user(self, script, *, check=True, seconds=PATIENCE):
+    def user(self, script, *, check=True, seconds=TIMEOUT):
         """Logs in as the Pi's user, who says yes to all and takes the first of any choices."""
         return self._run(_login(script), check, seconds)
 
@@ -114,6 +125,9 @@ class Guest:
     def read(self, path):
         return base64.b64decode(self.call("read", path))
 
+    def post(self, url, kind, content):
+        return base64.b64decode(self.call("post", url, kind, base64.b64encode(content).decode()))
+
     def sleep(self, seconds):
         """Returns the guest's time."""
         return self.call("sleep", seconds)
@@ -121,7 +135,7 @@ class Guest:
     def now(self):
         return self.sleep(0)
 
-    def wait_for(self, condition, what, seconds=PATIENCE):
+    def wait_for(self, condition, what, seconds=TIMEOUT):
         deadline = self.now() + seconds
         while not (found := condition()):
             if self.sleep(0.25) > deadline:
@@ -130,7 +144,7 @@ class Guest:
 
     def watch_for(self, condition):
         """From outside only, for when the guest is busy with something that was begun."""
-        deadline = time.monotonic() + HOST_PATIENCE
+        deadline = time.monotonic() + HOST_TIMEOUT
         while not condition():
             if time.monotonic() > deadline or not self.is_on:
                 raise GuestError(f"It never happened:\n{self.console()[-3000:]}")
@@ -146,7 +160,7 @@ class Guest:
         self._socket.sendall(json.dumps([action, arguments]).encode() + b"\n")
 
     def begin_as_user(self, script):
-        self.begin("run", _login(script), ANSWERS, PATIENCE)
+        self.begin("run", _login(script), ANSWERS, TIMEOUT)
 
     def _run(self, command, check, seconds):
         outcome = Outcome(*self.call("run", command, ANSWERS, seconds))
@@ -165,4 +179,4 @@ class Guest:
 
 
 def _login(script):
-    return ["runuser", "--login", "pi", "--command", f"set -e\n{script}"]
+    return ["runuser", "--login", "pi", "--session-command", f"set -e\n{script}"]

@@ -4,7 +4,7 @@ import struct
 from array import array
 from typing import NamedTuple
 
-CONTACT, OUTPUT, TRANSFER = b"C", b"O", b"T"
+CONTACT, OUTPUT, TRANSFER, MATRIX = b"C", b"O", b"T", b"M"
 _HEAD = struct.Struct("<QIHcB")  # as in image/board/main.c
 
 
@@ -14,7 +14,8 @@ class Event(NamedTuple):
     kind: bytes
     pin: int
     value: int
-    """Whether a contact is closed, or an output is high; for a transfer, its clock in hertz."""
+    """Whether a contact is closed or an output is high; a transfer's clock in hertz; or whether
+    a program drew on the Sense HAT's matrix, rather than the kernel's console."""
     data: bytes
 
 

@@ -6,7 +6,6 @@ _KERNEL_WORDS = [
     # Linux takes one serial console, and cmdline.txt names it. This is a second way out.
     "earlyprintk=serial,ttyS1,115200,keep",
     "loglevel=4",
-    "fbcon=map:9",  # No console on any framebuffer.
     # The rest only make the boot shorter.
     *("mitigations=off", "nokaslr", "no_timer_check", "cryptomgr.notests", "rodata=off"),
     *("audit=0", "lsm=capability", "ipv6.disable=1", "pty.legacy_count=0", "i8042.noaux"),
@@ -40,7 +39,7 @@ def command(firmware, parts, agent_socket, *, skip_idle_time):
         ("-initrd", "initrd-and-firmware.img"),
         ("-append", " ".join([*firmware.kernel_words, *_KERNEL_WORDS])),
         ("-device", "virtio-rng-pci"),
-        *_partitions(),
+        *_card(),
         *_ports(firmware, agent_socket),
         *_sound_cards(parts),
     ]
@@ -48,9 +47,8 @@ def command(firmware, parts, agent_socket, *, skip_idle_time):
     return ["qemu-system-x86_64", "-nodefaults", "-no-reboot", *words]
 
 
-def _partitions():
-    yield "-drive", "file=root.img,format=raw,if=virtio,cache=unsafe"
-    logged = "file.filename=boot.img,log.filename=boot-writes.log,log-sector-size=512"
+def _card():
+    logged = "file.filename=card.img,log.filename=writes.log,log-sector-size=512"
     yield "-drive", f"driver=blklogwrites,{logged},if=virtio,cache=unsafe"
 
 

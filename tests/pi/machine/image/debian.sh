@@ -1,43 +1,41 @@
 #!/usr/bin/env bash
-# debian.sh OUT MIRROR SECURITY_MIRROR PACKAGE...
-# All that comes from Debian: OUT/debian.tar, which is Bookworm with the PACKAGEs, and OUT/kernel/,
-# the packages of a kernel that is never installed. Needs root.
+# debian.sh OUT MIRROR SECURITY_MIRROR
+# All that comes from Debian: OUT/debian.tar, which is Trixie with those of Raspberry Pi OS Lite's
+# packages that matter here, and OUT/kernel/, the packages of a kernel. Needs root.
 set -euo pipefail
-export out=$1
-mirror=$2 security=$3
-shift 3
+export out=$1 mirror=$2 security=$3
 
-system=(
+packages=(
     systemd-sysv udev dbus libpam-systemd kmod sudo procps e2fsprogs dosfstools alsa-utils
-    python3 busybox-static python3-pytest
+    cloud-init openssh-server polkitd busybox-static
+    python3-venv python3-spidev python3-smbus2 python3-gpiozero
 )
-# A Pi's desktop image has these, and pip keeps them wherever our bounds allow.
-old_libraries=(python3-pil python3-serial python3-click python3-idna python3-typing-extensions)
-packages=$(IFS=,; set -- "${system[@]}" "${old_libraries[@]}" "$@"; echo "$*")
 
-fetch_extras() {
+# Bookworm's build of Linux 6.12, as the compiler of a Debian 12 can make a module for it.
+fetch_kernel() {
     local root=$1 version
-    in_root() { chroot "$root" "$@"; }
-
-    # Kept for the test that installs them.
-    mkdir -p "$root/srv/pipewire/partial"
-    in_root apt-get install -qq --download-only -o Dir::Cache::Archives=/srv/pipewire \
-        pipewire-alsa wireplumber dbus-user-session
-
-    # 6.12 is the kernel of Raspberry Pi OS, both Bookworm and Trixie.
-    version=$(in_root apt-cache depends linux-image-6.12-amd64 |
-        sed -n 's/.*Depends: linux-image-\(.*\)-amd64$/\1/p')
-    mkdir "$root/kernel"
-    in_root env -C /kernel apt-get -qq -o APT::Sandbox::User=root download \
+    mkdir -p "$root/kernel/lists/partial"
+    echo "deb $security bookworm-security main" > "$root/kernel/sources.list"
+    bookworm() {
+        chroot "$root" env -C /kernel "$@" -qq -o APT::Sandbox::User=root \
+            -o Dir::Etc::SourceList=/kernel/sources.list -o Dir::State::Lists=/kernel/lists
+    }
+    bookworm apt-get update
+    version=$(bookworm apt-cache show --no-all-versions linux-image-6.12-amd64 |
+        sed -n 's/^Depends: linux-image-\([^ ]*\)-amd64.*/\1/p')
+    bookworm apt-get download \
         "linux-image-$version-amd64" "linux-headers-$version-"{amd64,common} "linux-kbuild-$version"
-    mv "$root/kernel" "$out/kernel"
+    mkdir "$out/kernel"
+    mv "$root"/kernel/*.deb "$out/kernel"
+    rm -r "$root/kernel"
 }
-export hook="$(declare -f fetch_extras); fetch_extras \"\$1\""
+export hook="$(declare -f fetch_kernel); fetch_kernel \"\$1\""
 
-mmdebstrap --quiet --mode=root --variant=minbase --architectures=amd64 --include="$packages" \
+mmdebstrap --quiet --mode=root --variant=minbase --architectures=amd64 --include="${packages[*]}" \
     --dpkgopt=force-unsafe-io \
     --dpkgopt='path-exclude=/usr/share/doc/*' \
     --dpkgopt='path-exclude=/usr/share/man/*' \
     --dpkgopt='path-exclude=/usr/share/locale/*' \
     --customize-hook='bash -euo pipefail -c "$hook" - "$1"' \
-    bookworm "$out/debian.tar" "deb $mirror bookworm main" "deb $security bookworm-security main"
+    trixie "$out/debian.tar" \
+    "deb $mirror trixie main non-free" "deb $security trixie-security main"

@@ -12,7 +12,7 @@ trap 'rm -rf "$work"' EXIT
 drivers=(
     virtio_pci virtio_blk virtio_console virtio_rng crc32c_generic ext4
     vfat nls_cp437 nls_ascii nls_utf8 autofs4
-    snd-ens1370 xhci-pci snd-usb-audio evdev uinput vfb
+    snd-ens1370 xhci-pci snd-usb-audio evdev uinput
 )
 
 for package in "$packages"/*.deb; do dpkg-deb --extract "$package" "$work"; done

@@ -6,7 +6,7 @@
 #include <linux/module.h>
 
 /* probe.py reads these. */
-enum event_kind { CONTACT = 'C', OUTPUT = 'O', TRANSFER = 'T' };
+enum event_kind { CONTACT = 'C', OUTPUT = 'O', TRANSFER = 'T', MATRIX = 'M' };
 
 void report(enum event_kind kind, u8 pin, u32 value, const void *data, u16 length);
 

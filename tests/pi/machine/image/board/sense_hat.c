@@ -35,10 +35,23 @@ static int control(struct fb_info *matrix, unsigned int request, unsigned long a
 	}
 }
 
+/* Each change is reported, whether a program made it or the kernel's console. */
+static void show_range(struct fb_info *matrix, off_t offset, size_t length)
+{
+	report(MATRIX, 0, 1, pixels, sizeof(pixels));
+}
+
+static void show_area(struct fb_info *matrix, u32 x, u32 y, u32 width, u32 height)
+{
+	report(MATRIX, 0, 0, pixels, sizeof(pixels));
+}
+
+FB_GEN_DEFAULT_DEFERRED_SYSMEM_OPS(sense_hat, show_range, show_area)
+
 static const struct fb_ops operations = {
 	.owner = THIS_MODULE,
-	__FB_DEFAULT_SYSMEM_OPS_RDWR,
-	__FB_DEFAULT_SYSMEM_OPS_DRAW,
+	__FB_DEFAULT_DEFERRED_OPS_RDWR(sense_hat),
+	__FB_DEFAULT_DEFERRED_OPS_DRAW(sense_hat),
 	.fb_ioctl = control,
 };
 

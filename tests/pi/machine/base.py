@@ -1,7 +1,6 @@
-"""Makes a blank card from Debian's packages, with the scripts in image/."""
+"""Builds a stand-in for Raspberry Pi OS Lite's image from Debian, with the scripts in image/."""
 
 import os
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -12,33 +11,31 @@ from tests.pi_wheels import PYPROJECT, download_wheels
 IMAGE = Path(__file__).with_name("image")
 
 
-def blank_card(packages):
-    """The guest has no network, so the `packages` that it will ask for are installed already."""
-    packages = sorted(set(packages) - {"python3-lgpio"})  # card.sh makes that one
+def base_card():
+    """Return a card as the Imager writes it with no customisation."""
     requirements = [
         *PYPROJECT["build-system"]["requires"],
         *PYPROJECT["project"]["dependencies"],
         "editables",
-        "lgpio==0.2.2.0",
     ]
 
     def fetch_debian(folder):
-        _as_root(IMAGE / "debian.sh", folder, *_mirrors(), *packages)
+        _as_root(IMAGE / "debian.sh", folder, *_mirrors())
 
     def build_kernel(folder):
         subprocess.run([IMAGE / "kernel.sh", folder, debian / "kernel"], check=True)
 
     def fetch_wheels(folder):
-        download_wheels(requirements, folder, "3.11", "x86_64")
+        download_wheels(requirements, folder, "3.13", "x86_64")
+        download_wheels(["lgpio==0.2.2.0"], folder, "3.11", "x86_64")  # None is for 3.13.
 
     def write_card(folder):
-        _as_root(IMAGE / "card.sh", folder, debian / "debian.tar", kernel / "modules", wheels)
-        shutil.copy(kernel / "vmlinuz", folder)
+        _as_root(IMAGE / "base.sh", folder, debian / "debian.tar", kernel, wheels)
 
-    debian = cached("debian", [IMAGE / "debian.sh", packages], fetch_debian)
-    kernel = cached("kernel", [IMAGE / "kernel.sh", IMAGE / "board", debian.name], build_kernel)
     wheels = cached("wheels", requirements, fetch_wheels)
-    return Card(cached("blank", [IMAGE, kernel.name, wheels.name], write_card))
+    debian = cached("debian", [IMAGE / "debian.sh"], fetch_debian)
+    kernel = cached("kernel", [IMAGE / "kernel.sh", IMAGE / "board", debian.name], build_kernel)
+    return Card(cached("base", [IMAGE, kernel.name, wheels.name], write_card))
 
 
 def _mirrors():
