@@ -166,8 +166,8 @@ def _report(root: Path, faults: list[Message]) -> None:
         (root / REPORT).unlink(missing_ok=True)
         return
     advice = say("The box did not take these settings. Correct the file, and put the card back.")
-    lines = [Translator(code)(each) for code in ("fr", "en") for each in (advice, *faults, "")]
-    text = "\r\n".join(lines).replace(f"{root / BOOT}/", "")
+    parts = ("\r\n".join(map(Translator(code), (advice, *faults))) for code in ("fr", "en"))
+    text = "\r\n\r\n".join(parts).replace(f"{root / BOOT}/", "") + "\r\n"
     if host.read(root / REPORT) != f"\N{BOM}{text}":
         durable.replace(root / REPORT, text.encode("utf-8-sig", errors="replace"))
 
