@@ -6,7 +6,6 @@ from pathlib import Path
 
 from companion.config.options import RunOptions
 from companion.config.schema import Settings
-from companion.outputs import espeak
 from companion.system import boot_files, config_txt, cures, host, needs, pins, service
 from companion.system.config_txt import OTHER, model_of
 from companion.system.device_checks import (
@@ -19,7 +18,7 @@ from companion.system.device_checks import (
 from companion.system.findings import FINE, Finding, Verdict, blocker, fault, note
 from companion.system.host import Account
 from companion.system.power import check_switching_off, check_voltage
-from companion.system.sound import check_speech
+from companion.system.sound import check_sound
 from companion.words.message import Value, say
 from hardware import pi
 from hardware.faults import Fault, HardwareError
@@ -75,7 +74,7 @@ def _check_pi(root: Path, settings: Settings, data_folder: Path) -> Checks:
             yield say("Tray"), check_tray(root)
     yield say("Power supply"), check_voltage(root)
     if settings.sound.speech:
-        yield espeak.PROGRAM, check_speech(root)
+        yield from check_sound(root, settings.sound.speaker)
     yield say("Start at boot"), check_service(root)
     yield say("Switching off"), check_switching_off(root)
 

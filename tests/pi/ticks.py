@@ -4,7 +4,7 @@ import sys
 import time
 from contextlib import closing
 
-from companion.outputs.tunes import TUNES
+from companion.outputs.audio.sounds import TUNES
 from hardware.buzzer import Buzzer
 from hardware.pi import Pi
 from hardware.wiring import PIEZO_PIN

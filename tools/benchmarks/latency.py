@@ -9,13 +9,19 @@ import sys
 import threading
 import time
 from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+
+from msgspec.structs import replace
 
 from companion.config.schema import Display
-from companion.outputs import speech
+from companion.outputs.audio import alsa, voice
+from companion.outputs.audio.output import SpeakerOutput
 from companion.outputs.serial_display import SerialDisplay
 from companion.table.inputs import Stop
 from companion.table.loop import RealClock
+from companion.view.moment import Cue
 from companion.web.server import WebView
+from companion.words.message import verbatim
 from hardware.simulator import Simulator
 from tests.companion.rig import ENGLISH, Rig
 from tools.benchmarks import baseline
@@ -72,11 +78,10 @@ def of_the_table(*, loaded):
 def every_slow_output(rig):
     with ExitStack() as stack:
         display = SerialDisplay(stack.enter_context(stalled_port()), Display(), ENGLISH)
-        voice = stack.enter_context(closing(speech.Voice("en")))
+        speaker = SpeakerOutput(rig.app.settings, rig.app.options.root, has_piezo=False)
         web = WebView("127.0.0.1:0", submit=rig.loop.inbox.put, translate=ENGLISH, key_file=None)
         rig.loop.outputs += [
-            speech.Speech(voice, ENGLISH),
-            Chatter(voice),
+            Chatter(stack.enter_context(closing(speaker))),
             stack.enter_context(closing(display)),
             stack.enter_context(closing(web)),
         ]
@@ -88,15 +93,16 @@ def every_slow_output(rig):
 
 
 class Chatter:
-    """A cursor on the board says nothing, so this starts a sentence every second."""
+    """A cursor on the board says nothing, so this adds a new sentence every second."""
 
-    def __init__(self, voice):
-        self._voice, self._due = voice, 0
+    def __init__(self, speaker):
+        self._speaker, self._due = speaker, 0
 
     def show(self, moment, now):
         if now >= self._due:
-            self._voice.say("White to play. Push a trap.")
+            moment = replace(moment, cue=Cue("good", (verbatim(f"Move {now % 1000:.0f}"),)))
             self._due = now + 1
+        self._speaker.show(moment, now)
 
 
 @contextmanager
@@ -114,8 +120,9 @@ def stalled_port():
 
 
 def main():
-    if not speech.installed():
-        raise SystemExit("This benchmark needs espeak-ng.")
+    if not (alsa.installed() and voice.installed_programs()):
+        raise SystemExit("This benchmark needs aplay and a speech program.")
+    os.environ["ALSA_CONFIG_PATH"] = str(Path(__file__).with_name("no_speaker.conf"))
     logging.disable(logging.WARNING)
     base, alone, loaded = [], [], []
     for _ in range(ROUNDS):  # In turns, so that a change in the machine's load touches all three.

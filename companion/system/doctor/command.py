@@ -8,9 +8,9 @@ from pathlib import Path
 from companion.config import saving
 from companion.config.options import RunOptions
 from companion.config.schema import WIRING_KEYS, Changes, Display
-from companion.outputs import speech
+from companion.outputs.audio import alsa
+from companion.outputs.audio.sounds import TUNES
 from companion.outputs.serial_display import SerialDisplay
-from companion.outputs.tunes import TUNES
 from companion.system import host, service
 from companion.system.checks import check_devices, check_installation
 from companion.system.cures import cure
@@ -20,7 +20,7 @@ from companion.system.doctor.buttons import learn_usb_buttons, try_buttons, try_
 from companion.system.doctor.lights import calibrate
 from companion.system.doctor.tray import try_tray
 from companion.system.findings import FINE, Finding, Findings, blocker, fault
-from companion.system.sound import try_speech
+from companion.system.sound import try_speaker
 from companion.words.message import say
 from firmware_bridge.screen import Size
 from hardware.buzzer import Buzzer
@@ -94,8 +94,8 @@ def examine_parts(options: RunOptions, dialogue: Dialogue, report: Findings) -> 
                 report.add(say("Piezo"), try_piezo(settings.sound.piezo_pin, pi, dialogue))
     except HardwareError as error:
         report.add(say("Hardware"), blocker(cure(error, root)))
-    if settings.sound.speech and speech.installed():
-        report.add(say("Speech"), try_speech(root, dialogue))
+    if settings.sound.speech and alsa.installed():
+        report.add(say("Speaker"), try_speaker(root, settings.sound.speaker, dialogue))
     if (port := settings.display.port) and check_port(root, port) is FINE:
         report.add(say("Display"), try_display(root, port, settings.display, dialogue))
 

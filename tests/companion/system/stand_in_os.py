@@ -30,7 +30,7 @@ otg_mode=1
 FIRST_CMDLINE = "console=serial0,115200 console=tty1 root=PARTUUID=0a1b2c3d-02 rootwait\n"
 
 _SCRIPT = Path(__file__).parent / "stand_ins" / "programs.sh"
-_PROGRAMS = "sudo cat python3 rm sync id gpasswd systemctl vcgencmd espeak-ng pkcheck"
+_PROGRAMS = "sudo cat python3 rm sync id gpasswd systemctl vcgencmd aplay pico2wave pkcheck"
 
 
 class StandInOs(StandInPi):
@@ -61,12 +61,20 @@ class StandInOs(StandInPi):
         lines = (f"{name}:x:{n}:{'pi' * (name in joined)}\n" for n, name in enumerate(GROUPS, 27))
         self.write("etc/group", "".join(lines))
 
-    def plug_in(self, number, name, *, usb=False, plays=True):
-        """Add a sound card."""
+    def plug_in(self, number, name, *, usb=False, plays=True, axes=None):
+        """Add a sound card. `axes` is the kernel's mask for an input on the same USB device."""
+        cards = self.root / "proc/asound/cards"
+        listed = cards.read_text() if cards.exists() else ""
+        self.write("proc/asound/cards", f"{listed}{number:2} [{name:15}]: Driver - The {name}\n")
         self.write(f"proc/asound/card{number}/id", f"{name}\n")
         self.write(f"proc/asound/card{number}/pcm0{'p' if plays else 'c'}/info", "")
         if usb:
             self.write(f"proc/asound/card{number}/usbid", "0d8c:0014\n")
+        if axes:
+            device = f"sys/devices/usb1/1-{number}/1-{number}"
+            self.write(f"{device}:1.3/0003:054C:0CE6.0001/input/input4/capabilities/abs", axes)
+            (card := self.root / f"sys/class/sound/card{number}").mkdir(parents=True)
+            (card / "device").symlink_to(self.root / f"{device}:1.0")
 
     def groups(self):
         return set(re.findall(r"^(\w+):.*:pi$", self.read("etc/group"), re.M))

@@ -239,7 +239,11 @@ def test_a_malformed_url_is_a_fault(system):
 
 @pytest.mark.parametrize(
     ("program", "topic", "package"),
-    [("espeak-ng", "espeak-ng", "espeak-ng"), ("pkcheck", "Switching off", "polkitd")],
+    [
+        ("pico2wave", "Voice", "libttspico-utils"),
+        ("aplay", "Speaker", "alsa-utils"),
+        ("pkcheck", "Switching off", "polkitd"),
+    ],
 )
 def test_a_missing_extra_names_its_package(system, program, topic, package):
     system.set_up()

@@ -109,7 +109,7 @@ def test_two_buttons_on_one_pin_are_a_fault_and_not_a_setting(system, visit):
 
 
 @pytest.mark.parametrize(
-    ("question", "advice"), [("hear", "passive piezo"), ("hello", "alsamixer")]
+    ("question", "advice"), [("hear", "passive piezo"), ("hello", "turn it up")]
 )
 def test_silence_gets_its_cure(system, visit, question, advice):
     system.set_up()

@@ -85,13 +85,17 @@ case "$program $*" in
 
 "vcgencmd get_throttled") show throttled ;;
 "vcgencmd get_config "*) command -p grep "^$2=" "$state/booted" || echo "$2=0" ;;
-"espeak-ng "*)
+"pico2wave -w "* | "espeak-ng -w "*)
+    command -p cat >"$root/run/spoken"
+    printf 'RIFF(\0\0\0WAVEfmt \20\0\0\0\1\0\1\0\200>\0\0\0}\0\0\2\0\20\0data\4\0\0\0zzzz' >"$2"
+    ;;
+"aplay "*)
     # The default speaker is PipeWire's, if that is installed, and so needs a login session.
     case $* in
-    *CARD=*) [ ! -e "$state/cards-busy" ] || echo "error: Device or resource busy" >&2 ;;
-    *) [ ! -e "$state/pipewire" ] || [ -n "${XDG_RUNTIME_DIR:-}" ] || echo "error: Host is down" >&2 ;;
+    *CARD=*) [ ! -e "$state/cards-busy" ] || fail "Device or resource busy" ;;
+    *) [ ! -e "$state/pipewire" ] || [ -n "${XDG_RUNTIME_DIR:-}" ] || fail "Host is down" ;;
     esac
-    { echo "$*"; command -p cat; } >"$root/run/spoken"
+    exec /bin/cat >"$root/run/played"
     ;;
 *) fail "no stand-in for: $*" ;;
 esac

@@ -1,0 +1,89 @@
+"""How much the box talks, and whether it answers every press. docs/sound.md has the method."""
+
+import random
+from collections import Counter
+from itertools import groupby
+
+from companion.outputs.audio import voice
+from companion.outputs.audio.mixer import CHUNK_SECONDS, Recorder
+from tests.companion.players import sensible_choice
+from tests.companion.rig import Rig, setup_for
+
+GAMES = 3
+WAYS = (("sirene", {"score_only": True}), ("sirene", {}), ("trap", {}), ("trap", {"real": True}))
+SECONDS_TO_ANSWER = 2.0
+AT_ONCE = 0.15
+NAMES = {"en": ("Oliver", "Emily"), "fr": ("Nathan", "Mathilde")}
+
+
+class RecordedGame:
+    """A whole game for two named children, who let the box finish, wait, and press its buttons."""
+
+    def __init__(self, name, seed, language, **options):
+        self.answers, self.presses, self.unanswered = 0, 0, Counter()
+        with Rig(lang=language).drawing_only_when_looked_at() as rig:
+            self._rig, self.recorder = rig, Recorder(rig.app.settings.translate)
+            rig.loop.outputs += [self.recorder, self]
+            self._cue, self._sounds, rig.press = None, [], self._press
+            players = rig.games[name].start(setup_for(rig.games[name], **options).options).players
+            rig.start(name, seed, names=dict(zip(players, NAMES[language], strict=True)), **options)
+            rng = random.Random(seed)
+            self._listen()
+            while not rig.match.outcome:
+                self.answers += 1
+                rig.wait(SECONDS_TO_ANSWER)
+                rig.choose(sensible_choice(rig.match, rng))
+                self._listen()
+            self.position, self.seconds = rig.match.position, rig.clock.now()
+        self.sentences = [text for text, _ in groupby(self.recorder.speech) if text]
+        self.seconds_talking = CHUNK_SECONDS * sum(map(bool, self.recorder.speech))
+
+    def show(self, moment, now):
+        if moment.cue is not self._cue and moment.cue.sound:
+            self._sounds.append(now)
+        self._cue = moment.cue
+
+    def _press(self, button, seconds=0.08):
+        rig = self._rig
+        began, what = rig.clock.now(), f"{rig.ask}: {button}"
+        rig.player.press(button, seconds)
+        self.presses += 1
+        if not any(began <= at <= began + max(seconds, AT_ONCE) for at in self._sounds):
+            self.unanswered[what] += 1
+
+    def _listen(self):
+        self.recorder.mix_until(self._rig.clock.now() + CHUNK_SECONDS)
+        while self.recorder.mixer.busy:
+            self._rig.wait(0.1)
+            self.recorder.mix_until(self._rig.clock.now())
+
+
+def count_words(sentence):
+    return sum(any(map(str.isalnum, word)) for word in sentence.split())
+
+
+def verdict(value, most):
+    return f"(at most {most}: {'met' if value <= most else 'MISSED'})"
+
+
+def main():
+    if voice.PICO not in voice.installed_programs():
+        raise SystemExit("This benchmark needs pico2wave.")
+    for language in NAMES:
+        games = [RecordedGame("sirene", seed, language, score_only=True) for seed in range(GAMES)]
+        turns = sum(game.position.turn + 1 for game in games)
+        said = Counter(sentence for game in games for sentence in game.sentences)
+        words = sum(map(count_words, said.elements())) / turns
+        talking = sum(game.seconds_talking for game in games) / turns
+        seconds = sum(game.seconds for game in games) / turns
+        unhurried = SECONDS_TO_ANSWER * sum(game.answers for game in games) / turns
+        print(f"{GAMES} score-only games of La Petite Sirène in {language}: {turns} turns")
+        print(f"  {words:.1f} words a turn {verdict(words, 10)}")
+        print(f"  it talks for {talking:.1f} s of a turn's {seconds:.1f} s:", end=" ")
+        print(f"{talking / seconds:.0%} {verdict(100 * talking / seconds, 35)}")
+        print(f"  if the children took no time to answer: {talking / (seconds - unhurried):.0%}")
+        print("  most often:", "; ".join(f"{text} ×{n}" for text, n in said.most_common(8)))
+    games += [RecordedGame(name, 0, language, **options) for name, options in WAYS[1:]]
+    unanswered = sum((game.unanswered for game in games), Counter())
+    print(f"Presses with no sound, of {sum(game.presses for game in games)}:", end=" ")
+    print(unanswered.total(), verdict(unanswered.total(), 0), *unanswered.most_common())
