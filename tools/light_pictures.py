@@ -42,11 +42,14 @@ def tells(moment, news):
 def demo():
     with Rig() as rig:
         shots = scenes(rig)
-        rig.start("trap", 1).choose("c3", "e3", "e1")
-        rig.start("sirene", 2)
-        for button in ("go", "down", "go", "go"):
+        rig.start("trap", score_only=True, first="white")
+        for button in ("down", "down", "up"):
             rig.press(button)
-            rig.wait(0.8)
+            rig.wait(1.0)
+        rig.start("sirene", 2, score_only=True)
+        for button in ("go", "right", "go", "up"):
+            rig.press(button)
+            rig.wait(1.0)
     frames, seconds = [], []
     for (at, (moment, seen)), (until, _) in pairwise(shots):
         if seconds and seconds[-1] < SHORTEST_FRAME:
@@ -102,7 +105,7 @@ def sirene():
         "Blocked": scene(recorded, "Blocked"),
         **{
             name.split()[-1].capitalize(): scene(recorded, f"finds {name}")
-            for name in ("a shell", "a pearl", "a star", "a crown", "a fauna", "Ursula")
+            for name in ("a shell", "a pearl", "a star", "a crown", "an animal", "Ursula")
         },
         "The eel": scene(recorded, "The eel"),
         "A lost symbol goes here": scene(recorded, "back on"),
@@ -117,17 +120,34 @@ def score_only():
         rig.start("trap", score_only=True, deposit=True, grace=True, first="white")
         for button in ("down", "down", "up", "up", "up", "down"):
             rig.press(button)
-        cards = [card(rig, "Trap Surprise: the pawns so far")]
+        cards = [card(rig, "Trap Surprise: White to play")]
+        rig.tap("up")
+        rig.wait(1.0)
+        cards.append(card(rig, "Red holds four pawns"))
+        rig.settle()
+        cards.append(card(rig, "Red to play"))
         rig.press("back", HOLD + 0.1)
         cards.append(card(rig, "Put it right: Red's pawns"))
         rig.press("right")
         cards.append(card(rig, "Put it right: Red to play"))
         rig.start("trap", score_only=True, deposit=True, first="white").pick("white", "empty")
         rig.start("sirene", 2, score_only=True).pick("spin")
-        cards.append(card(rig, "Swim to yellow, then report"))
+        cards.append(card(rig, "Swim to yellow", scene(recorded, "Swim")))
+        cards.append(card(rig, "Pink reports"))
         rig.pick("ursula")
     chores = {"Put a pawn back": "put a pawn", "It leaves the game": "Put Ursula away"}
     cards += [card(rig, caption, scene(recorded, news)) for caption, news in chores.items()]
+    for settings, caption in (
+        ("matrix.size = 5", "5×5"),
+        ('lights.build = "max7219"', "Monochrome"),
+    ):
+        with Rig(settings) as rig:
+            cards.append(
+                card(rig.start("trap", score_only=True, first="red"), f"{caption}: Red to play")
+            )
+    with Rig('lights.build = "max7219"') as rig:
+        rig.start("sirene", 2, score_only=True).pick("spin")
+        cards.append(card(rig, "Monochrome: the first seat"))
     return sheet(cards, 6)
 
 

@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from companion.engine.position import TURN, Event, Fixed, Pieces, Position
 from companion.engine.tray import TrayGuide
-from companion.view.common_scenes import whose_turn
+from companion.view.common_scenes import UNDO_ARROW, whose_turn
+from companion.view.controls import how_to_choose, how_to_go_back
 from companion.view.model import Beat, Controls, Option, View
 from companion.words.message import Message, say
 
@@ -50,6 +51,16 @@ class SceneOptions(Struct, frozen=True, kw_only=True):
     def score_only(self) -> bool:
         """Whether the box keeps only the score of a game on the players' own board."""
         return self.pieces == "score"
+
+    @property
+    def how_to_choose(self) -> Message:
+        """The instruction to choose with the cursor, for the players' controls."""
+        return how_to_choose(self.controls, one_button=self.one_button)
+
+    @property
+    def how_to_go_back(self) -> Message:
+        """The instruction to undo a report that the players were asked to check."""
+        return how_to_go_back(self.controls, UNDO_ARROW, one_button=self.one_button)
 
     def seconds(self, slow: float, normal: float, quick: float) -> float:
         """Return the duration for the table's pace. A beat of 0 seconds is left out."""

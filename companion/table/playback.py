@@ -1,5 +1,6 @@
 """What is on show: a run of beats, or a prompt with its cursor."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
@@ -10,6 +11,33 @@ from companion.view.ink import Ink
 from companion.view.model import Beat, Option, Sound, View
 from companion.view.moment import Cue, Hold, Moment, Status
 from companion.words.message import Message
+
+IN_FULL = 2
+"""How many times a sentence is spoken in full before its short forms take over."""
+_MISTAKES: tuple[Refusal, ...] = ("no-way", "not-a-choice")
+"""The refusals that show that a player does not know what to press."""
+
+
+class Phrasing:
+    """Chooses the form in which each sentence is spoken, by how often it has been heard."""
+
+    def __init__(self) -> None:
+        self._heard: Counter[str] = Counter()
+
+    def spoken(self, message: Message) -> Message | None:
+        """Return the message, one of its short forms, or None if it goes without saying."""
+        if message.brief is None:
+            return message if message.spoken else None
+        self._heard[message.template] += 1
+        if (times := self._heard[message.template] - IN_FULL) <= 0:
+            return message
+        if not message.brief:
+            return None
+        return replace(message.brief[(times - 1) % len(message.brief)], essential=message.essential)
+
+    def explain_again(self) -> None:
+        """Have every sentence spoken in full once more, after a silence or a mistake."""
+        self._heard &= Counter(dict.fromkeys(self._heard, IN_FULL - 1))
 
 
 class Playback:
@@ -29,6 +57,9 @@ class Playback:
         self._resting: View | None = None
         """The view whose prompt is open."""
         self._prompts = 0
+        self._phrasing = Phrasing()
+        self._interrupted: Iterable[Beat] = ()
+        """The beats that were cut short under an open prompt. They may hold instructions."""
 
     def set_status(self, status: Status) -> None:
         """Change what lasts from one view to the next."""
@@ -54,8 +85,9 @@ class Playback:
         self.moment = replace(self.moment, since=self._now())
 
     def forget_news(self) -> None:
-        """Drop the last news, as another game begins."""
-        self._last_news = None
+        """Drop the last news and instructions, as another game begins."""
+        self._last_news, self._resting, self._interrupted = None, None, ()
+        self._phrasing = Phrasing()
 
     def play(self, beats: Iterable[Beat], *, essential: bool = False, aside: bool = False) -> None:
         """Close the prompt. `next_beat` shows the first of `beats`, which is due now.
@@ -63,7 +95,10 @@ class Playback:
         If they are `essential`, their first sentence is spoken whatever follows it. An `aside`
         is no part of the game, so its news is not kept.
         """
-        self._beats, self._beat, self.beat_ends = iter(beats), None, self._now()
+        self._interrupt()
+        if not aside:
+            beats, self._interrupted = _after_instructions(self._interrupted, beats), ()
+        self._beats, self.beat_ends = _sounding(beats), self._now()
         self._hurried, self._essential, self._aside, self._resting = False, essential, aside, None
         self.moment = replace(self.moment, prompt_id=None)
 
@@ -80,40 +115,33 @@ class Playback:
     def next_beat(self) -> Beat | None:
         """Show the next beat, if there is one. However late it starts, it gets all its time."""
         for beat in self._beats:
-            if beat.view.news and not self._aside:
-                self._last_news = beat.view.news
+            if beat.view.news and not self._aside:  # An instruction is not for the next player.
+                self._last_news = None if beat.instruction else beat.view.news
             self._hurried &= not beat.lingers
             if seconds := min(beat.seconds, beat.least) if self._hurried else beat.seconds:
                 self._beat, self.beat_ends = beat, self._now() + seconds
-                self._show(beat.view, beat.sound, beat.cursor)
+                self._show(beat)
                 return beat
         self.end_the_beats()
         return None
 
     def end_the_beats(self) -> None:
         """Drop the remaining beats. If a prompt is open over them, show its own view."""
-        self._beats, self._beat, self.beat_ends = iter(()), None, None
+        self._interrupt()
         if resting := self._resting:
-            self._show(replace(resting, news=resting.news or self._last_news), None, None)
+            self._rest(replace(resting, news=resting.news or self._last_news), self.moment.cursor)
 
     def ask(self, view: View, *, browsing: bool = False, over_the_beats: bool = False) -> None:
         """Open the view's prompt. If `browsing`, its cursor's option takes over the picture."""
         assert view.prompt
         self._prompts += 1
-        shown, cursor = self.moment.view, view.prompt.cursor
-        self._resting = None
+        cursor = view.prompt.cursor
         if over_the_beats:
-            self.moment = replace(
-                self.moment, view=replace(shown, prompt=view.prompt, task=view.task), cursor=cursor
-            )
+            shown = _with_prompt(self.moment.view, view, self._beat)
+            self.moment = replace(self.moment, view=shown, cursor=cursor)
         else:
-            self.end_the_beats()
-            browsed = view.prompt.option(cursor) if browsing else None
-            self.moment = replace(
-                self.moment, view=view, since=self._now(), cursor=cursor, browsed=browsed
-            )
-            news = () if view.news == self._last_news else _fresh(view.news, shown.news)
-            self._speak(None, _fresh(view.turn, shown.turn) + news + _fresh(self.moment.task))
+            self._interrupt()
+            self._rest(view, cursor, view.prompt.option(cursor) if browsing else None)
         self._resting = view
         self.moment = replace(self.moment, prompt_id=self._prompts)
 
@@ -126,10 +154,12 @@ class Playback:
 
     def point_at(self, option: Option) -> None:
         """Move the cursor to an option."""
+        turn = None
         if self._beat:
             self.end_the_beats()
+            turn = self.moment.cue.turn
         browsed = option if option.picture else None
-        cue = Cue("tick", (browsed.caption,) if browsed else ())
+        cue = Cue("tick", _fresh(turn) + _fresh(browsed.caption if browsed else None), turn=turn)
         self.moment = replace(
             self.moment, cursor=option.name, browsed=browsed, since=self._now(), cue=cue
         )
@@ -137,8 +167,11 @@ class Playback:
     def remind(self) -> None:
         """Say again whose turn it is and what to do."""
         view = self.moment.view
-        usual = _fresh(view.turn) + _fresh(self.moment.task)
-        self._speak("hello", _fresh(view.prompt.reminder if view.prompt else None) or usual)
+        self._phrasing.explain_again()
+        reminder = _fresh(view.prompt.reminder if view.prompt else None)
+        if view.prompt and view.prompt.instructions:
+            reminder = _fresh(view.turn) + reminder + view.prompt.instructions
+        self._speak("hello", reminder or _fresh(view.turn) + self._task())
 
     def sound(self, sound: Sound) -> None:
         """Play a sound."""
@@ -151,24 +184,82 @@ class Playback:
     def refuse(self, refusal: Refusal) -> None:
         """Show and sound that an input did nothing."""
         self.refusal = refusal
+        if refusal in _MISTAKES:
+            self._phrasing.explain_again()
         self.moment = replace(self.moment, refused_at=self._now(), cue=Cue("refused"))
 
-    def _show(self, view: View, sound: Sound | None, cursor: str | None) -> None:
-        shown = self.moment.view
-        if resting := self._resting:
-            view, cursor = (
-                replace(view, prompt=resting.prompt, task=resting.task),
-                self.moment.cursor,
-            )
-        if (speech := _fresh(view.turn, shown.turn) + _fresh(view.news, shown.news)) or sound:
-            self._speak(sound, speech)
+    def _interrupt(self) -> None:
+        """Stop the beats. With a prompt open, their move is not shown again, so keep the rest."""
+        if self._resting and (beat := self._beat):
+            left = self.moment.since + beat.least - self._now()
+            self._interrupted = chain([replace(beat, least=left, speech=())], self._beats)
+        self._beats, self._beat, self.beat_ends = iter(()), None, None
+
+    def _show(self, beat: Beat) -> None:
+        view, cursor, shown = beat.view, beat.cursor, self.moment.view
+        if self._resting:
+            view, cursor = _with_prompt(view, self._resting, beat), self.moment.cursor
+        if beat.sound == "undo":
+            self._phrasing.explain_again()
         self.moment = replace(
             self.moment, view=view, since=self._now(), cursor=cursor, browsed=None
         )
+        changes = _fresh(view.turn, shown.turn) + _fresh(view.news, shown.news)
+        self._speak(beat.sound, changes if beat.speech is None else beat.speech)
 
-    def _speak(self, sound: Sound | None, speech: tuple[Message, ...]) -> None:
-        self.moment = replace(self.moment, cue=Cue(sound, speech, self._essential and bool(speech)))
-        self._essential &= not speech
+    def _rest(self, view: View, cursor: str | None, browsed: Option | None = None) -> None:
+        shown = self.moment.view
+        self.moment = replace(
+            self.moment, view=view, since=self._now(), cursor=cursor, browsed=browsed
+        )
+        news = () if view.news == self._last_news else _fresh(view.news, shown.news)
+        self._speak(
+            "press" if browsed else None, _fresh(view.turn, shown.turn) + news + self._task()
+        )
+
+    def _task(self) -> tuple[Message, ...]:
+        prompt = self.moment.view.prompt
+        return prompt.instructions if prompt and prompt.instructions else _fresh(self.moment.task)
+
+    def _speak(self, sound: Sound | None, messages: tuple[Message, ...]) -> None:
+        speech, turn = [], None
+        for message in messages:
+            if spoken := self._phrasing.spoken(message):
+                speech.append(spoken)
+                if message == self.moment.view.turn and self.moment.view.hands:
+                    turn = spoken
+        if speech or sound:
+            keep = tuple(each for each in speech if each.essential)
+            cue = Cue(sound, tuple(speech), self._essential and bool(speech), keep, turn)
+            self.moment = replace(self.moment, cue=cue)
+            self._essential &= not speech
+
+
+def _with_prompt(view: View, resting: View, beat: Beat | None) -> View:
+    """Put the open prompt over a beat's view. Its task appears only under its own player's name."""
+    alone = view.turn != resting.turn or (beat and beat.instruction)
+    return replace(view, prompt=resting.prompt, task=None if alone else resting.task)
+
+
+def _after_instructions(interrupted: Iterable[Beat], beats: Iterable[Beat]) -> Iterator[Beat]:
+    """Yield a move's beats, after the interrupted instructions at their shortest.
+
+    They are dropped by a report, which shows that play has moved on, and by a notice such as undo.
+    """
+    rest = iter(beats)
+    if first := next(rest, None):
+        if first.view.turn and not first.lingers:
+            for beat in interrupted:
+                if beat.instruction and beat.least > 0:
+                    yield replace(beat, seconds=beat.least, sound=None, lingers=False)
+        yield first
+        yield from rest
+
+
+def _sounding(beats: Iterable[Beat]) -> Iterator[Beat]:
+    """Give the first beat a sound if it has none, so that the press is answered at once."""
+    for number, beat in enumerate(beats):
+        yield beat if number or beat.sound else replace(beat, sound="press")
 
 
 def _fresh(message: Message | None, shown: Message | None = None) -> tuple[Message, ...]:

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from companion.engine.match import Move
-from companion.engine.position import Position
+from companion.engine.position import TURN, Event, Fixed, Position
 from companion.engine.scenes import Pace, SceneOptions, Scenes
 from companion.engine.tray import TrayGuide
 from companion.saves.saved_game import SavedGame
@@ -89,7 +89,7 @@ class Session:
 
     def narrate(self, moves: Iterable[Move]) -> list[Message]:
         """Return a sentence for each event of the moves."""
-        return [self._scenes.story_line(event) for move in moves for event in move.events()]
+        return [self._scenes.story_line(event) for move in moves for event in _told(move)]
 
     def _findings(self, move: Move) -> Iterator[Beat]:
         """The players have made this move on the tray, so only what came of it is news."""
@@ -110,3 +110,10 @@ class Session:
             yield Beat(view, seconds(*_POINTING_SECONDS), cursor=choice.answer)
         for step in move.steps:
             yield from self._scenes.tell(step)
+
+
+def _told(move: Move) -> list[Event]:
+    """Of a correction's changes of turn in a row, only the last is worth telling."""
+    events = move.events()
+    turns = [isinstance(event, Fixed) and event.what == TURN for event in events] + [False]
+    return [event for at, event in enumerate(events) if not (turns[at] and turns[at + 1])]

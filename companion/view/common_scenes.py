@@ -5,25 +5,36 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from companion.cells import cell_place
+from companion.view.controls import how_to_choose
 from companion.view.ink import NEVER, faded, steady
-from companion.view.model import Beat, Option, Prompt, View
+from companion.view.legend import Legend
+from companion.view.model import Beat, Controls, Direction, Option, Prompt, Sound, View
 from companion.view.picture import Picture
 from companion.view.rings import Chase, Glow
 from companion.view.sprite import Sprite, colour
-from companion.words.message import Message, say, verbatim
+from companion.words.message import Message, essential, say, shortened, verbatim
 
 GAME_OVER = Prompt("over", (), None)
 AFTER_THE_GAME = say("What next?")
-WHAT_WAS_FOUND = say("What was it?")
+WHAT_WAS_FOUND = shortened(say("What was it?"))
 
-CHORE_SECONDS = (2.0, 1.4, 0.9)
+CHORE_SECONDS = (6.0, 4.0, 3.0)
 """How long to show what to do with the real pieces, at each pace."""
+UNDO_ARROW: Direction = "left"
+_HURRIED_CHORE_SECONDS = 2.0
 _LESSON_SECONDS = 5.5
+_NUMBERS = (
+    *(say("One"), say("Two"), say("Three"), say("Four"), say("Five"), say("Six")),
+    *(say("Seven"), say("Eight"), say("Nine"), say("Ten"), say("Eleven"), say("Twelve")),
+)
 
 
 def whose_turn(player: Message) -> Message:
     """Return the headline that names the mover."""
-    return say("{player} to play", player=player)
+    usual = say("{player} to play", player=player)
+    return shortened(
+        usual, say("Your turn, {player}", player=player), say("Now {player}", player=player), usual
+    )
 
 
 def who_won(player: Message) -> Message:
@@ -31,7 +42,20 @@ def who_won(player: Message) -> Message:
     return say("{player} wins!", player=player)
 
 
-def cell_prompt(ask: str, cells: Iterable[str], near: str) -> Prompt:
+def number(count: int) -> Message:
+    """Return a count as a word that starts a sentence, or above twelve in digits."""
+    return _NUMBERS[count - 1] if 0 < count <= len(_NUMBERS) else verbatim(count)
+
+
+def chore(
+    view: View, picture: Picture, words: Message, seconds: float, sound: Sound | None = None
+) -> Beat:
+    """Return an instruction for the real pieces. `view` must be headed by who carries it out."""
+    view = replace(view, picture=picture, news=essential(words))
+    return Beat(view, seconds, sound, least=_HURRIED_CHORE_SECONDS, instruction=True)
+
+
+def cell_prompt(ask: str, cells: Iterable[str], near: str, *instructions: Message) -> Prompt:
     """Return a prompt for one of `cells`, with the cursor on the one nearest to `near`."""
     x, y = cell_place(near)
 
@@ -40,29 +64,47 @@ def cell_prompt(ask: str, cells: Iterable[str], near: str) -> Prompt:
         return abs(cell_x - x) + abs(cell_y - y)
 
     options = tuple(Option(cell, verbatim(cell), cell_place(cell)) for cell in cells)
-    return Prompt(ask, options, min((option.name for option in options), key=distance))
+    start = min((option.name for option in options), key=distance)
+    return Prompt(ask, options, start, instructions=instructions)
 
 
-def celebration(view: View, shade: int, pictures: Sequence[Picture]) -> Iterator[Beat]:
+def celebration(
+    view: View, shade: int, pictures: Sequence[Picture], speech: tuple[Message, ...] | None = None
+) -> Iterator[Beat]:
     """Yield a win's beats: sparks run round the ring while the pictures take turns."""
     for step in range(10 * len(pictures)):
         sparkling = replace(view, picture=pictures[step // 10], ring=Chase(shade, step))
-        yield Beat(sparkling, 0.12, None if step else "win", least=0.12 if step < 10 else 0)
+        beat = Beat(sparkling, 0.12, least=0.12 if step < 10 else 0)
+        yield beat if step else replace(beat, sound="win", speech=speech)
 
 
-def slide(picture: Picture, words: Message) -> Beat:
+def win_to_check(view: View, how_to_go_back: Message) -> View:
+    """Return the last view of a game whose table the box cannot see, with a way to undo the win."""
+    way_back = essential(say("A mistake? {press}.", press=how_to_go_back))
+    prompt = replace(GAME_OVER, instructions=(way_back,))
+    return replace(view, task=AFTER_THE_GAME, prompt=prompt, undo_arrow=UNDO_ARROW)
+
+
+def slide(picture: Picture, words: Message, seconds: float = _LESSON_SECONDS) -> Beat:
     """Return one step of a lesson: a picture and its sentence."""
     ring = Glow(steady(faded(colour("cyan"), 0.1), NEVER))
-    return Beat(View(picture=picture, ring=ring, news=words), _LESSON_SECONDS, "tick", least=1.0)
+    view = View(picture=picture, ring=ring, news=replace(words, brief=None))
+    return Beat(view, seconds, "tick", least=1.0)
 
 
-def lesson_on_choosing(*, one_button: bool) -> Beat:
+def lesson_on_choosing(*, one_button: bool, controls: Controls = "buttons") -> Beat:
     """Return the slide that explains the cursor."""
-    if one_button:
-        words = say("Tap the big button to go to the next choice. Hold it to take that one.")
-    else:
-        words = say("The arrows move the blinking light. The big button chooses.")
+    words = how_to_choose(controls, one_button=one_button)
     return slide(Sprite("button" if one_button else "arrows"), words)
+
+
+def lesson_on_reporting(
+    legend: Legend, answers: Iterable[tuple[Direction | None, Message]]
+) -> Iterator[Beat]:
+    """Yield the slides that explain a legend: its corners, then each answer while it blinks."""
+    yield slide(legend, say("The blinking corners show whose turn it is."), 4.0)
+    for arrow, words in answers:
+        yield slide(replace(legend, blinks=arrow), words, 3.0)
 
 
 def lesson_on_mistakes() -> Beat:

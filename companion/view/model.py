@@ -81,6 +81,8 @@ class Prompt(Struct, frozen=True):
     """A sensor is about to answer, so the big button does not."""
     reminder: Message | None = None
     """What to say after a long wait, if not the turn and the task again."""
+    instructions: tuple[Message, ...] = ()
+    """What the voice says in place of the task: which control gives which answer."""
     wait_for_cursor: float = 0.0
     """The seconds after it opens during which the big button does not take the cursor's option."""
 
@@ -162,3 +164,7 @@ class Beat(Struct, frozen=True):
     """Its seconds when it is hurried. With 0, a hurry skips it."""
     lingers: bool = False
     """The next prompt opens as this beat begins, so nobody waits for it or for those after it."""
+    speech: tuple[Message, ...] | None = None
+    """What the voice says. By default it is the view's turn and news, if they have changed."""
+    instruction: bool = False
+    """Its news is something to do by hand. It is shown alone, and the next move cannot skip it."""

@@ -7,14 +7,15 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from companion.engine.scenes import SceneOptions
+from companion.view.controls import how_to_spin
 from companion.view.model import Beat, Option, Piece, Prompt, View, Wheel
 from companion.view.own_sprite import own_picture
 from companion.wheel.dial import Dial, Needle, sector_of_each_led
 from companion.wheel.spinner import Spinner
-from companion.words.message import say
+from companion.words.message import say, shortened
 
 SPIN = Prompt("spin", (Option("spin", say("Spin")),), "spin", tap_answers=True)
-PRESS_TO_SPIN = say("Press to spin")
+PRESS_TO_SPIN = shortened(say("Press to spin"))
 
 _SECONDS, _LAPS = (3.0, 1.5, 0.9), (1.5, 1, 0.75)
 """At each pace. The light goes round at least that often."""
@@ -26,6 +27,7 @@ class Spinning:
 
     def __init__(self, spinner: Spinner, shown: SceneOptions) -> None:
         self._spinner = spinner
+        self.prompt = replace(SPIN, instructions=(how_to_spin(shown.controls),))
         self._seconds, self._laps = shown.seconds(*_SECONDS), shown.seconds(*_LAPS)
         self._leds = sector_of_each_led(spinner.weights, shown.ring_size or _USUAL_RING)
         self._pieces = tuple(

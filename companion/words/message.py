@@ -18,6 +18,8 @@ class Message(Struct, frozen=True):
     """What the voice says instead, in rotation, once the players know it. Empty for nothing."""
     essential: bool = False
     """It changes what a player must do, so a voice that is running late still says it."""
+    spoken: bool = True
+    """False for a sentence that is only displayed."""
 
 
 Value = Message | str | int | tuple["Value", ...]

@@ -6,9 +6,10 @@ from typing import cast
 from msgspec import Struct
 
 from companion.games.sirene.board import EEL, Board
-from companion.games.sirene.turns import NOTHING, PRINCE, SYMBOL, Turns
+from companion.games.sirene.turns import NOTHING, SYMBOL, Turns
 from companion.games.sirene.words import FACES
-from companion.view.ink import ALWAYS, DIP, NEVER, PHASES, SLOW, Ink, faded, pulsing, steady
+from companion.view.ink import ALWAYS, DIP, NEVER, SLOW, faded, pulsing, steady
+from companion.view.legend import Legend
 from companion.view.model import Direction
 from companion.view.own_sprite import OwnSprite, own_picture
 from companion.view.picture import Canvas
@@ -112,9 +113,6 @@ class HandPicture(Struct, frozen=True):
             name, mono = _FAUNA_LAPS[fauna // 8]
             place = canvas.block(fauna % 8 * zoom, _FAUNA_ROW * zoom, zoom)
             canvas.paint(place, steady(colour(name), mono))
-        if self.inviting and self.turns.has_every_symbol(self.player):
-            prince = Sprite(PRINCE, SHEET).draw(size)
-            canvas.inks = list(map(_in_turns, canvas.inks, prince.inks))
         return canvas
 
     def pixels(self, canvas: Canvas, place: int) -> list[int]:
@@ -133,6 +131,9 @@ class HandPicture(Struct, frozen=True):
             canvas.paint(place, paint(shade, SLOW if self.inviting else ALWAYS))
 
 
-def _in_turns(first: Ink, second: Ink) -> Ink:
-    half = PHASES // 2
-    return Ink(first.colours[:half] + second.colours[half:], first.mono[:half] + second.mono[half:])
+def legend(turns: Turns) -> Legend:
+    """Return the waiting picture of score only. Monochrome lights one corner for the first seat."""
+    name = "legend_with_prince" if turns.has_every_symbol(turns.mover) else "legend"
+    corners = tuple(range(turns.players.index(turns.mover) + 1))
+    spun = face_colour(turns.face) if turns.face else 0
+    return Legend(Sprite(name, SHEET), colour(turns.mover), corners, spun)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from companion.engine.position import Event
-from companion.engine.scenes import SceneOptions, Step
+from companion.engine.scenes import Step
 from companion.games.sirene import art, board_picture, say, words
 from companion.games.sirene.board import EEL, FAUNA, URSULA
 from companion.games.sirene.board_picture import BoardPicture
@@ -22,12 +22,14 @@ from companion.games.sirene.turns import (
     Spun,
     Turns,
 )
-from companion.games.sirene.views import SireneViews
+from companion.games.sirene.views import SWIM_SECONDS, SireneViews
 from companion.view import common_scenes
 from companion.view.common_scenes import lesson_on_choosing, lesson_on_mistakes, slide
+from companion.view.controls import how_to_spin
+from companion.view.legend import Dots
 from companion.view.model import GLANCE, Beat, Sound, View
 from companion.view.sprite import Sprite, colour
-from companion.words.message import Message, listed
+from companion.words.message import Message, essential, listed, shortened
 
 AnyStep = Step[Position | Turns]
 Beats = Iterator[Beat]
@@ -45,10 +47,17 @@ class SireneScenes(SireneViews):
             for beat in self._scene(step, event, event.player or ""):
                 yield replace(beat, lingers=True) if lingers else beat
         if (winner := turns_of(step.after).winner) and not turns_of(step.before).winner:
-            view = replace(self.plain(step.after, winner), news=say("With the prince!"))
+            news, speech = say("With the prince!"), None
+            if self.shown.score_only:
+                name = self.shown.names[winner]
+                news = say("{player}, are your symbols all different? You have won!", player=name)
+                speech = (essential(news),)
+            view = replace(self.plain(step.after, winner), news=news)
             prince, heart = Sprite(PRINCE, art.SHEET), Sprite("heart", art.SHEET, colour(winner))
             mermaid = Sprite("mermaid", art.SHEET, colour(winner))
-            yield from common_scenes.celebration(view, colour(winner), [prince, mermaid, heart])
+            yield from common_scenes.celebration(
+                view, colour(winner), [prince, mermaid, heart], speech
+            )
 
     def narrate(self, event: Event) -> Message:
         return words.narrate(event, self.shown.names)
@@ -61,7 +70,15 @@ class SireneScenes(SireneViews):
             yield Beat(replace(view, picture=_FACE_DOWN), seconds)
 
     def lesson(self, position: Position | Turns) -> Beats:
-        return _slides(turns_of(position), self.shown)
+        start, shown = turns_of(position), self.shown
+        yield slide(Sprite("spinner"), how_to_spin(shown.controls))
+        yield from _rules(start)
+        if shown.score_only and len(instructions := self.how_to_report(start)) > 1:
+            yield from common_scenes.lesson_on_reporting(art.legend(start), instructions)
+        else:
+            yield lesson_on_choosing(one_button=shown.one_button, controls=shown.controls)
+        if shown.real_pieces:
+            yield lesson_on_mistakes()
 
     def _scene(self, step: AnyStep, event: Event, player: str) -> Beats:
         match event:
@@ -93,9 +110,11 @@ class SireneScenes(SireneViews):
         picture = art.face_picture(self.board, face, bands=self.knows_bands)
         view = replace(view, picture=picture, ring=dial, wheel=wheel)
         if face == EEL:
-            yield from self._looming(replace(view, news=say("The eel!")), picture)
-        elif self.shown.score_only:  # It stays on show until the report, and is spoken with that.
+            yield from self._looming(replace(view, news=essential(say("The eel!"))), picture, "eel")
+        elif self.shown.score_only:
+            view = self._instructing(view, step.after)
             yield Beat(view, GLANCE, "good", least=GLANCE)
+            yield Beat(view, SWIM_SECONDS, lingers=True)
         else:
             view = replace(view, news=self.way_to_swim(face))
             if isinstance(step.after, Turns):  # As the prompt will say it, so it is spoken once.
@@ -108,12 +127,15 @@ class SireneScenes(SireneViews):
     def _blocked(self, step: AnyStep, player: str) -> Beat:
         after = turns_of(step.after)
         again = after.mover == player
-        news = say("Blocked: spin again") if again else say("Blocked: turn lost")
+        lost = say("{player} is blocked, and misses a turn", player=self.shown.names[player])
+        news = essential(
+            shortened(say("Blocked: spin again"), say("Spin again!")) if again else lost
+        )
         wall = Sprite("blocked", art.SHEET, colour(after.face or ""))
         if self.knows_bands:
             wall = art.pointing("blocked", self.board, after.face or "")
         view = replace(self.plain(step.after, player), picture=wall, news=news)
-        return self._finding(view, 1.4, "nothing")
+        return self._finding(view, 1.4, "blocked")
 
     def _swim(self, before: Position, player: str, square: str) -> Beats:
         side, seconds = self.board.bands[before.turns.face or ""], self.shown.seconds
@@ -136,7 +158,8 @@ class SireneScenes(SireneViews):
             grid = board_picture.grid(step.before, hints=self.shown.hints, face_up=face_up)
             view = replace(view, grid=grid)
         if found == URSULA:
-            yield from self._looming(view, token)
+            finds = self._loss(self.narrate(replace(event, bubble=None)))
+            yield from self._looming(replace(view, news=finds), token, "ursula")
             yield from self._chore(view, Sprite("discard"), say("Put Ursula away"))
         elif turns_of(step.before).holds_already(found):
             yield self._finding(view, 1.3, "nothing")
@@ -150,30 +173,51 @@ class SireneScenes(SireneViews):
             yield from self._keep(step, player, view, found)
 
     def _keep(self, step: AnyStep, player: str, view: View, found: str) -> Beats:
+        shown, after = self.shown, turns_of(step.after)
         hand = replace(self.plain(step.after, player), news=view.news)
-        if self.shown.score_only:
+        held = after.fauna[player] if found == FAUNA else len(after.symbols[player])
+        speech: tuple[Message, ...] = (words.count(found, held),)
+        if shown.score_only:
             view = replace(view, hands=hand.hands)
-        yield self._finding(view, 1.3, "good")
-        if not self.shown.score_only:
-            yield from self._chore(view, Sprite("take", tint=colour(player)), view.news)
-        yield Beat(hand, self.shown.seconds(1.0, 0.3, 0))
-        if found != FAUNA and turns_of(step.after).has_every_symbol(player):
-            news = say("{player}, go to the prince!", player=self.shown.names[player])
-            yield self._finding(
-                replace(hand, picture=Sprite(PRINCE, art.SHEET), news=news), 1.4, None
+        elif found != FAUNA:
+            speech = (say("It is {found}!", found=words.a_finding(found)), *speech)
+        finding = self._finding(view, 1.3, "animal" if found == FAUNA else "treasure")
+        if not shown.score_only:
+            yield replace(finding, speech=speech)
+            if shown.real_pieces:
+                take = replace(view, picture=Sprite("take", tint=colour(player)))
+                yield Beat(take, shown.seconds(2.0, 1.4, 0.9))
+            yield Beat(hand, shown.seconds(1.0, 0.3, 0))
+        elif found == FAUNA or held == 1:
+            yield replace(finding, speech=speech)
+            dots = Dots(held, colour("green" if found == FAUNA else "red"))
+            yield Beat(replace(hand, picture=dots), shown.seconds(2.5, 1.5, 1.0))
+        else:  # The box cannot see the symbols' kinds, so the child checks them.
+            way_back = say("Two the same? {press}.", press=shown.how_to_go_back)
+            speech += (essential(shortened(way_back, say("All different?"))),)
+            view = replace(view, undo_arrow=common_scenes.UNDO_ARROW)
+            yield replace(finding, view=view, speech=speech)
+            dots = Dots(held, colour("red"))
+            yield Beat(replace(view, picture=dots), shown.seconds(*common_scenes.CHORE_SECONDS))
+        if found != FAUNA and after.has_every_symbol(player):
+            news = essential(say("{player}, go to the prince!", player=shown.names[player]))
+            view = replace(
+                hand, picture=Sprite(PRINCE, art.SHEET), news=news, undo_arrow=view.undo_arrow
             )
+            yield replace(self._finding(view, 1.4, None), instruction=True)
 
     def _bite(self, step: AnyStep, player: str, event: Bitten) -> Beats:
-        view = replace(self.plain(step.after, player), news=self.narrate(event))
+        view = replace(self.plain(step.after, player), news=self._loss(self.narrate(event)))
         seconds = self.shown.seconds
         if not event.took_fauna:
-            yield Beat(view, seconds(1.0, 0.6, 0))
+            yield Beat(view, seconds(1.0, 0.6, 0), speech=(say("You lose nothing"),))
             return
         fauna = art.finding_picture(self.board, FAUNA)
         yield self._finding(replace(view, picture=fauna), 0.9, "nothing")
         for slant in _SLANTS:
             yield Beat(replace(view, picture=replace(fauna, width=slant)), seconds(0.12, 0.08, 0))
-        chore = say("{player}, put a fauna token away", player=self.shown.names[player])
+        chore = say("{player}, put an animal away", player=self.shown.names[player])
+        chore = shortened(chore, say("Put an animal away"))
         yield from self._chore(view, Sprite("discard"), chore)
         if not self.shown.real_pieces:
             yield Beat(view, seconds(0.8, 0.4, 0))
@@ -185,7 +229,7 @@ class SireneScenes(SireneViews):
             self.shown.names[player],
             words.some_symbols(lost.symbols),
         )
-        view = replace(self.plain(step.after, player), news=words.loses(name, symbols))
+        view = replace(self.plain(step.after, player), news=self._loss(words.loses(name, symbols)))
         for symbol in dict.fromkeys(lost.symbols):
             picture = art.finding_picture(self.board, symbol)
             yield self._finding(replace(view, picture=picture), 1.0, "nothing")
@@ -199,15 +243,21 @@ class SireneScenes(SireneViews):
                 symbols=symbols,
                 bubbles=listed(lost.bubbles),
             )
-            view = replace(view, news=news, grid=view.grid and view.grid.marking(*lost.bubbles))
+            view = replace(
+                view, news=essential(news), grid=view.grid and view.grid.marking(*lost.bubbles)
+            )
             for bubble in lost.bubbles:
                 sea = replace(view, picture=BoardPicture(step.after, player, refilled=bubble))
                 yield self._finding(sea, 2.4 if shown.real_pieces else 1.4, "tick")
 
-    def _chore(self, view: View, picture: Sprite, news: Message | None) -> Beats:
+    def _loss(self, news: Message) -> Message:
+        """With real pieces a loss is not spoken, since the instruction that follows says it."""
+        return replace(news, spoken=False) if self.shown.real_pieces else essential(news)
+
+    def _chore(self, view: View, picture: Sprite, news: Message) -> Beats:
         if self.shown.real_pieces:
             seconds = self.shown.seconds(*common_scenes.CHORE_SECONDS)
-            yield Beat(replace(view, picture=picture, news=news), seconds)
+            yield common_scenes.chore(view, picture, news, seconds)
 
     def _turning_over(self, view: View, from_side: Sprite, to_side: Sprite) -> Beats:
         """With score only the real token has been turned already, and is not acted out."""
@@ -221,19 +271,18 @@ class SireneScenes(SireneViews):
                 yield Beat(slanted, seconds(0.07, 0.04, 0))
         yield Beat(replace(view, picture=to_side), seconds(0.2, 0, 0))
 
-    def _looming(self, view: View, creature: Sprite) -> Beats:
+    def _looming(self, view: View, creature: Sprite, sound: Sound) -> Beats:
         """The eel turns this way and that; Ursula, who is symmetrical, swells and shrinks."""
         turned = replace(creature, facing="left", width=1 if creature.name == EEL else 0.75)
-        yield Beat(replace(view, picture=creature), 0.6, "bad", least=GLANCE)
+        yield Beat(replace(view, picture=creature), 0.6, sound, least=GLANCE)
         for picture, quick in ((turned, 0.2), (creature, 0)):
             seconds = self.shown.seconds(0.6, 0.35, quick)
             yield Beat(replace(view, picture=picture), seconds, lingers=self.shown.score_only)
 
 
-def _slides(start: Turns, shown: SceneOptions) -> Iterator[Beat]:
+def _rules(start: Turns) -> Iterator[Beat]:
     board = start.options.board
     for picture, text in (
-        (Sprite("spinner"), say("On your turn, press the big button to spin.")),
         (
             art.face_picture(board, "green", bands=False),
             say("A colour? Swim toward the edge of that colour, and stop where you like."),
@@ -241,26 +290,14 @@ def _slides(start: Turns, shown: SceneOptions) -> Iterator[Beat]:
         (Sprite("face_down", art.SHEET), say("Turn over one token beside you.")),
         (
             art.finding_picture(board, board.symbols[0].name),
-            say("Keep a symbol, unless you have that one already."),
+            say("Keep a symbol. But the same symbol twice? Put it back."),
         ),
-        (art.finding_picture(board, FAUNA), say("Keep fauna too. It saves you from the eel.")),
-        (art.face_picture(board, EEL), say("The eel takes one fauna token, or else one symbol.")),
+        (
+            art.finding_picture(board, FAUNA),
+            say("Keep the animals too. They save you from the eel."),
+        ),
+        (art.face_picture(board, EEL), say("The eel takes one animal, or else one symbol.")),
         (art.finding_picture(board, URSULA), say("Ursula sends all your symbols back.")),
         (Sprite(PRINCE, art.SHEET), say("With one of each symbol, swim to the prince to win.")),
     ):
-        yield slide(picture, text)
-    if shown.score_only and not shown.one_button:
-        for shade, text in (
-            ("red", say("A symbol to keep, or the prince? Press red, at the top.")),
-            ("green", say("Fauna? Press green, on the right.")),
-            ("blue", say("Ursula? Press blue, on the left.")),
-            (
-                "yellow",
-                say("Blocked? Press yellow, at the bottom. Nothing? The next player just spins."),
-            ),
-        ):
-            yield slide(Sprite("button", tint=colour(shade)), text)
-    else:
-        yield lesson_on_choosing(one_button=shown.one_button)
-        if shown.real_pieces:
-            yield lesson_on_mistakes()
+        yield slide(picture, text, 5.0)

@@ -10,19 +10,21 @@ from companion.engine.position import Choice, Fix, Reveal
 from companion.engine.scenes import SceneOptions, Scenes
 from companion.games.sirene import art, board_picture, say, words
 from companion.games.sirene.art import HandPicture
-from companion.games.sirene.board import FAUNA, URSULA, Board
+from companion.games.sirene.board import EEL, FAUNA, URSULA, Board
 from companion.games.sirene.board_picture import BoardPicture
 from companion.games.sirene.rules import MERMAID, NO_SYMBOLS, SYMBOLS, Position, turns_of
 from companion.games.sirene.turns import BLOCKED, NOTHING, PRINCE, SYMBOL, Options, Turns
 from companion.games.sirene.words import FACES, SIDES, finding
 from companion.view import common_scenes
 from companion.view.arrows import Arrows
+from companion.view.controls import press
 from companion.view.ink import BLINK, BLIP, blinking
+from companion.view.legend import Alternating
 from companion.view.model import Direction, Option, Piece, Prompt, View
 from companion.view.picture import Canvas
 from companion.view.sprite import Sprite, colour
-from companion.wheel.spinning import PRESS_TO_SPIN, SPIN, Spinning
-from companion.words.message import Message
+from companion.wheel.spinning import PRESS_TO_SPIN, Spinning
+from companion.words.message import Message, essential, shortened
 
 _ARROWS: dict[str, Direction] = {
     FAUNA: "up",
@@ -31,7 +33,8 @@ _ARROWS: dict[str, Direction] = {
     BLOCKED: "left",
     PRINCE: "left",
 }
-_SWIM_SECONDS = 2.5
+SWIM_SECONDS = 2.5
+_HELD_ALREADY = shortened(say("The same symbol twice? Put it back."))
 _SYMBOLS_ARROW: Direction = "right"
 BUTTONS: dict[str, Direction] = {
     SYMBOL: "up",
@@ -71,8 +74,9 @@ class SireneViews(Scenes[Position | Turns]):
     def way_to_swim(self, face: str) -> Message:
         """Return the colour spun, with its direction if the box knows the bands."""
         if not self.knows_bands:
-            return say("{colour}!", colour=FACES[face])
-        return say("{colour}: {side}!", colour=FACES[face], side=SIDES[self.board.bands[face]])
+            return essential(say("{colour}!", colour=FACES[face]))
+        side = SIDES[self.board.bands[face]]
+        return essential(say("{colour}: {side}!", colour=FACES[face], side=side))
 
     def rest(self, position: Position | Turns) -> View:
         turns, ask = turns_of(position), position.ask()
@@ -80,9 +84,15 @@ class SireneViews(Scenes[Position | Turns]):
         match ask:
             case Choice(kind="spin"):
                 ready = turns.has_every_symbol(turns.mover)
-                task = say("To the prince!") if ready else PRESS_TO_SPIN
                 hand = HandPicture(turns, turns.mover, inviting=True)
-                return replace(view, picture=hand, task=task, prompt=SPIN)
+                prompt = self.spinner.prompt
+                if self.shown.score_only and turns.face == EEL:  # It ended a turn early.
+                    prompt = replace(prompt, wait_for_cursor=SWIM_SECONDS)
+                view = replace(view, picture=hand, task=PRESS_TO_SPIN, prompt=prompt)
+                if not ready:
+                    return view
+                prince = Alternating(hand, Sprite(PRINCE, art.SHEET))
+                return replace(view, picture=prince, task=shortened(say("To the prince!")))
             case Choice() if isinstance(position, Position):
                 return self._choosing(view, position, ask)
             case Reveal():
@@ -91,6 +101,9 @@ class SireneViews(Scenes[Position | Turns]):
                     return self._taking_one_press(view, ask, turns)
                 return self._asking_for_a_report(view, ask)
         cup = Sprite("cup", tint=colour(turns.mover))
+        if self.shown.score_only:
+            view = replace(view, picture=Alternating(cup, view.picture))
+            return common_scenes.win_to_check(view, self.shown.how_to_go_back)
         return replace(
             view, picture=cup, task=common_scenes.AFTER_THE_GAME, prompt=common_scenes.GAME_OVER
         )
@@ -101,44 +114,53 @@ class SireneViews(Scenes[Position | Turns]):
     def _choosing(self, view: View, position: Position, ask: Choice) -> View:
         player, prince = position.turns.mover, position.geometry.prince
         near = prince if prince in ask.answers else position.mermaids[player]
+        task = shortened(say("Choose a square") if ask.kind == "square" else say("Choose a token"))
         return replace(
             view,
             picture=BoardPicture(position, player, lit=ask.answers, hints=self.shown.hints),
-            task=say("Choose a square") if ask.kind == "square" else say("Choose a token"),
-            prompt=common_scenes.cell_prompt(ask.kind, ask.answers, near),
+            task=task,
+            prompt=common_scenes.cell_prompt(
+                ask.kind, ask.answers, near, task, self.shown.how_to_choose
+            ),
         )
 
     def _instructing(self, view: View, position: Position | Turns) -> View:
         if isinstance(position, Position):
             if not position.bubble:
-                return replace(view, news=say("Turn a token beside you"))
+                return replace(view, news=shortened(say("Turn a token beside you")))
             grid = view.grid and view.grid.marking(position.bubble)
             return replace(view, news=common_scenes.look_at(position.bubble), grid=grid)
         way = self.way_to_swim(position.face or "")
+        news = say("{way} Swim, then turn a token", way=way)
         if position.has_every_symbol(position.mover):
-            return replace(view, news=say("{way} Swim to the prince", way=way))
-        return replace(view, news=say("{way} Swim, then turn a token", way=way))
+            news = say("{way} Swim to the prince", way=way)
+        return replace(view, news=essential(shortened(news, way)))
+
+    def how_to_report(self, turns: Turns) -> list[tuple[Direction | None, Message]]:
+        """Return the instructions for score only, each with the arrow that it explains."""
+        shown = self.shown
+        if shown.one_button or shown.controls == "phone":
+            return [(None, shown.how_to_choose)]
+        goal = PRINCE if turns.has_every_symbol(turns.mover) else SYMBOL
+        return [
+            (arrow := BUTTONS.get(found), words.how_to_report(found, press(shown.controls, arrow)))
+            for found in (goal, FAUNA, URSULA, BLOCKED, NOTHING)
+        ]
 
     def _taking_one_press(self, view: View, ask: Reveal, turns: Turns) -> View:
-        """The colour stays on show, as the swim is still to be made."""
-        options = one_press_options(self.board, ask.answers)
-        reminder = say(
-            "{player}, what did you find? If nothing, {follower} spins",
-            player=self.shown.names[turns.mover],
-            follower=self.shown.names[turns.next_turn().mover],
+        spoken = [line for _, line in self.how_to_report(turns)]
+        if turns.symbols[turns.mover]:
+            spoken.append(_HELD_ALREADY)
+        prompt = Prompt(
+            "found",
+            one_press_options(self.board, ask.answers),
+            NOTHING,
+            arrows_answer=True,
+            reminder=view.news,
+            instructions=tuple(spoken),
+            wait_for_cursor=SWIM_SECONDS,
         )
-        return replace(
-            view,
-            picture=art.face_picture(self.board, turns.face or "", bands=self.knows_bands),
-            prompt=Prompt(
-                "found",
-                options,
-                NOTHING,
-                arrows_answer=True,
-                reminder=reminder,
-                wait_for_cursor=_SWIM_SECONDS,
-            ),
-        )
+        return replace(view, picture=art.legend(turns), prompt=prompt)
 
     def _asking_for_a_report(self, view: View, ask: Reveal) -> View:
         arrows = {found: _ARROWS.get(found, _SYMBOLS_ARROW) for found in ask.answers}

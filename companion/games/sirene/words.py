@@ -20,9 +20,15 @@ from companion.games.sirene.turns import (
     Returned,
     Spun,
 )
-from companion.words.message import Message, Value, listed, verbatim
+from companion.view.common_scenes import number
+from companion.words.message import Message, Value, listed, shortened, verbatim
 
-NAMES = {"pink": say("Pink"), "cyan": say("Cyan"), "orange": say("Orange"), "violet": say("Violet")}
+NAMES = {
+    "pink": say("Pink"),
+    "cyan": say("Sky Blue"),
+    "orange": say("Orange"),
+    "violet": say("Violet"),
+}
 FACES = {
     "red": say("Red"),
     "green": say("Green"),
@@ -44,7 +50,7 @@ _FINDINGS = {
     "star": (say("star"), say("a star")),
     "crown": (say("crown"), say("a crown")),
     SYMBOL: (say("symbol"), say("a symbol")),
-    FAUNA: (say("fauna"), say("a fauna token")),
+    FAUNA: (say("animal"), say("an animal")),
     URSULA: (say("Ursula"), say("Ursula")),
     NOTHING: (say("no token"), say("no token")),
     BLOCKED: (say("blocked"), say("blocked")),
@@ -79,6 +85,26 @@ def some_symbols(symbols: tuple[str, ...]) -> Value:
     return listed(map(a_finding, symbols))
 
 
+def count(found: str, held: int) -> Message:
+    """Return the sentence that says how many animals or symbols the mover now holds."""
+    if found == FAUNA:
+        return say("{number} animals!", number=number(held)) if held > 1 else say("One animal!")
+    return say("{number} symbols!", number=number(held)) if held > 1 else say("One symbol!")
+
+
+def how_to_report(found: str, press: Message) -> Message:
+    """Return the instruction for one finding. It is spoken only the first times."""
+    sentences = {
+        SYMBOL: say("A new symbol? {press}.", press=press),
+        PRINCE: say("You are with the prince? {press}.", press=press),
+        FAUNA: say("An animal? {press}.", press=press),
+        URSULA: say("Ursula? {press}.", press=press),
+        BLOCKED: say("You cannot move? {press}.", press=press),
+        NOTHING: say("Nothing? {press}.", press=press),
+    }
+    return shortened(sentences[found])
+
+
 def narrate(event: Event, names: Mapping[str, Message]) -> Message:
     """Return the sentence for an event."""
     if isinstance(event, Fixed):
@@ -93,7 +119,7 @@ def _what_happened(event: Event, player: Message) -> Message:
         case Blocked():
             return say("{player} cannot go that way", player=player)
         case Missed():
-            return say("{player} takes no token", player=player)
+            return say("{player} finds nothing", player=player)
         case Moved(square=square):
             return say("{player} swims to {square}", player=player, square=square)
         case Flipped(bubble=bubble, found=found):
@@ -117,7 +143,7 @@ def loses(player: Message, what: Value) -> Message:
 
 def fauna_of(player: Message) -> Message:
     """Return the label of a player's count of fauna."""
-    return say("{player}'s fauna", player=player)
+    return say("{player}'s animals", player=player)
 
 
 def symbols_of(player: Message) -> Message:

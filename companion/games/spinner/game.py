@@ -16,7 +16,7 @@ from companion.view.picture import Picture
 from companion.view.sprite import Sprite
 from companion.wheel.events import Spun
 from companion.wheel.spinner import Spinner
-from companion.wheel.spinning import PRESS_TO_SPIN, SPIN, Spinning
+from companion.wheel.spinning import PRESS_TO_SPIN, Spinning
 from companion.words.message import Message
 
 
@@ -53,7 +53,13 @@ class SpinnerScenes(Scenes[Position]):
     def rest(self, position: Position) -> View:
         dial, wheel = self._spinning.at_rest(position.face, position.spins)
         picture = self._spinner.face(position.face).picture if position.face else self._unspun
-        return View(picture=picture, ring=dial, wheel=wheel, task=PRESS_TO_SPIN, prompt=SPIN)
+        return View(
+            picture=picture,
+            ring=dial,
+            wheel=wheel,
+            task=PRESS_TO_SPIN,
+            prompt=self._spinning.prompt,
+        )
 
     def tell(self, step: Step[Position]) -> Iterator[Beat]:
         for event in step.events:

@@ -21,6 +21,7 @@ from companion.games.trap.rules import (
 from companion.games.trap.words import FINDINGS
 from companion.view import ink
 from companion.view.ink import DARK, Ink, blinking, faded, pulsing, steady
+from companion.view.legend import Legend
 from companion.view.model import Grid, Hand, Piece, Tile
 from companion.view.picture import Canvas
 from companion.view.sprite import Sprite, colour
@@ -144,29 +145,10 @@ def _draw_slide(canvas: Canvas, slide: Slide) -> None:
         canvas.paint(_pixels(canvas, cell, shift), steady(_SLIDING))
 
 
-class Tally(Struct, frozen=True):
-    """With score only: each player's twelve places, under a pawn that pulses for the mover."""
-
-    held: Mapping[str, int]
-    mover: str
-
-    def draw(self, size: int) -> Canvas:
-        if size < 8:
-            return finding_picture(self.mover).draw(size)
-        canvas, zoom = Canvas(size), size // 8
-        for owner, left in ((WHITE, 0), (RED, 5)):
-            shade = colour(owner)
-            if owner == self.mover:
-                rows = finding_picture(owner).rows("tiny")
-                paint = dict.fromkeys("".join(rows).replace(".", ""), pulsing(shade))
-                canvas.stamp(rows, paint, left * zoom, 0, zoom)
-            for place in range(PAWNS):
-                held = place < self.held[owner]
-                dot = steady(faded(shade, 0.5)) if held else steady(faded(shade, 0.02), ink.NEVER)
-                canvas.paint(
-                    canvas.block((left + place % 3) * zoom, (7 - place // 3) * zoom, zoom), dot
-                )
-        return canvas
+def legend(mover: str) -> Legend:
+    """Return score only's waiting picture. Monochrome lights the corners by the mover's pawn."""
+    corners = (0, 1) if mover == RED else (2, 3)
+    return Legend(Sprite("legend", SHEET), colour(mover), corners)
 
 
 class Scores(Struct, frozen=True):

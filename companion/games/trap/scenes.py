@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from companion.engine.position import Event, Over
-from companion.engine.scenes import SceneOptions, Step
+from companion.engine.scenes import Step
 from companion.games.trap import pictures, say, words
 from companion.games.trap.pictures import SHEET, Scores, Slide, TrapGrid, finding_picture
 from companion.games.trap.rules import (
@@ -20,13 +20,14 @@ from companion.games.trap.rules import (
     Started,
     Uncovered,
 )
-from companion.games.trap.views import TrapViews
+from companion.games.trap.views import BUTTONS, TrapViews
 from companion.games.trap.words import NEWS
 from companion.view import common_scenes
 from companion.view.common_scenes import lesson_on_choosing, lesson_on_mistakes, slide
+from companion.view.legend import Dots
 from companion.view.model import GLANCE, Beat, Sound
 from companion.view.sprite import Sprite, colour
-from companion.words.message import Message
+from companion.words.message import Message, essential
 
 Beats = Iterator[Beat]
 
@@ -55,14 +56,24 @@ class TrapScenes(TrapViews):
             yield Beat(view, self.shown.seconds(3.0, 2.5, 2.0))
 
     def lesson(self, position: Position) -> Beats:
-        return _slides(position, self.shown)
+        shown = self.shown
+        yield from _rules(position)
+        if shown.score_only and len(instructions := self.how_to_report()) > 1:
+            answers = zip(BUTTONS.values(), instructions, strict=True)
+            yield from common_scenes.lesson_on_reporting(pictures.legend(WHITE), answers)
+        else:
+            yield lesson_on_choosing(one_button=shown.one_button, controls=shown.controls)
+        if shown.real_pieces:
+            yield lesson_on_mistakes()
 
     def _scene(self, step: Step[Position], event: Event) -> Beats:
         match event:
             case Started(player=str(player)):
-                view = replace(self.plain(step.after, player), news=self.narrate(event))
-                starter = replace(view, picture=finding_picture(player))
-                yield Beat(starter, self.shown.seconds(1.2, 1.2, 0.8), least=GLANCE)
+                news = essential(self.narrate(event))
+                view = replace(
+                    self.plain(step.after, player), picture=finding_picture(player), news=news
+                )
+                yield Beat(view, self.shown.seconds(1.2, 1.2, 0.8), least=GLANCE, speech=(news,))
             case Uncovered(found=found):
                 yield from self._find(step, found)
             case Deposited(player=str(player)):
@@ -86,48 +97,66 @@ class TrapScenes(TrapViews):
         mover, shown = step.before.mover, self.shown
         view = replace(self.plain(step.before, mover, found), news=NEWS[found])
         sound: Sound = "nothing" if found == EMPTY else "good" if found == mover else "bad"
+        after, seconds = step.after, shown.seconds
         scored = replace(
-            view,
+            self.plain(step.before, after.mover, found),
             picture=finding_picture(found),
-            ring=Scores(step.after.held, mover if found == EMPTY else found),
-            hands=pictures.hands(step.after, mover, shown.names),
+            ring=Scores(after.held, after.mover),
+            hands=pictures.hands(after, after.mover, shown.names),
+            news=view.news,
         )
-        if shown.score_only:
-            yield Beat(scored, shown.seconds(1.0, 0.7, GLANCE), sound, least=GLANCE)
-        elif found == EMPTY:
-            yield Beat(view, shown.seconds(1.0, 0.7, GLANCE), sound, least=GLANCE)
-        else:
-            yield Beat(view, shown.seconds(0.7, GLANCE, GLANCE), sound, least=GLANCE)
-            yield Beat(scored, shown.seconds(0.9, 0.4, 0))
-            if shown.real_pieces:
+        count = words.count(after.held[found]) if found == mover else NEWS[found]
+        if found not in (mover, EMPTY):
+            count = words.count_for(shown.names[found], after.held[found])
+        if not shown.score_only:
+            speech = (count,) if found == EMPTY else (NEWS[found], count)
+            glance = seconds(1.0, 0.7, GLANCE) if found == EMPTY else seconds(0.7, GLANCE, GLANCE)
+            yield Beat(view, glance, sound, least=GLANCE, speech=speech)
+            if found != EMPTY and not after.winner:
+                yield Beat(scored, seconds(0.9, 0.4, 0))
+            if found != EMPTY and shown.real_pieces and not after.winner:
                 take = Sprite("take", tint=colour(found))
                 news = say("{player} takes it", player=shown.names[found])
-                yield Beat(replace(scored, picture=take, news=news), shown.seconds(1.0, 0.6, 0))
+                yield Beat(replace(scored, picture=take, news=news), seconds(1.0, 0.6, 0))
+        elif not (step.events[1:] or after.winner):  # A deposit or a win speaks for itself.
+            speech = (count, scored.turn) if scored.turn and found != mover else (count,)
+            yield Beat(scored, seconds(1.0, 0.6, GLANCE), sound, least=GLANCE, speech=speech)
+            if found != EMPTY:
+                dots = Dots(after.held[found], colour(found))
+                yield Beat(replace(scored, picture=dots), seconds(3.0, 2.0, 1.2))
 
     def _deposit(self, after: Position, player: str) -> Beats:
         shown, view = self.shown, self.plain(replace(after, mover=player), player)
         if shown.real_pieces:
             news = say("{player}, put a pawn in the hole", player=shown.names[player])
-            chore = replace(view, picture=Sprite("put_back", tint=colour(player)), news=news)
-            yield Beat(chore, shown.seconds(*common_scenes.CHORE_SECONDS), "bad", least=GLANCE)
+            seconds = shown.seconds(*common_scenes.CHORE_SECONDS)
+            put_back = Sprite("put_back", tint=colour(player))
+            yield common_scenes.chore(view, put_back, news, seconds, "deposit")
         else:
-            view = replace(view, news=say("{player} leaves a pawn", player=shown.names[player]))
-            yield Beat(view, shown.seconds(1.2, 0.7, GLANCE), "bad", least=GLANCE)
+            news = essential(say("{player} leaves a pawn", player=shown.names[player]))
+            yield Beat(
+                replace(view, news=news), shown.seconds(1.2, 0.7, GLANCE), "deposit", least=GLANCE
+            )
 
     def _win(self, position: Position, winner: str, reason: str) -> Beats:
+        name, loser = self.shown.names[winner], self.shown.names[OPPONENT[winner]]
         news = say("All twelve pawns!")
+        check = say("{player}, count your pawns. Twelve? You have won!", player=name)
         if reason == NO_PAWN:
-            news = say("{player} has no pawn left", player=self.shown.names[OPPONENT[winner]])
-        cup = Sprite("cup", tint=colour(winner))
+            news = say("{player} has no pawn left", player=loser)
+            check = say("{loser} has no pawn left? Then {player} wins!", loser=loser, player=name)
+        cup, pawn, speech = Sprite("cup", tint=colour(winner)), finding_picture(winner), None
+        if self.shown.score_only:
+            news, speech = check, (essential(check),)
         view = replace(self.plain(position, winner), news=news)
-        return common_scenes.celebration(view, colour(winner), [cup, finding_picture(winner), cup])
+        return common_scenes.celebration(view, colour(winner), [cup, pawn, cup], speech)
 
 
 def _between(low: str, cell: str, high: str) -> bool:
     return low[0] <= cell[0] <= high[0] and low[1] <= cell[1] <= high[1]
 
 
-def _slides(start: Position, shown: SceneOptions) -> Iterator[Beat]:
+def _rules(start: Position) -> Iterator[Beat]:
     closed = replace(start, mover=WHITE)
     opened = replace(closed, hole="c3")
     yield slide(Sprite("game", SHEET), say("White pawns and red pawns hide under the traps."))
@@ -139,17 +168,6 @@ def _slides(start: Position, shown: SceneOptions) -> Iterator[Beat]:
     yield slide(finding_picture(RED), say("The other player's pawn? They take it, and play next."))
     yield slide(finding_picture(EMPTY), say("Nothing? The other player plays next."))
     if start.options.deposit:
-        words = say("But first put one of your pawns in the hole. If you have none, you lose.")
-        yield slide(Sprite("put_back", tint=colour(WHITE)), words)
+        text = say("But first put one of your pawns in the hole. If you have none, you lose.")
+        yield slide(Sprite("put_back", tint=colour(WHITE)), text)
     yield slide(Sprite("cup", tint=colour("yellow")), say("Get all twelve of your pawns to win."))
-    if shown.score_only and not shown.one_button:
-        for shade, words in (
-            ("red", say("Found a red pawn? Press red, at the top.")),
-            ("yellow", say("A white pawn? Press yellow, at the bottom.")),
-            ("white", say("Nothing? Press the big button.")),
-        ):
-            yield slide(Sprite("button", tint=colour(shade)), words)
-    else:
-        yield lesson_on_choosing(one_button=shown.one_button)
-    if shown.real_pieces:
-        yield lesson_on_mistakes()

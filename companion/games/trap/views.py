@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from companion.engine import beliefs
 from companion.engine.position import Choice, Fix, Reveal
 from companion.engine.scenes import Scenes
-from companion.games.trap import pictures, say
-from companion.games.trap.pictures import Scores, Tally, TrapGrid, finding_picture
+from companion.games.trap import pictures, say, words
+from companion.games.trap.pictures import Scores, TrapGrid, finding_picture
 from companion.games.trap.rules import (
     CELLS,
     EMPTY,
@@ -24,11 +24,14 @@ from companion.games.trap.tray import TrapTray
 from companion.games.trap.words import FINDINGS
 from companion.view import common_scenes
 from companion.view.arrows import Arrows
+from companion.view.controls import press
+from companion.view.legend import Alternating, Dots
 from companion.view.model import Direction, Option, Piece, Prompt, View
 from companion.view.sprite import Sprite, colour
+from companion.words.message import Message, shortened
 
 _ARROWS: dict[str, Direction] = {WHITE: "left", RED: "right", EMPTY: "down"}
-BUTTONS: dict[str, Direction] = {WHITE: "down", RED: "up", EMPTY: "left"}
+BUTTONS: dict[str, Direction] = {RED: "up", WHITE: "down", EMPTY: "left"}
 """With score only, each finding has the button nearest to its colour."""
 
 
@@ -43,7 +46,7 @@ class TrapViews(Scenes[Position]):
         if position.winner:
             headline = common_scenes.who_won
         view = View(
-            picture=Tally(position.held, player or WHITE),
+            picture=pictures.legend(player or WHITE),
             ring=Scores(position.held, player),
             turn=headline(shown.names[player]) if player else None,
             hands=pictures.hands(position, player, shown.names),
@@ -57,20 +60,37 @@ class TrapViews(Scenes[Position]):
         view = self.plain(position, position.winner or position.mover)
         match ask := position.ask():
             case Choice():
+                task = shortened(say("Push a trap") if position.hole else say("Lift a trap"))
                 return replace(
                     view,
                     picture=TrapGrid(position, choosing=True, hints=self.shown.hints),
-                    task=say("Push a trap") if position.hole else say("Lift a trap"),
-                    prompt=common_scenes.cell_prompt("cell", ask.answers, position.hole or "c3"),
+                    task=task,
+                    prompt=common_scenes.cell_prompt(
+                        "cell", ask.answers, position.hole or "c3", task, self.shown.how_to_choose
+                    ),
                 )
             case Reveal() if self.shown.score_only:
-                prompt = Prompt("found", findings(ask.answers, BUTTONS), EMPTY, arrows_answer=True)
+                task = shortened(say("Push a trap, and look under it"))
+                options, spoken = findings(ask.answers, BUTTONS), (task, *self.how_to_report())
+                prompt = Prompt("found", options, EMPTY, arrows_answer=True, instructions=spoken)
                 return replace(view, task=common_scenes.WHAT_WAS_FOUND, prompt=prompt)
             case Reveal():
                 return _asking_for_a_report(view, ask, position.hole, one_press=self.shown.tray)
-        if self.shown.score_only:
-            view = replace(view, picture=Sprite("cup", tint=colour(position.winner or WHITE)))
+        if self.shown.score_only and (winner := position.winner):
+            cup, dots = (
+                Sprite("cup", tint=colour(winner)),
+                Dots(position.held[winner], colour(winner)),
+            )
+            view = replace(view, picture=Alternating(cup, dots))
+            return common_scenes.win_to_check(view, self.shown.how_to_go_back)
         return replace(view, task=common_scenes.AFTER_THE_GAME, prompt=common_scenes.GAME_OVER)
+
+    def how_to_report(self) -> list[Message]:
+        """Return the instructions for score only: one for each finding, if each has its button."""
+        shown = self.shown
+        if shown.one_button or shown.controls == "phone":
+            return [shown.how_to_choose]
+        return [words.how_to_report(each, press(shown.controls, BUTTONS[each])) for each in BUTTONS]
 
     def beliefs(self, position: Position) -> Sequence[Option]:
         def hand(player: str) -> Option:
@@ -103,10 +123,10 @@ def _asking_for_a_report(view: View, ask: Reveal, cell: str | None, *, one_press
     arrows = BUTTONS if one_press else _ARROWS
     options, go_is_empty = findings(ask.answers, arrows), one_press and EMPTY in ask.answers
     first = EMPTY if go_is_empty else options[0].name
-    pictures = {arrows[found]: finding_picture(found) for found in ask.answers}
+    sprites = {arrows[found]: finding_picture(found) for found in ask.answers}
     return replace(
         view,
-        picture=Arrows(colour(ask.player), pictures, arrows[first]),
+        picture=Arrows(colour(ask.player), sprites, arrows[first]),
         news=common_scenes.look_at(cell),
         task=common_scenes.WHAT_WAS_FOUND,
         grid=view.grid and view.grid.marking(cell),

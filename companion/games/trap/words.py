@@ -5,11 +5,36 @@ from collections.abc import Mapping
 from companion.engine.position import Event, Fixed
 from companion.games.trap import say
 from companion.games.trap.rules import EMPTY, HOLE, RED, WHITE, Deposited, Started, Uncovered
-from companion.words.message import Message
+from companion.view.common_scenes import number
+from companion.words.message import Message, shortened
 
 NAMES = {WHITE: say("White"), RED: say("Red")}
 FINDINGS = {WHITE: say("a white pawn"), RED: say("a red pawn"), EMPTY: say("nothing")}
 NEWS = {WHITE: say("A white pawn!"), RED: say("A red pawn!"), EMPTY: say("Nothing there")}
+
+
+def count(held: int) -> Message:
+    """Return the sentence that tells the mover how many pawns they now hold."""
+    if held == 1:
+        return say("You have one pawn!")
+    word = number(held)
+    short = (say("{number}!", number=word), say("{number} pawns!", number=word))
+    return shortened(say("{number} pawns! Play again", number=word), *short)
+
+
+def count_for(player: Message, held: int) -> Message:
+    """Return the sentence that gives a pawn, and the count, to the other player."""
+    return say("{number} for {player}!", number=number(held), player=player)
+
+
+def how_to_report(found: str, press: Message) -> Message:
+    """Return the instruction for one finding. It is spoken only the first times."""
+    sentences = {
+        RED: say("A red pawn? {press}.", press=press),
+        WHITE: say("A white pawn? {press}.", press=press),
+        EMPTY: say("Nothing? {press}.", press=press),
+    }
+    return shortened(sentences[found])
 
 
 def starts(player: Message) -> Message:

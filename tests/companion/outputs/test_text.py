@@ -73,5 +73,5 @@ def test_no_result_is_told_before_the_spinner_stops():
     spinning = [moment for _, moment in moments if moment.ring.moving]
     assert len(spinning) > 24
     for moment in spinning:
-        assert lay_out(moment, ENGLISH, Size(20, 4)) == ["Pink to play", ">Pink 0+0  Cyan 0+0"]
+        assert lay_out(moment, ENGLISH, Size(20, 4)) == ["Pink to play", ">Pink 0+0  S0+0"]
         assert (moment.cue.speech, moment.status) == ((), before.status)

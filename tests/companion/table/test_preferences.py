@@ -86,7 +86,7 @@ def test_an_idle_player_is_reminded_twice(simulated_box):
         box.speech.clear()
         box.send("wait 25000")
         heard.append(box.speech[:])
-    reminder = ["Pink to play", "Press to spin"]
+    reminder = ["Pink to play", "Press the big button to spin"]
     assert heard == [[], reminder, [], reminder, *[[]] * 16]
 
 
@@ -95,7 +95,7 @@ def test_an_idle_player_is_reminded_twice(simulated_box):
     ("settings", "knobs", "about_buttons"),
     [
         ("", [], "The arrows"),
-        ("", ["score-only"], "Press red"),
+        ("", ["score-only"], "Press the red"),
         (ONLY_GO, ["score-only"], "Tap the"),
     ],
 )

@@ -47,6 +47,8 @@ def test_la_petite_sirene_takes_two_presses_a_turn_and_waits_only_for_the_spin(
         if found:
             assert tap(box, BUTTONS[found])["ask"] == (None if family.winner else "spin")
             box.send(f"wait {BETWEEN_REPORTS}")
+        if found in ("ursula", "symbol") or spun["face"] == "eel":
+            box.send("wait 8000")  # There may be something to put back.
         assert believed(box.now) == family.truth()
     assert box.now["winner"] == family.winner
     assert box.now["state"]["symbols"][family.winner] == ["symbol"] * 4
@@ -125,7 +127,7 @@ def test_it_says_whose_symbol_goes_back(simulated_box):
     for line in ("fix symbols pink 2", "go", "left"):
         box.send(line)
     assert "Zoé, put 2 symbols back" in box.speech
-    assert box.now["text"][:2] == ["Cyan to play", "Zoé, put 2 symbols back"]
+    assert box.now["text"][:2] == ["Sky Blue to play", "Press to spin"]
 
 
 @pytest.mark.parametrize(
@@ -177,11 +179,13 @@ def test_the_board_of_a_dealt_game_is_not_taken_for_the_family_s_own(simulated_b
     assert box.send("fix symbols pink 4")["refused"] is None  # The cove has only two.
 
 
-def test_the_reminder_names_the_next_player_too(simulated_box):
+def test_the_reminder_repeats_the_turn_the_colour_and_the_buttons(simulated_box):
     box = simulated_box("play", "sirene", "--score-only", "--seed", "1")
     for line in ("go", "wait 31000"):
         box.send(line)
-    assert box.speech[-1] == "Pink, what did you find? If nothing, Cyan spins"
+    turn, colour, *buttons = box.speech[-7:]
+    assert (turn, buttons[-1]) == ("Pink to play", "Nothing? Press the big button.")
+    assert colour.endswith("Swim, then turn a token")
 
 
 def test_with_real_pieces_the_colour_is_said_once(simulated_box):

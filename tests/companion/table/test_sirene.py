@@ -131,7 +131,7 @@ def test_every_happening_has_a_scene_of_its_own():
         "The eel!",
         "Blocked: spin again",
         "Pink has that one already",
-        "Pink loses a fauna token",
+        "Pink loses an animal",
         "With the prince!",
         "Pink finds Ursula",
         "Pink finds a star",

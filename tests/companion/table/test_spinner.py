@@ -2,8 +2,8 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from companion.cli.launch import seeds
 
+from companion.app.application import _seeds as seeds
 from companion.games import sirene
 from tests.companion.rig import ENGLISH, ONLY_GO, Rig
 

@@ -1,0 +1,67 @@
+"""Instructions that name the controls which the players have in their hands."""
+
+from collections.abc import Mapping
+
+from companion.view.model import Controls, Direction
+from companion.words.message import Message, say, shortened
+
+_Phrases = Mapping[Direction | None, Message]
+
+_ARROWS: _Phrases = {
+    "up": say("Press the up arrow"),
+    "right": say("Press the right arrow"),
+    "down": say("Press the down arrow"),
+    "left": say("Press the left arrow"),
+}
+_PHRASES: Mapping[Controls, _Phrases] = {
+    "buttons": {
+        "up": say("Press the red button"),
+        "right": say("Press green"),
+        "down": say("Press yellow"),
+        "left": say("Press blue"),
+        None: say("Press the big button"),
+    },
+    "stick": {
+        "up": say("Push the stick up"),
+        "right": say("Push right"),
+        "down": say("Push down"),
+        "left": say("Push left"),
+        None: say("Click the stick"),
+    },
+    "pad": {**_ARROWS, None: say("Press the pad's button")},
+    "keyboard": {**_ARROWS, None: say("Press the space bar")},
+    "phone": dict.fromkeys((*_ARROWS, None), say("Touch its picture")),
+}
+"""`up` comes first in every list of answers, so only it needs to say "button" or "stick"."""
+
+
+def press(controls: Controls, direction: Direction | None = None) -> Message:
+    """Return the instruction to press an arrow or, with no direction, the big button."""
+    return _PHRASES[controls][direction]
+
+
+def how_to_spin(controls: Controls) -> Message:
+    """Return the instruction to spin. It is spoken only the first times."""
+    if controls == "phone":
+        return shortened(say("Touch the spinner to spin it"))
+    return shortened(say("{press} to spin", press=press(controls)))
+
+
+def how_to_choose(controls: Controls, *, one_button: bool = False) -> Message:
+    """Return the instruction to choose with the cursor. It is spoken only the first times."""
+    if controls == "phone":
+        words = say("Touch your choice on the screen.")
+    elif one_button:
+        words = say("Tap the big button to go to the next choice. Hold it to take that one.")
+    elif controls == "stick":
+        words = say("Push the stick to move the blinking light. Click it to choose.")
+    else:
+        words = say("The arrows move the blinking light. {press} to choose.", press=press(controls))
+    return shortened(words)
+
+
+def how_to_go_back(controls: Controls, arrow: Direction, *, one_button: bool = False) -> Message:
+    """Return the instruction to undo a report, in a view whose `undo_arrow` is `arrow`."""
+    if controls == "phone":
+        return say("Touch the arrow that goes back")
+    return say("Hold the big button for the menu") if one_button else press(controls, arrow)

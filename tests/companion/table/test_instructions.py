@@ -1,0 +1,155 @@
+"""One thing at a time, under the right name, in few words."""
+
+import random
+import re
+from typing import get_args
+
+import pytest
+
+from companion.table.inputs import Correct, Pick
+from companion.table.session import Session
+from companion.view.model import Controls
+from tests.companion.family import BUTTONS, SireneFamily
+from tests.companion.players import sensible_choice
+from tests.companion.rig import ENGLISH, Rig
+
+ORDER = re.compile(r"(?i)\b(put|swim|turn a|spin again|go to|look at|count your)\b")
+WAYS = [
+    *(("trap", way | {"deposit": True, "grace": True}) for way in ({}, {"real": True})),
+    ("trap", {"score_only": True, "deposit": True, "grace": True}),
+    ("trap", {"score_only": True}),
+    ("trap", {"bots": {"red": "easy"}}),
+    ("sirene", {"bots": {"cyan": "easy"}, "players": 3}),
+    ("sirene", {"real": True, "no_respin": True}),
+    ("sirene", {"real": True, "board": "cove"}),
+    ("sirene", {"score_only": True, "players": 4}),
+    ("sirene", {"score_only": True, "no_respin": True}),
+]
+
+
+@pytest.mark.parametrize(("game", "options"), WAYS, ids=str)
+def test_no_frame_has_a_task_under_another_player_s_name(game, options):
+    """Moves come at random times, with hurries between them, so scenes are cut at every point."""
+    rng, owners, checked = random.Random(1), [], 0
+    with Rig().drawing_only_when_looked_at() as rig:
+        rig.start(game, **options)
+        frames = rig.watch(lambda moment: (moment.view, rig.match.position.ask().player))
+        for _ in range(150):
+            if rig.match.outcome:
+                rig.start(game, rng.randrange(99), **options)
+            elif rig.moment.prompt_id is None:
+                rig.tap("up")
+            else:
+                rig.loop.inbox.put(Pick(sensible_choice(rig.match, rng), rig.moment.prompt_id))
+            rig.wait(rng.choice((0.5, 1.1, 3, 12)))
+        names = {player: ENGLISH(name) for player, name in rig.match.game.colours.items()}
+    for _, (view, asked) in frames:
+        headline, news = ENGLISH(view.turn or ""), ENGLISH(view.news or "")
+        if view.task and asked:
+            assert headline == f"{names[asked]} to play"
+        if not ORDER.search(news):
+            owners = []
+            continue
+        checked += 1
+        if (named := news.partition(",")[0]) in names.values():
+            assert headline.startswith(named), news
+        owners = [*(each for each in owners if each[0] == news), (news, headline)]
+        assert len(set(owners)) == 1, owners
+    assert checked or not (
+        options.get("real") or (options.get("deposit") and "score_only" in options)
+    )
+
+
+def seconds_on_show(moments, now, text):
+    ends = [*(at for at, _ in moments[1:]), now]
+    shown = (ENGLISH(moment.view.news or "") == text for _, moment in moments)
+    return sum(end - at for (at, _), end, on in zip(moments, ends, shown, strict=True) if on)
+
+
+@pytest.mark.parametrize(
+    ("presses", "least"),
+    [([], 4), (["go"], 2), (["go", "go", "up", "go"], 2), (["back", "back"], 2)],
+    ids=["left alone", "the next spin", "hammering", "the menu"],
+)
+def test_instructions_stay_and_survive_whatever_is_pressed(presses, least):
+    with Rig().drawing_only_when_looked_at() as rig:
+        rig.start("sirene", score_only=True).player.submit(Correct("symbols pink 2"))
+        rig.pick("spin")
+        moments = rig.record()
+        for button in ("left", *presses):
+            rig.tap(button)
+            rig.wait(0.8)
+        rig.wait(15)
+        kept = {ENGLISH(each) for _, moment in moments for each in moment.cue.keep}
+        for text in ("Put Ursula away", "Pink, put 2 symbols back"):
+            assert text in kept
+            assert seconds_on_show(moments, rig.clock.now(), text) >= least - 1e-6
+
+
+def test_undo_drops_the_instructions_of_the_move_taken_back(simulated_box):
+    box = simulated_box("play", "sirene", "--score-only", "--seed", "1")
+    for line in ("fix symbols pink 2", "go", "tap left", "wait 800", "tap back", "wait 450"):
+        box.send(line)
+    for line in ("tap back", "wait 9000", "go"):
+        box.send(line)
+    assert "Move taken back" in box.speech
+    assert "Pink, put 2 symbols back" not in box.speech
+
+
+@pytest.mark.parametrize("game", ["trap", "sirene"])
+@pytest.mark.parametrize("controls", get_args(Controls))
+def test_lessons_and_prompts_name_only_the_controls_in_use(game, controls):
+    own = {"buttons": "big button|red button", "stick": "stick", "keyboard": "space bar|up arrow"}
+    own |= {"pad": "pad's|up arrow", "phone": "Touch"}
+    with Rig().drawing_only_when_looked_at() as rig:
+        rig.start(game, score_only=True)
+        session = Session(rig.table.runner.session.saved, 0, controls=controls)
+    lesson = tuple(beat.view.news for beat in session.lesson())
+    for text in map(ENGLISH, (lesson, session.rest().prompt.instructions)):
+        assert re.search(own[controls], text)
+        others = "|".join(words for words in own.values() if words != own[controls])
+        assert set(re.findall(others, text)) <= {"up arrow"}
+
+
+def test_an_instruction_is_given_twice_and_again_after_a_silence_or_a_mistake(simulated_box):
+    box = simulated_box("play", "trap", "--score-only")
+
+    def told_after(*lines):
+        for line in lines:
+            box.send(line)
+        return box.speech.count("A red pawn? Press the red button.")
+
+    assert told_after("up", "up", "down", "left") == 2
+    assert told_after("wait 31000", "up", "up") == 3
+    assert told_after("right", "up", "up") == 4
+    assert told_after("undo", "up") == 5
+
+
+def test_every_report_of_trap_surprise_is_answered_with_its_sound_and_the_count(simulated_box):
+    box, answers = simulated_box("play", "trap", "--score-only", "--first", "red"), []
+    for button in ("up", "up", "down", "left"):
+        box.sounds.clear(), box.speech.clear()
+        box.send(f"tap {button}")
+        answers.append((*box.sounds, box.speech[0]))
+        box.send("wait 1000")
+    assert answers == [
+        ("good", "You have one pawn!"),
+        ("good", "Two pawns! Play again"),
+        ("bad", "One for White!"),
+        ("nothing", "Nothing there"),
+    ]
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_la_petite_sirene_says_few_words_and_has_a_sound_for_each_finding(simulated_box, language):
+    box = simulated_box("play", "sirene", "--score-only", "--seed", "2", "--lang", language)
+    family, turns, sounds = SireneFamily(2, box.now["players"]), 0, {}
+    while not family.winner:
+        found = family.move(box.send("go")["events"][0]["face"])
+        turns += found != "blocked"
+        if found:
+            box.sounds.clear()
+            box.send(BUTTONS[found])
+            sounds[found] = box.sounds[0]
+    assert len(set(sounds.values())) == len(sounds) == 5
+    assert len(re.findall(r"\w[\w'-]*", " ".join(box.speech))) <= 10 * turns
