@@ -29,6 +29,9 @@ from hardware.machine import Machine
 from hardware.pi import Pi, pi_model
 from hardware.wiring import SENSE_HAT, USUAL_COLOUR_ORDER, Wiring
 
+DISPLAY_TIMEOUT = 15.0
+"""Seconds to wait for a screen."""
+
 
 def examine(options: RunOptions, *, ask: bool) -> bool:
     """Run the checks and, with `ask`, the tests of the parts. Return whether all is well."""
@@ -44,16 +47,10 @@ def examine(options: RunOptions, *, ask: bool) -> bool:
         if ask and report.blocked:
             dialogue.tell(say("Once that is put right, run this again to test the parts."))
         elif free and dialogue.confirm(say("Test the lights, buttons and sound now?")):
-            _test_the_parts(options, dialogue, report)
+            examine_parts(options, dialogue, report)
     faults = say("Faults found: {count}.", count=report.faults)
     dialogue.tell(faults if report.faults else say("No fault found."))
     return not report.faults
-
-
-def _test_the_parts(options: RunOptions, dialogue: Dialogue, report: Findings) -> None:
-    examine_parts(options, dialogue, report)
-    if options.settings.tray.fitted and check_i2c(options.root) is FINE:
-        examine_tray(options, dialogue, report)
 
 
 @contextmanager
@@ -73,7 +70,7 @@ def _service_paused(root: Path, dialogue: Dialogue) -> Iterator[bool]:
 
 
 def examine_parts(options: RunOptions, dialogue: Dialogue, report: Findings) -> None:
-    """Test the lights, buttons, sound and display in turn."""
+    """Test the lights, buttons, tray, sound and display in turn."""
     root, settings = options.root, options.settings
     wiring = settings.wiring()
 
@@ -92,6 +89,9 @@ def examine_parts(options: RunOptions, dialogue: Dialogue, report: Findings) -> 
                 offer(try_buttons(settings.buttons, pi, dialogue, report))
             if settings.sound.piezo:
                 report.add(say("Piezo"), try_piezo(settings.sound.piezo_pin, pi, dialogue))
+            question = say("Test the tray now? It takes a few minutes.")
+            if settings.tray.fitted and check_i2c(root) is FINE and dialogue.confirm(question):
+                offer(try_tray(settings, pi, dialogue, report))
     except HardwareError as error:
         report.add(say("Hardware"), blocker(cure(error, root)))
     if settings.sound.speech and alsa.installed():
@@ -125,22 +125,6 @@ def offer_changes(
         host.save_settings(path, changes)
     else:
         report.add(str(path), fault(say("The settings do not match the wiring.")))
-
-
-def examine_tray(options: RunOptions, dialogue: Dialogue, report: Findings) -> None:
-    """Offer to test the tray, and to save its wiring."""
-    if dialogue.confirm(say("Test the tray now? It takes a few minutes.")):
-        try:
-            with closing(Pi(options.root)) as pi:
-                changes = try_tray(options.settings, pi, dialogue, report)
-        except HardwareError as error:
-            report.add(say("Tray"), fault(cure(error, options.root)))
-        else:
-            offer_changes(changes, options, dialogue, report)
-
-
-DISPLAY_TIMEOUT = 15.0
-"""Seconds to wait for a screen."""
 
 
 def try_piezo(pin: int, machine: Machine, dialogue: Dialogue) -> Finding:

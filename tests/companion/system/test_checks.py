@@ -293,9 +293,10 @@ def test_a_sense_hat_that_is_missing_has_one_cure_in_the_doctor_and_at_start_up(
     assert advice in system.run("play", "trap").stderr
 
 
-def test_the_tray_s_own_test_follows_those_of_the_other_parts(system, monkeypatch):
-    monkeypatch.setattr("companion.system.doctor.command.examine_parts", lambda *_: None)
-    system.set_up("tray.fitted = true")
+def test_the_tray_s_own_test_follows_those_of_the_lights_and_buttons(system, monkeypatch):
+    monkeypatch.setattr("companion.system.doctor.command.calibrate", lambda wiring, *_: wiring)
+    monkeypatch.setattr("companion.system.doctor.command.try_buttons", lambda *_: {})
+    system.set_up("tray.fitted = true\nsound = {piezo = false, speech = false}")
     said = system.run("doctor", typed="y\nn\n").output
     assert "The tray does not answer" in said
     assert "Test the tray now?" in said
