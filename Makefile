@@ -1,12 +1,16 @@
 PYTHON ?= python3
 VENV ?= .venv
+OUT ?= dist
 BIN := $(VENV)/bin
 MODEL_FILE ?= /proc/device-tree/model
 ON_A_PI := $(shell grep -qs '^Raspberry Pi' '$(MODEL_FILE)' && echo yes)
 PI_MODULES := ["lgpio", "spidev", "ensurepip"]
-PI_PACKAGES := python3-venv python3-lgpio python3-spidev polkitd espeak-ng
+PI_PACKAGES := python3-venv python3-lgpio python3-spidev polkitd espeak-ng libttspico-utils alsa-utils
+# An environment holds its packages for one version of Python, and is made again for another.
+HAS_PACKAGES := import os, sysconfig; os.chdir(sysconfig.get_path("purelib"))
+STALE := $(shell test -e $(VENV)/pyvenv.cfg && ! $(BIN)/python -c '$(HAS_PACKAGES)' 2>/dev/null && echo stale)
 
-.PHONY: run install test test-quick test-pi lint bench soak kills pictures words diagrams
+.PHONY: stale run install test test-quick test-pi lint image bench soak kills pictures words diagrams
 
 run: $(VENV)/.run
 	@$(BIN)/companion $(ARGS)
@@ -20,7 +24,7 @@ endif
 	@test "$$(dpkg-query --status $(PI_PACKAGES) 2>/dev/null | grep -c 'ok installed$$')" = \
 	    $(words $(PI_PACKAGES)) || { sudo apt-get update && sudo apt-get install -y $(PI_PACKAGES); }
 	@$(MAKE) --no-print-directory $(VENV)/.run
-	sudo ln -sf "$$(realpath $(BIN))/companion" /usr/local/bin/companion
+	sudo ln -sf "$$(realpath $(BIN))/launcher.sh" /usr/local/bin/companion
 
 test: $(VENV)/.test
 	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
@@ -40,21 +44,26 @@ lint: $(VENV)/.lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# The card image and its Imager manifest: see docs/getting-started.md.
+image:
+	@$(PYTHON) -m tools.image "$(BASE)" "$(OUT)" $(PI_PACKAGES)
+
 # On a Pi, lgpio and spidev are the system's: pip cannot build lgpio, and may pick an empty stub.
-$(BIN)/pip:
+$(BIN)/pip: $(STALE)
 ifeq ($(ON_A_PI),yes)
 	@$(PYTHON) -c 'import importlib.util as u; assert all(map(u.find_spec, $(PI_MODULES)))' 2>/dev/null || \
 	    { echo 'First run: sudo apt install python3-lgpio python3-spidev python3-venv' >&2; exit 1; }
-	$(PYTHON) -m venv --system-site-packages $(VENV)
+	$(PYTHON) -m venv $(if $(STALE),--clear) --system-site-packages $(VENV)
 else
-	$(PYTHON) -m venv $(VENV)
+	$(PYTHON) -m venv $(if $(STALE),--clear) $(VENV)
 endif
 
-$(VENV)/.run: pyproject.toml | $(BIN)/pip
+$(VENV)/.run: pyproject.toml tools/launcher.sh $(STALE) | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
+	@cp tools/launcher.sh $(BIN)
 	@touch $@
 
-$(VENV)/.%: pyproject.toml | $(BIN)/pip
+$(VENV)/.%: pyproject.toml $(STALE) | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[$*]'
 	@touch $@
 
@@ -73,6 +82,7 @@ pictures: $(VENV)/.test
 	$(BIN)/python -m tools.browser_picture
 	$(BIN)/python -m tools.print_overview
 	$(BIN)/python -m tools.tray_picture
+	$(BIN)/python -m tools.guide_pictures
 
 words: $(VENV)/.test
 	$(BIN)/python -m tools.words

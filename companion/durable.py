@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 
 def replace(
@@ -23,22 +24,30 @@ def replace(
     Without `mode`, the file keeps its permissions. `check` is given the finished draft, and may
     raise to refuse it. After an error in writing or checking, the old file is as it was.
     """
+    with replacing(path, mode=mode) as draft:
+        draft.write(content)
+        draft.flush()
+        if check:
+            check(Path(draft.name))
+
+
+@contextmanager
+def replacing(path: Path, *, mode: int | None = None) -> Iterator[BinaryIO]:
+    """Like `replace`, for content that is too large for memory: yield the draft to be filled."""
     path = Path(os.path.realpath(path))
     _make_folder(path.parent)
     if mode is None and path.exists():
         mode = stat.S_IMODE(path.stat().st_mode)
     draft = path.with_name(f".draft-{os.urandom(6).hex()}")
-    creation = os.O_WRONLY | os.O_CREAT | os.O_EXCL
-    with os.fdopen(os.open(draft, creation, 0o666 if mode is None else mode), "wb") as file:
+    permissions = 0o666 if mode is None else mode
+    with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, permissions)) as file:
         try:
             if mode is not None:
                 with suppress(PermissionError):  # FAT has one mode for all its files.
                     os.fchmod(file.fileno(), mode)
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
-            if check:
-                check(draft)
             _rename(draft, file.fileno(), path)
         except BaseException:
             draft.unlink(missing_ok=True)

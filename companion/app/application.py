@@ -1,5 +1,7 @@
 """The whole box: its devices, saved games, controller and outputs."""
 
+import dataclasses
+import math
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
@@ -36,6 +38,8 @@ if TYPE_CHECKING:
     from hardware.simulator import Simulator
 
 KEY_FILE = "browser-key"
+FIRST_START_FILE = "first-start"
+"""The card image leaves this empty file beside the saved games."""
 
 
 class _Closable(Protocol):
@@ -80,6 +84,7 @@ class Application:
             self._open_devices(open_machine)
             self.table = self._create_controller()
             self.loop = Loop(self.table, self._inbox, self.clock, [self.lights])
+            self.loop.pollers.append(self._follow_rotation)
             if greet:
                 self.loop.turn()
             self._load_games()
@@ -94,7 +99,8 @@ class Application:
 
     def change_settings(self, changes: Changes) -> None:
         """Save new values, read the board files again, and tell the table. For any thread."""
-        self.settings.change(changes)
+        if changes:
+            self.settings.change(changes)
         self._load_games()
         self._submit(SettingsChanged())
 
@@ -118,9 +124,12 @@ class Application:
         self.machine = self._own(open_machine())
         self.on_a_pi = isinstance(self.machine, Pi)
         any_size = settings.matrix.size is None and settings.lights.build != SENSE_HAT
+        by_keys = not (self.on_a_pi or self.options.pipe or self.options.isolated)
         may_grow = any_size and not self.on_a_pi
         self.lights = self._own(LightsOutput(settings.wiring(), self.machine, may_grow=may_grow))
-        self.buttons = self._own(ButtonPanel(settings, self.machine, self._inbox, self.clock))
+        self.buttons = self._own(
+            ButtonPanel(settings, self.machine, self._inbox, self.clock, by_keys=by_keys)
+        )
 
     def _create_controller(self) -> Controller:
         options, now = self.options, self.clock.now
@@ -136,8 +145,9 @@ class Application:
             self.store,
             preferences,
             tray,
-            seeds=_seeds(options.seed),
+            seeds=seeds(options.seed),
             one_button="right" not in self.buttons.names,
+            controls=self.buttons.controls,
         )
         return Controller(
             runner,
@@ -147,8 +157,17 @@ class Application:
             now=now,
             buttons=self.buttons.reliable,
             phone_access=lambda: self.web if self.web and self.web.on_network else None,
-            can_switch_off=not options.pipe,
+            for_a_program=options.pipe,
+            first_start=self._folder and self._folder / FIRST_START_FILE,
         )
+
+    def _follow_rotation(self, now: float) -> float:
+        """Turn the picture and the Sense HAT's stick when the settings say so."""
+        settings, wiring = self.settings.current, self.lights.wiring
+        if settings.matrix.rotation != wiring.rotation:
+            self.lights.wiring = dataclasses.replace(wiring, rotation=settings.matrix.rotation)
+            self.buttons.remap(settings)
+        return math.inf
 
     def _load_games(self) -> None:
         from companion.games.catalog import catalog
@@ -196,7 +215,7 @@ class Application:
             self.loop.pollers.append(retry)
 
     def _serve(self, address: str) -> None:
-        from companion.web.parents.home import WebContext
+        from companion.web.parents.context import WebContext
         from companion.web.server import WebView
 
         context = WebContext(
@@ -231,7 +250,7 @@ class Application:
         self.options.echo(message, err=True)
 
 
-def _seeds(first: int | None) -> Iterator[str]:
+def seeds(first: int | None) -> Iterator[str]:
     """Yield a seed for each game that is started. With a `first`, a whole run repeats."""
     for number in count():
         if first is None:

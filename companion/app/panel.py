@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 from companion.config.schema import Settings
 from companion.table.inputs import Edge
 from companion.table.loop import Clock, Inbox
+from companion.view.model import Controls
 from hardware.buttons import Buttons
 from hardware.pi import Pi
-from hardware.wiring import BUTTON_PINS
+from hardware.wiring import BUTTON_PINS, stick_controls
 
 if TYPE_CHECKING:
     from hardware.simulator import Simulator
@@ -18,8 +19,15 @@ class ButtonPanel:
     """Puts an `Edge` in the inbox whenever a button goes down or up."""
 
     def __init__(
-        self, settings: Settings, machine: "Pi | Simulator", inbox: Inbox, clock: Clock
+        self,
+        settings: Settings,
+        machine: "Pi | Simulator",
+        inbox: Inbox,
+        clock: Clock,
+        *,
+        by_keys: bool,
     ) -> None:
+        """`by_keys` says that a terminal's keyboard presses the simulated buttons."""
         self.pins = settings.buttons.pins()
         self._inverted, self._controls = settings.buttons.inverted, settings.input_controls()
         self._machine, self._inbox, self._clock = machine, inbox, clock
@@ -29,18 +37,28 @@ class ButtonPanel:
             name for name in self.names if name != "back" or name in fixed or not fixed
         ]
         """A menu button that can be unplugged from the others must not be the only way in."""
-        self._listening = False
+        wired: Controls = "keyboard" if by_keys else "buttons"
+        self.controls = wired if self.pins or by_keys else _kind_of(next(iter(self._controls)))
+        """The kind of device that the box is mainly played with."""
+        self._by_keys, self._listening = by_keys, False
+        self._down: dict[str, str] = {}
         with ExitStack() as parts:
-            parts.enter_context(closing(Buttons(self.pins, machine, self._on_edge, self._inverted)))
+            parts.enter_context(closing(Buttons(self.pins, machine, self._on_pin, self._inverted)))
             if not isinstance(machine, Pi):
                 for button in self.pins.keys() & self._inverted:  # Mock pins start as if pressed.
                     self.release(button)
             self._listening = True
             if self._controls:
-                from hardware.controls import watch_buttons
+                from hardware.controls import device_of, watch_controls
 
-                parts.enter_context(closing(watch_buttons(self._controls, machine, self._on_edge)))
+                devices = set(map(device_of, self._controls))
+                watch = watch_controls(devices, machine, self._on_control, exclusive=True)
+                parts.enter_context(closing(watch))
             self.close = parts.pop_all().close
+
+    def remap(self, settings: Settings) -> None:
+        """Follow a new rotation, which changes what each direction of the stick means."""
+        self._controls = settings.input_controls()
 
     def press(self, button: str) -> None:
         """Press a button of the simulator."""
@@ -50,17 +68,32 @@ class ButtonPanel:
         """Release a button of the simulator."""
         self._simulate(button, is_down=False)
 
-    def _on_edge(self, button: str, is_down: bool) -> None:
+    def _on_pin(self, button: str, is_down: bool) -> None:
         if self._listening:
-            self._inbox.put(Edge(button, is_down, self._clock.now()))
+            self._inbox.put(Edge(button, is_down, self._clock.now(), self.controls))
+
+    def _on_control(self, control: str, is_down: bool) -> None:
+        """A release is of the button that was pressed, even if the mapping has changed since."""
+        if is_down and control in self._controls:
+            self._down[control] = self._controls[control]
+        if button := self._down.get(control) if is_down else self._down.pop(control, None):
+            kind = self.controls if self._by_keys else _kind_of(control)
+            self._inbox.put(Edge(button, is_down, self._clock.now(), kind))
 
     def _simulate(self, button: str, *, is_down: bool) -> None:
         simulator = self._machine
         assert not isinstance(simulator, Pi)
         if button not in self.pins:
-            controls = {name: control for control, name in self._controls.items()}
+            pairs = (*self._controls.items(), *self._down.items())
+            controls = {name: control for control, name in pairs}
             simulator.inputs.set(controls[button], is_down)
         elif is_down != (button in self._inverted):
             simulator.press(self.pins[button])
         else:
             simulator.release(self.pins[button])
+
+
+def _kind_of(control: str) -> Controls:
+    if control in stick_controls(0):
+        return "stick"
+    return "keyboard" if "keyboard" in control.lower() else "pad"

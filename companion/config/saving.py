@@ -56,7 +56,7 @@ def as_lines(changes: Changes) -> list[str]:
 
 
 def _as_spelled(name: str, table: Mapping[str, Any]) -> str:
-    return next((key for key in table if key_name(key) == name), name)
+    return name if name in table else next((key for key in table if key_name(key) == name), name)
 
 
 def _text(path: Path, if_missing: Document | None = None) -> str:

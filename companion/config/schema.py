@@ -17,7 +17,7 @@ from firmware_bridge.dialects import DIALECTS
 from hardware import wiring
 from hardware.wiring import ALL_BUILDS, BUTTON_PINS, SENSE_HAT, Wiring
 
-LONGEST_NAME = 12
+LONGEST_NAME = 24
 
 
 def _pin_number(text: str) -> str:
@@ -89,7 +89,7 @@ Volume = Annotated[float, expects(say("a number from 0 to 1"), ge=0, le=1)]
 Name = Annotated[
     str,
     expects(
-        say("a name of 1 to 12 characters, in quotes"),
+        say("a name of 1 to 24 characters, in quotes"),
         _child_name,
         min_length=1,
         max_length=LONGEST_NAME,

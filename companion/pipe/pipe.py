@@ -2,85 +2,30 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import partial
 from typing import BinaryIO, Self
 
 import msgspec
-from msgspec import UNSET, Struct, UnsetType
 
 from companion.app.application import Application
 from companion.config.options import RunOptions
-from companion.engine.position import Aside, Event
-from companion.outputs.text import Translate, lay_out
+from companion.engine.position import Event
 from companion.pipe.player import Player
-from companion.table.controller import Controller
 from companion.table.inputs import Correct, Input, Pick, Refusal, Undo
 from companion.table.loop import Inbox
-from firmware_bridge.screen import Size
-from hardware.simulator import Seen, Simulator
+from companion.table.report import report_of
+from hardware.simulator import Simulator
 from hardware.wiring import BUTTON_PINS
 
-_DISPLAY = Size(columns=40, rows=4)
 _TRAY_SIDE = 5
-
-
-class PipeLine(Struct, frozen=True, kw_only=True):
-    """One line of output. Programs rely on these fields: add to them, and change none."""
-
-    game: str | None
-    players: Sequence[str]
-    player: str | None
-    winner: str | None
-    ask: str | None
-    choices: Sequence[str]
-    cursor: str | None
-    refused: Refusal | None
-    events: Sequence[Event]
-    state: Mapping[str, object] | None
-    matrix: Sequence[Sequence[str]]
-    ring: Sequence[str]
-    tray: Sequence[Sequence[str]] | UnsetType
-    text: Sequence[str]
-
-
-def _describe(
-    table: Controller,
-    seen: Seen,
-    events: Iterable[Event],
-    refused: Refusal | None,
-    translate: Translate,
-) -> PipeLine:
-    moment = table.playback.moment
-    prompt, match = moment.view.prompt, table.runner.session and table.runner.session.match
-    prompt = None if moment.prompt_id is None else prompt
-    tray_rows = (seen.tray[at : at + _TRAY_SIDE] for at in range(0, len(seen.tray), _TRAY_SIDE))
-    return PipeLine(
-        game=match.game.name if match else None,
-        players=match.position.players if match else (),
-        player=match.position.ask().player if match else None,
-        winner=match.winner if match else None,
-        ask=prompt.ask if prompt else None,
-        choices=[option.name for option in prompt.options] if prompt else [],
-        cursor=moment.cursor if prompt else None,
-        refused=refused,
-        events=[event for event in events if not isinstance(event, Aside)],
-        state=match.game.state(match.position) if match else None,
-        matrix=[_hexadecimal(row) for row in seen.matrix],
-        ring=_hexadecimal(seen.ring),
-        tray=[_hexadecimal(row) for row in tray_rows] or UNSET,
-        text=lay_out(moment, translate, _DISPLAY),
-    )
-
-
-def _hexadecimal(colours: Iterable[int]) -> list[str]:
-    return [f"{colour:06x}" for colour in colours]
-
-
 LONGEST_LINE = 1024
 LONGEST_MILLISECONDS = 60_000
+
+
+Line = dict[str, object]
 
 
 class Pipe:
@@ -107,7 +52,7 @@ class Pipe:
     def run(self, source: BinaryIO, sink: BinaryIO) -> None:
         """Answer lines until the input ends or the table stops."""
 
-        def write(line: PipeLine) -> None:
+        def write(line: Line) -> None:
             sink.write(msgspec.json.encode(line) + b"\n")
             sink.flush()
 
@@ -116,13 +61,13 @@ class Pipe:
         while not self._table.stopped and (line := next(lines, None)) is not None:
             write(self.answer(line))
 
-    def greet(self) -> PipeLine:
+    def greet(self) -> Line:
         """Return the first line of output."""
         with self._lock:
             self._player.settle()
             return self._report(None)
 
-    def answer(self, line: str) -> PipeLine:
+    def answer(self, line: str) -> Line:
         """Play one line of input, and return its answer."""
         with self._lock:
             self._table.playback.refusal = None
@@ -180,10 +125,19 @@ class Pipe:
         press(button)
         return None
 
-    def _report(self, refused: Refusal | None) -> PipeLine:
-        line = _describe(self._table, self._player.look(), self._events, refused, self._translate)
+    def _report(self, refused: Refusal | None) -> Line:
+        report = report_of(self._table.runner, self._table.playback.moment, self._events)
+        line, seen = report.fields(self._translate, refused), self._player.look()
         self._events.clear()
+        line |= {"matrix": list(map(_hexadecimal, seen.matrix)), "ring": _hexadecimal(seen.ring)}
+        if seen.tray:
+            starts = range(0, len(seen.tray), _TRAY_SIDE)
+            line["tray"] = [_hexadecimal(seen.tray[at : at + _TRAY_SIDE]) for at in starts]
         return line
+
+
+def _hexadecimal(colours: Iterable[int]) -> list[str]:
+    return [f"{colour:06x}" for colour in colours]
 
 
 def _seconds(milliseconds: str) -> float | None:

@@ -12,7 +12,7 @@ from companion.view.ink import PHASE_SECONDS, PHASES
 from hardware.simulator import Seen, Simulator
 
 PRESS_SECONDS, TAP_SECONDS = 0.08, 0.05
-_READING_SECONDS = 0.1
+_READING_SECONDS, _INSTANT = 0.1, 1e-6
 MOST_COMPUTER_MOVES = 5000
 """Computers that have not finished by then may never do, so the wait for them ends."""
 _CYCLE = PHASES * PHASE_SECONDS
@@ -29,6 +29,17 @@ class Player:
     def press(self, button: str, seconds: float = PRESS_SECONDS) -> None:
         """Press a button and wait. After `back`, the wait is put off while a second would undo."""
         self._owes_a_wait &= button != "back"
+        self._catch_up()
+        table = self.app.table
+        if (moment := table.playback.moment).prompt_id is not None and moment.view.prompt:
+            self.wait(
+                max(
+                    table.timing.report_counts_at(button, moment.view.prompt)
+                    - self._now()
+                    + _INSTANT,
+                    0,
+                )
+            )
         self.tap(button, seconds)
         self.wait(2 * BOUNCE)
         mode = self.app.table.mode

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from companion.table.inputs import Back, Edge, Hurry, OpenCorrections, Pick
+from companion.table.inputs import Back, Edge, Hurry, OpenCorrections, Pick, Undo
 from companion.table.modes import Intent, Point, Press
 from companion.view.model import Option, Prompt
 from companion.view.moment import Hold, Moment
@@ -13,6 +13,8 @@ from companion.view.moment import Hold, Moment
 BOUNCE = 0.02
 """A contact that opens for less than this has not been let go."""
 HOLD, DELIBERATE_HOLD, LONG_HOLD = MARKS = (0.6, 1.5, 2.5)
+LONGEST_TAP = 1.0
+"""A longer press of the big button was meant for the menu, if a hold is what opens that."""
 HOLDABLE = ("go", "back")
 
 
@@ -119,6 +121,8 @@ class ButtonInterpreter:
             return Back()
         if moment.asleep:
             return Hurry()
+        if prompt and press.button == moment.view.undo_arrow:
+            return Undo(moment.prompt_id)
         if press.button != "go":
             return _steer(moment, prompt, option, press.button) if prompt else Hurry()
         if not prompt:
@@ -150,7 +154,9 @@ class ButtonInterpreter:
             return (aim, press) if aim else None
         if self._one_button and seconds < HOLD and not prompt.tap_answers:
             return Point(along_the_row(prompt, option).name), press
-        return "needs-hold" if self._deliberate else (aim, press)
+        moves = prompt.ask not in ("menu", "fix") and not prompt.tap_answers
+        given_up = moves and seconds > LONGEST_TAP and not self._one_button
+        return "needs-hold" if self._deliberate or given_up else (aim, press)
 
     def _begin_hold(self, aim: Intent | None, at: float, *, deliberate: bool = False) -> None:
         self._aim, self._deliberate = aim, deliberate
@@ -209,7 +215,7 @@ def next_value(option: Option, arrow: str) -> Option | None:
 
 def along_the_row(prompt: Prompt, current: Option, step: int = 1) -> Option:
     """Return the option `step` places along the row, which wraps round."""
-    options = prompt.options
+    options = [option for option in prompt.options if option == current or not option.hidden]
     return options[(options.index(current) + step) % len(options)]
 
 

@@ -2,12 +2,15 @@
 
 import logging
 import math
-from collections.abc import Callable, Collection, Iterable
-from itertools import chain
-from typing import assert_never
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, groupby
+from pathlib import Path
+from typing import Literal, assert_never
 
 from msgspec.structs import replace
 
+from companion.config.schema import Changes
 from companion.config.store import SettingsStore
 from companion.engine.plan import Plan
 from companion.engine.position import IllegalAnswerError
@@ -17,6 +20,7 @@ from companion.table import inputs, notices
 from companion.table.buttons import ButtonInterpreter, Gesture, GestureRecogniser
 from companion.table.menu import page as menu
 from companion.table.menu.correction_page import CorrectionPage
+from companion.table.menu.first_start import LanguagePage
 from companion.table.menu.main_page import MainPage
 from companion.table.menu.phone_pages import ApprovalPage, PhonePage
 from companion.table.menu.setup_page import SetupPage
@@ -41,7 +45,7 @@ from companion.table.playback import Playback
 from companion.table.preferences import Preferences, PreferenceStore
 from companion.table.runner import GameRunner
 from companion.view.model import Beat
-from companion.view.moment import Status
+from companion.view.moment import Seat, Status
 from companion.words.message import Message
 from companion.words.translator import Translator
 
@@ -70,16 +74,21 @@ class Controller:
         now: Callable[[], float],
         buttons: Collection[str],
         phone_access: Callable[[], menu.PhoneAccess | None],
-        can_switch_off: bool,
+        for_a_program: bool,
+        first_start: Path | None,
     ) -> None:
+        """While the file `first_start` exists, the box is new, and `resume` asks its questions."""
         self.runner, self.preferences = runner, preferences
         self.playback = Playback(now, notices.HELLO.view)
         self.mode: Mode = Playing(InMenu(MainPage()))
         self.timing = PressTiming()
         self._store, self._settings, self._now = store, settings, now
-        self._phone_access, self._can_switch_off = phone_access, can_switch_off
+        self._phone_access, self._for_a_program = phone_access, for_a_program
+        self._first_start = first_start
         self._recogniser, self._interpreter = GestureRecogniser(), ButtonInterpreter(buttons)
         self._request: inputs.ApprovalRequest | None = None
+        self._lesson: tuple[int, int] | None = None
+        self._seats: tuple[Seat, ...] = ()
         self._story: tuple[Message, ...] = ()
         self._entered_at = self._pressed_at = self._reminded_at = self._saved_at = now()
         self._apply_settings()
@@ -101,7 +110,11 @@ class Controller:
     def resume(self) -> None:
         """Say hello, and carry on the unfinished game. If there is none, open the menu."""
         beats, games = self.runner.resume(), list(self.runner.games)
-        if beats is not None:
+        if self._first_start and self._first_start.exists():
+            with suppress(UserError):  # The page reports it, if a language is then chosen.
+                self._settings.change({"language": self._settings.current.language or "fr"})
+            self._play([], InMenu(LanguagePage()))
+        elif beats is not None:
             self._play(beats)
         elif len(games) == 1:
             self._execute(SetupPage(game=games[0]).choose("start", self._menu_context()))
@@ -109,10 +122,11 @@ class Controller:
             self._play([], InMenu(MainPage()))
         self.playback.prepend(notices.HELLO)
 
-    def handle(self, given: inputs.Input) -> None:
+    def handle(self, given: inputs.Input) -> None:  # noqa: C901  (One flat case for each.)
         """Act on one input from the inbox."""
         match given:
             case inputs.Edge():
+                self.runner.use_controls(given.controls)
                 for gesture in self._recogniser.on_edge(given):
                     self._on_gesture(gesture)
             case inputs.Reading():
@@ -121,11 +135,12 @@ class Controller:
                 if self.runner.on_the_tray:
                     self._change_mode("woken")
                     self._play_tray_move(just_read=True)
-            case inputs.SetPace(pace):
-                self._prefer(replace(self.preferences.current, pace=pace))
-            case inputs.SetMuted(muted):
-                self._prefer(replace(self.preferences.current, muted=muted))
+            case _ if isinstance(given, inputs.SetPreference):
+                self._prefer(self.preferences.current.after(given))
+            case inputs.Cancel() | inputs.SaveCorrections():
+                self._close_page(save=isinstance(given, inputs.SaveCorrections))
             case inputs.SettingsChanged():
+                self.preferences.reload()
                 self._apply_settings()
             case inputs.ApprovalRequest():
                 self._ask_for_approval(given)
@@ -133,6 +148,8 @@ class Controller:
                 self._change_mode("stopped")
             case _:  # A screen does not sleep, so its tap is meant for what it shows.
                 self._change_mode("woken")
+                if not self._for_a_program:
+                    self.runner.use_controls("phone")
                 self._on_intent(given, Press(SCREEN, self._now()))
 
     def advance(self, *, inputs_waiting: bool) -> float:
@@ -213,6 +230,13 @@ class Controller:
             case _:
                 self._change_mode(InMenu(MainPage()))
 
+    def _close_page(self, *, save: bool) -> None:
+        match self._page:
+            case CorrectionPage() as page:
+                self._execute(page.back(self._menu_context()) if save else "carry-on")
+            case ApprovalPage() as page if not save:
+                self._execute(page.back(self._menu_context()))
+
     # The menu's commands
 
     def _execute(self, command: menu.Command) -> None:  # noqa: C901  (One flat case for each.)
@@ -220,16 +244,17 @@ class Controller:
         match command:
             case menu.Page():
                 self._change_mode(InMenu(command))
-            case menu.ShowMainPage(cursor):
-                self._change_mode(InMenu(MainPage(cursor=cursor)))
+            case menu.ShowMainPage(cursor, grown_ups):
+                self._change_mode(InMenu(MainPage(cursor=cursor, grown_ups=grown_ups)))
             case menu.Refuse(refusal, notice, then):
                 self.playback.refuse(refusal)
                 if notice and then:
                     self._play([notice], InMenu(then))
-            case menu.Begin(plan):
+            case menu.Begin(plan, preferences):
+                self.preferences.save(preferences or self.preferences.current)
                 self.begin(plan)
             case menu.Teach(plan, then):
-                self._play(runner.lesson(plan), InMenu(then), stepwise=True)
+                self._play(self._count_slides(runner.lesson(plan)), InMenu(then), stepwise=True)
             case menu.Reopen(key):
                 if (beats := runner.reopen(key)) is not None:
                     self._play_new_game(beats)
@@ -244,13 +269,11 @@ class Controller:
             case menu.Prefer(preferences, then):
                 self._prefer(preferences, then)
             case menu.ChangeSettings(changes, then):
-                try:
-                    self._settings.change(changes)
-                    self._apply_settings(then)
-                except UserError as error:
-                    reason = Translator("en")(error.message)
-                    log.warning("The settings were not changed: %s", reason)
-                    self._play([notices.CANNOT_SAVE], InMenu(then))
+                self._change_settings(changes, then)
+            case "ready":
+                self._end_first_start()
+            case "again":
+                self._play_new_game(runner.play_again())
             case "undo" if not runner.can_undo:
                 self.playback.refuse("nothing-to-undo")
             case "undo":
@@ -263,7 +286,7 @@ class Controller:
                 self._play(runner.abandon())
             case "hints":
                 runner.toggle_hints()
-                self._change_mode(InMenu(MainPage(cursor=command)))
+                self._redraw(replace(self._page or MainPage(), cursor=command))
             case "approve":
                 self._answer_request(approved=True)
                 self._play(chain([notices.ALLOWED], runner.carry_on()))
@@ -272,14 +295,38 @@ class Controller:
             case _:
                 assert_never(command)
 
+    def _count_slides(self, beats: Iterable[Beat]) -> Iterator[Beat]:
+        """Pass a lesson's beats on, and publish its progress. A slide has one sentence."""
+        slides = [list(run) for _, run in groupby(beats, lambda beat: beat.view.news)]
+        for number, slide in enumerate(slides, start=1):
+            self._lesson = number, len(slides)
+            self._update_status()
+            yield from slide
+
     def _prefer(self, preferences: Preferences, page: menu.Page | None = None) -> None:
         self.preferences.save(preferences)
         self.runner.update_session()
         self._redraw(page)
 
-    def _apply_settings(self, page: menu.Page | None = None) -> None:
+    def _change_settings(self, changes: Changes, then: menu.Page | Literal["ready"]) -> None:
+        try:
+            self._settings.change(changes)
+        except UserError as error:
+            log.warning("The settings were not changed: %s", Translator("en")(error.message))
+            self._play([notices.CANNOT_SAVE], InMenu(MainPage() if then == "ready" else then))
+            return
         self.runner.rename(self._settings.current.names)
-        self._redraw(page)
+        self._execute(then)
+
+    def _end_first_start(self) -> None:
+        if self._first_start:
+            with suppress(OSError):  # The questions are then asked again at the next start.
+                self._first_start.unlink()
+        self._play([notices.ALLOWED], InMenu(MainPage()))
+
+    def _apply_settings(self) -> None:
+        self.runner.rename(self._settings.current.names)
+        self._redraw()
 
     def _ask_for_approval(self, request: inputs.ApprovalRequest) -> None:
         ending = isinstance(getattr(self.mode, "then", self.mode), Off)
@@ -312,7 +359,7 @@ class Controller:
         self.playback.set_asleep(isinstance(self.mode, Asleep))
         if change in ("browsed", "idle", "woken"):  # What is on show stays so.
             return
-        self._entered_at = self._now()
+        self._entered_at, self._lesson, self._seats = self._now(), None, ()
         self._update_status()
         if page := self._page:
             self._open_page(page)
@@ -363,14 +410,17 @@ class Controller:
         self._store.check()
         self._update_story()
         try:
-            view = page.view(self._menu_context())
+            view = page.view(context := self._menu_context())
+            if isinstance(page, SetupPage):
+                self._seats = page.seats(context, self._settings.current.names)
+                self._update_status()
         except Exception:
             if isinstance(page, MainPage):
                 raise
             self._fall_back_to_the_menu()
             return
         if (beats := page.beats(view)) is None:
-            self.playback.ask(view, browsing=True)
+            self.playback.ask(view, browsing=not (view.prompt and view.prompt.arrows_answer))
         else:
             self.playback.play(beats, essential=True, aside=True)
             self.playback.next_beat()
@@ -419,6 +469,9 @@ class Controller:
             can_undo=bool(self.runner.can_undo and session and session.game.has_players),
             undo_is_a_peek=bool(session and session.undo_is_a_peek),
             can_correct=self.runner.can_correct,
+            children=tuple(dict.fromkeys((*preferences.children, *settings.names.values()))),
+            seats=self._seats,
+            lesson=self._lesson,
             welcoming=isinstance(self._page, PhonePage),
         )
         self.playback.set_status(status)
@@ -433,16 +486,17 @@ class Controller:
             fits=self.runner.fits,
             waiting=self._store.waiting,
             phone=self._phone_access(),
-            has_settings_file=self._settings.path is not None,
+            settings=self._settings.current if self._settings.path else None,
+            for_a_program=self._for_a_program,
             has_a_tray=self.runner.tray.fitted,
-            can_switch_off=self._can_switch_off,
+            can_switch_off=not self._for_a_program,
         )
 
     # Timers
 
     def _next_timer(self) -> tuple[float, Callable[[], None]]:
         """Return when waiting next leads to something, and the function that does it."""
-        mode = self.mode
+        mode, prompt = self.mode, self.playback.moment.view.prompt
         if not isinstance(mode, Asking | InMenu):
             return math.inf, lambda: None
         idle_since = max(self._pressed_at, self._entered_at)
@@ -451,7 +505,9 @@ class Controller:
             timers.append((self._saved_at + _SAVE_AGAIN_SECONDS, self._save_again))
         if isinstance(mode, InMenu) and mode.page.timeout:
             timers.append((self._entered_at + mode.page.timeout, lambda: self._execute("carry-on")))
-        elif isinstance(mode, Asking) and self.runner.awaits_a_player:
+        elif (prompt and prompt.reminder) or (
+            isinstance(mode, Asking) and self.runner.awaits_a_player
+        ):
             dues = (idle_since + seconds for seconds in REMINDERS)
             timers += [(due, self._remind) for due in dues if due > self._reminded_at]
         return min(timers, key=lambda timer: timer[0])

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from companion.engine.scenes import Pace
 from companion.tray.follower import Reading as Reading
+from companion.view.model import Controls
 from companion.view.picture import Picture
 from companion.words.message import Message
 
@@ -17,6 +18,8 @@ class Edge(Struct, frozen=True):
     button: str
     down: bool
     at: float
+    controls: Controls = "buttons"
+    """The kind of device that it is on."""
 
 
 class Pick(Struct, frozen=True):
@@ -26,6 +29,8 @@ class Pick(Struct, frozen=True):
     prompt_id: int | None
     onward: bool = False
     """Also give the option's `then`, as the big button does."""
+    quick: bool = False
+    """A phone's tap on one of a game's options, which may be repeated at any speed."""
 
 
 class Undo(Struct, frozen=True):
@@ -51,6 +56,14 @@ class OpenCorrections(Struct, frozen=True):
     """A cell that the players tapped and the box thinks impossible. The page starts from it."""
 
 
+class SaveCorrections(Struct, frozen=True):
+    """Apply the changes on *Put it right*, if that page is open."""
+
+
+class Cancel(Struct, frozen=True):
+    """Leave *Put it right* or a phone's request, changing nothing."""
+
+
 class Hurry(Struct, frozen=True):
     """A press that chooses nothing. It shortens the move that is being shown."""
 
@@ -65,6 +78,26 @@ class SetMuted(Struct, frozen=True):
     """Switch the sound off or on, from a phone."""
 
     muted: bool
+
+
+class AddChild(Struct, frozen=True):
+    """Add a name to the family's children."""
+
+    name: str
+
+
+class RemoveChild(Struct, frozen=True):
+    """Take a name off the family's children, and off its seats."""
+
+    name: str
+
+
+class SeatChild(Struct, frozen=True):
+    """Choose who plays a colour in the next games. None goes back to the name in the settings."""
+
+    game: str
+    colour: str
+    name: str | None
 
 
 class ApprovalRequest(Struct, frozen=True):
@@ -87,7 +120,18 @@ class Stop(Struct, frozen=True):
 
 Tap = Pick | Undo | Correct | Back | OpenCorrections | Hurry
 """The inputs that come from people, which `modes.admit` accepts or refuses."""
-Input = Edge | Reading | Tap | SetPace | SetMuted | ApprovalRequest | SettingsChanged | Stop
+SetPreference = SetPace | SetMuted | AddChild | RemoveChild | SeatChild
+Input = (
+    Edge
+    | Reading
+    | Tap
+    | SetPreference
+    | SaveCorrections
+    | Cancel
+    | ApprovalRequest
+    | SettingsChanged
+    | Stop
+)
 
 
 Refusal = Literal[

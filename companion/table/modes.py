@@ -11,10 +11,13 @@ from msgspec.structs import replace
 
 from companion.table.inputs import Back, Correct, Hurry, OpenCorrections, Pick, Refusal, Tap, Undo
 from companion.table.menu.page import Page
+from companion.view.model import Prompt
 from companion.view.moment import Moment
 
 DOUBLE_PRESS = 0.4
 """A press that comes this soon after an action is taken for an accidental double press."""
+DOUBLE_REPORT = 0.75
+"""Likewise for the same report twice. Children double a press more slowly than adults."""
 QUIET = 0.2
 """After a playback, the seconds before a guarded answer counts."""
 CALM = 0.5
@@ -127,6 +130,12 @@ class PressTiming(Struct, frozen=True):
         """The time from which any other press counts."""
         return max(self.action.at + DOUBLE_PRESS, self.played_at + QUIET, self.early.at + CALM)
 
+    def report_counts_at(self, button: str, prompt: Prompt) -> float:
+        """Return the time from which a press of this button may be a one-press report."""
+        again = self.action.at + DOUBLE_REPORT if button == self.action.button else -math.inf
+        moving = self.played_at + prompt.wait_for_cursor if button == "go" else -math.inf
+        return max(again if prompt.arrows_answer and button != SCREEN else -math.inf, moving)
+
     def is_double(self, press: Press) -> bool:
         """Return whether the press repeats the last action's button too soon."""
         return press.button == self.action.button and press.at < self.action.at + DOUBLE_PRESS
@@ -193,6 +202,8 @@ def _admit_at_a_prompt(
             return "steer" if choice else "no-way"
         case InMenu() as menu, Back() if menu.undoes(press):
             return "too-soon" if timing.is_impatient(press) else "act"
+        case InMenu(page=page), Pick(choice=choice, quick=True) if page.cycles(choice, moment.view):
+            return "steer"
         case _, Pick() | Undo() as answer if answer.prompt_id != moment.prompt_id:
             return "outdated"
         case _, Pick() as pick:
@@ -210,6 +221,8 @@ def _admit_answer(pick: Pick, press: Press, timing: PressTiming, moment: Moment)
         return "needs-hold"
     if option not in prompt.options:  # A value of a correction, which is only a draft so far.
         return "steer"
+    if press.at < timing.report_counts_at(press.button, prompt):
+        return "too-soon"
     if prompt.tap_answers:
         early = timing.is_double(press)
     elif prompt.arrows_answer and press.at < timing.reports_at:

@@ -10,6 +10,14 @@ from msgspec.structs import asdict, replace
 
 from companion.engine.scenes import Pace
 from companion.saves.store import SaveStore
+from companion.table.inputs import (
+    AddChild,
+    RemoveChild,
+    SeatChild,
+    SetMuted,
+    SetPace,
+    SetPreference,
+)
 
 LEVELS = (1.0, 0.5, 0.2)
 """The steps of the dimmer."""
@@ -24,6 +32,37 @@ class Preferences(Struct, frozen=True):
     pace: Pace = "normal"
     picks: Mapping[str, Mapping[str, str]] = {}
     """For each game, the chosen value of each of its options."""
+    children: tuple[str, ...] = ()
+    seats: Mapping[str, Mapping[str, str]] = {}
+    """For each game, the child who plays each colour."""
+
+    def after(self, change: SetPreference) -> Self:
+        """Return a copy with a phone's change. A child has at most one seat in a game."""
+        match change:
+            case SetPace(pace):
+                return replace(self, pace=pace)
+            case SetMuted(muted):
+                return replace(self, muted=muted)
+            case AddChild(name):
+                return replace(self, children=tuple(dict.fromkeys((*self.children, name))))
+            case RemoveChild(name):
+                seats = {
+                    game: {colour: who for colour, who in taken.items() if who != name}
+                    for game, taken in self.seats.items()
+                }
+                children = tuple(each for each in self.children if each != name)
+                return replace(self, children=children, seats=seats)
+            case SeatChild(game, colour, name):
+                taken = self.seats.get(game, {}).items()
+                others = {each: who for each, who in taken if each != colour and who != name}
+                seat = {colour: name} if name else {}
+                return replace(self, seats={**self.seats, game: others | seat})
+
+    def names_for(self, game: str, defaults: Mapping[str, str]) -> dict[str, str]:
+        """Return who plays each colour: the seated child, or else the name in the settings."""
+        seats = self.seats.get(game, {})
+        free = {colour: name for colour, name in defaults.items() if name not in seats.values()}
+        return {**free, **seats}
 
     def with_picks(self, game: str, picks: Mapping[str, str]) -> Self:
         """Return a copy in which these options of the game are changed."""
@@ -42,18 +81,21 @@ class PreferenceStore:
     def __init__(self, store: SaveStore, *, remembers: bool, pace: str | None = None) -> None:
         self._store = store
         self._unsaved = () if remembers else _WAYS_OF_PLAYING
-        stored = {
-            key: each for key, each in store.preferences().items() if key not in self._unsaved
-        }
-        stored |= {"pace": pace} if pace else {}
-        values = {}
+        self.current = Preferences()
+        self._stored: dict[str, object] = {}
+        self.reload()
+        self.current = replace(self.current, pace=pace or self.current.pace)
+
+    def reload(self) -> None:
+        """Take the values that have changed in the store, as a restored backup may add some."""
+        before, self._stored = self._stored, self._store.preferences()
         for field in msgspec.structs.fields(Preferences):
-            with suppress(KeyError, msgspec.ValidationError):
-                value = _as_integer(stored[field.name])
-                values[field.name] = msgspec.convert(value, field.type, strict=False)
-        if values.get("level") not in LEVELS:
-            values.pop("level", None)
-        self.current = Preferences(**values)
+            stored = self._stored.get(field.name)
+            if field.name not in self._unsaved and stored != before.get(field.name):
+                with suppress(msgspec.ValidationError):
+                    value = msgspec.convert(_as_integer(stored), field.type, strict=False)
+                    if field.name != "level" or value in LEVELS:
+                        self.current = replace(self.current, **{field.name: value})
 
     def save(self, new: Preferences) -> None:
         """Make `new` current, and write the fields in which it differs."""

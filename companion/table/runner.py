@@ -16,7 +16,7 @@ from companion.table import notices
 from companion.table.preferences import PreferenceStore
 from companion.table.session import Session
 from companion.tray.follower import TrayFollower
-from companion.view.model import Beat, View
+from companion.view.model import Beat, Controls, View
 from hardware.wiring import Wiring
 
 Beats = Iterable[Beat]
@@ -51,10 +51,14 @@ class GameRunner:
         *,
         seeds: Iterator[str],
         one_button: bool,
+        controls: Controls,
     ) -> None:
         self._games, self._lights, self._store = games, lights, store
         self._preferences, self._seeds, self._one_button = preferences, seeds, one_button
         self._names: Mapping[str, str] = {}
+        self._given_names: Mapping[str, str] = {}
+        self._controls = controls
+        self._unshown_events: list[Event] = []
         self._warned = False
         self.tray = tray
         self.session: Session | None = None
@@ -62,6 +66,8 @@ class GameRunner:
         """The last move has not been shown to its end, so nothing may give away how it went."""
         self.listeners: list[Callable[[Sequence[Event]], None]] = []
         """Each is called with the events of every move, before the move is shown."""
+        self.shown_listeners: list[Callable[[Sequence[Event]], None]] = []
+        """Likewise, but once the players have seen the move."""
 
     @property
     def games(self) -> dict[str, AnyGame]:
@@ -96,10 +102,24 @@ class GameRunner:
     def begin(self, plan: Plan) -> Beats:
         """Deal a new game, with the next seed."""
         match = Match(plan.game, plan.setup(next(self._seeds)))
-        self._load(SavedGame(match, plan.hints, names=dict(plan.names)))
+        self._given_names = plan.names
+        self._load(SavedGame(match, plan.hints, names=self._names_in(match) | dict(plan.names)))
         self._warned = False  # Each new game is told if it is not being saved.
         self._notify(match.moves[0].events())
         return self._save(self.repeat())
+
+    def play_again(self) -> Beats:
+        """Deal a new game with the same options, for whoever has the seats now."""
+        saved, given = self._current.saved, self._given_names
+        match, setup = saved.match, saved.match.setup
+        plan = Plan(game=match.game, options=setup.options, pieces=setup.pieces, tray=setup.tray)
+        seated = self._names_in(match)
+        kept = {
+            colour: name
+            for colour, name in saved.names.items()
+            if colour in given or (colour not in seated and name not in seated.values())
+        }
+        return self.begin(replace(plan, computers=setup.computers, hints=saved.hints, names=kept))
 
     def resume(self) -> Beats | None:
         """Load the unfinished game, and replay its last move in case the power failed before it.
@@ -129,15 +149,21 @@ class GameRunner:
         if self.session:
             self.session = self._session_of(self.session.saved)
 
+    def use_controls(self, controls: Controls) -> None:
+        """Have lessons and reminders name this kind of device."""
+        if controls != self._controls:
+            self._controls = controls
+            self.update_session()
+
     def rename(self, names: Mapping[str, str]) -> None:
-        """Set the names of the settings. One that has changed also changes in the game in play."""
+        """Set the names of the settings. An unfinished game follows those that have changed."""
         before, self._names = self._names, names
-        if self.session and names != before:
+        changed = {each for each in {*before, *names} if before.get(each) != names.get(each)}
+        self._given_names = {c: name for c, name in self._given_names.items() if c not in changed}
+        if changed and self.session and not self.session.match.outcome:
             saved = self.session.saved
-            kept = (each for each in saved.names if names.get(each) == before.get(each))
-            saved.names = self._with_default_names(
-                saved, {each: saved.names[each] for each in kept}
-            )
+            kept = {each: name for each, name in saved.names.items() if each not in changed}
+            saved.names = self._names_in(saved.match) | kept
             self._store.keep(saved)
             self.update_session()
 
@@ -177,7 +203,9 @@ class GameRunner:
 
     def mark_shown(self) -> None:
         """Note that the players have seen the last move."""
-        self.unshown = False
+        events, self._unshown_events, self.unshown = self._unshown_events, [], False
+        for listener in self.shown_listeners:
+            listener(events)
 
     def correct(self, fixes: Sequence[str]) -> Beats:
         """Put the game right. Raises IllegalAnswerError, having changed nothing."""
@@ -187,15 +215,16 @@ class GameRunner:
         """Go back to the last question that a person answered."""
         match = self._current.match
         match.undo()
-        self.unshown = False
+        self._unshown_events = []
         self._notify([Undone(match.position.ask().player)])
+        self.mark_shown()
         return self._save([notices.UNDONE])
 
     def abandon(self) -> Beats:
         """End the game with no winner."""
         self._current.saved.abandoned = self._current.match.outcome is None
         beats = self._save([notices.ABANDONED])
-        self.session, self.unshown = None, False
+        self.session, self.unshown, self._unshown_events = None, False, []
         return beats
 
     def carry_on(self) -> Iterator[Beat]:
@@ -218,22 +247,29 @@ class GameRunner:
 
     def _load(self, saved: SavedGame) -> None:
         match = saved.match
-        saved.names = self._with_default_names(saved, saved.names)
+        if not match.outcome:  # A finished game never changes.
+            known = self._names_in(match).items()
+            saved.names = {
+                c: name for c, name in known if name not in saved.names.values()
+            } | saved.names
+        self._unshown_events = []
         self._lights.make_room(match.game.board_side(match.setup.options))
         self.session, self.unshown = self._session_of(saved), False
         if guide := self.session.tray:
             self.tray.follow(match, guide)
 
-    def _with_default_names(self, saved: SavedGame, names: dict[str, str]) -> dict[str, str]:
-        match = saved.match
-        people = [each for each in match.position.players if each not in match.setup.computers]
-        return {each: self._names[each] for each in people if each in self._names} | names
+    def _names_in(self, match: Match) -> dict[str, str]:
+        """Return the names that the family has given to the people in this match."""
+        known = self._preferences.current.names_for(match.game.name, self._names)
+        people = (each for each in match.position.players if each not in match.setup.computers)
+        return {each: known[each] for each in people if each in known}
 
     def _session_of(self, saved: SavedGame) -> Session:
         ring_size, pace = self._lights.wiring.ring_size, self._preferences.current.pace
-        return Session(saved, ring_size, pace, one_button=self._one_button)
+        return Session(saved, ring_size, pace, one_button=self._one_button, controls=self._controls)
 
     def _notify(self, events: Sequence[Event]) -> None:
+        self._unshown_events += events
         for listener in self.listeners:
             listener(events)
 

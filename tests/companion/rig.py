@@ -121,6 +121,11 @@ class Rig(ExitStack):
     def choices(self):
         return [option.name for option in self.moment.view.prompt.options]
 
+    @property
+    def row(self):
+        """The choices that the arrows can reach."""
+        return [option.name for option in self.moment.view.prompt.options if not option.hidden]
+
     def log(self):
         return [move.answers() for move in self.match.moves]
 
@@ -141,6 +146,10 @@ class Rig(ExitStack):
     def choose(self, *choices):
         """Answer each prompt by the buttons alone."""
         for choice in choices:
+            if choice == "start" and "in-the-box" in self.choices:  # A game's first question.
+                choice = "in-the-box"
+            elif choice not in self.row and "grown-ups" in self.row:
+                self.choose("grown-ups")
             prompt = self.moment.view.prompt
             if (
                 prompt.arrows_answer
@@ -160,10 +169,8 @@ class Rig(ExitStack):
 
     def steer(self, choice):
         if self.settings.buttons.only_go:
-            route = ["go"] * (
-                (self.choices.index(choice) - self.choices.index(self.moment.cursor))
-                % len(self.choices)
-            )
+            row = self.row
+            route = ["go"] * ((row.index(choice) - row.index(self.moment.cursor)) % len(row))
         else:
             route = self._route(choice)
         for button in route:

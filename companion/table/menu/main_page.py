@@ -1,17 +1,17 @@
 """The menu's first page. To add an entry, list it in `_entries` and handle it in `choose`."""
 
-from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from companion.engine.plan import HINTS, Plan, can_hint
+from companion.engine.plan import HINTS, can_hint
 from companion.engine.scenes import PACES
 from companion.table import notices
 from companion.table.menu.correction_page import TITLE as PUT_IT_RIGHT
 from companion.table.menu.correction_page import CorrectionPage
 from companion.table.menu.page import (
-    Begin,
+    GROWN_UPS,
+    LANGUAGES,
     ChangeSettings,
     Command,
     MenuContext,
@@ -19,58 +19,66 @@ from companion.table.menu.page import (
     Prefer,
     Refuse,
     entry,
+    next_of,
     row,
+    split,
 )
+from companion.table.menu.phone_pages import NO_NETWORK, PhonePage
 from companion.table.menu.phone_pages import TITLE as CONNECT_A_PHONE
-from companion.table.menu.phone_pages import PhonePage
 from companion.table.menu.setup_page import SetupPage
 from companion.table.preferences import LEVELS
 from companion.table.session import Session
 from companion.view.model import Option, View
 from companion.words.message import Message, say, verbatim
 
-ValueT = TypeVar("ValueT")
-
 _LIGHTS = (say("Lights: bright"), say("Lights: softer"), say("Lights: dim"))
 _PACES = {"slow": say("Pace: slow"), "normal": say("Pace: normal"), "quick": say("Pace: quick")}
 _VOLUMES = (1.0, 0.6, 0.3)
-_LANGUAGES = {"en": ("English", "english"), "fr": ("Français", "french")}
 
 
 class MainPage(Page, frozen=True, kw_only=True):
     """The game in play, the other games, and the box's own settings."""
 
     headline: Message | None = None
+    grown_ups: bool = False
+    """The grown-ups' row is open, in place of the child's."""
 
     def view(self, context: MenuContext) -> View:
-        title = self.headline or context.status.warning or say("Menu")
+        title = say("For grown-ups") if self.grown_ups else say("Menu")
         session, cursor = context.session, self.cursor
-        if session and session.shown.score_only and not _is_over(session, context):
-            cursor = cursor or "fix"  # Beside the boxed game, that is what the menu is opened for.
-        return row(title, list(_entries(context)), cursor)
+        for_children = {"carry-on", "again", *context.games}
+        if session and session.shown.score_only:  # The box cannot see the table, and may be wrong.
+            over = _is_over(session, context)
+            for_children.add("undo" if over else "fix")
+            cursor = cursor or (None if over else "fix")
+        entries = split(_entries(context), for_children, grown_ups=self.grown_ups)
+        return row(self.headline or context.status.warning or title, entries, cursor)
 
     def choose(self, name: str, context: MenuContext) -> Command:
+        here = MainPage(cursor=name, grown_ups=self.grown_ups)
         if name in context.games:
             return _enter(name, context)
+        if name == GROWN_UPS:
+            return MainPage(grown_ups=True)
         match name:
-            case "carry-on" | "repeat" | "undo" | "abandon" | "hints":
+            case "carry-on" | "again" | "repeat" | "undo" | "abandon" | "hints" | "off":
                 return name
-            case "again" if session := context.session:
-                return Begin(_the_same_again(session))
             case "fix":
                 return CorrectionPage()
-            case "phone" if context.phone:
-                return PhonePage(address=context.phone.address)
-            case "off":
-                return "off"
-        return _next_setting(name, context)
+            case "phone" if context.phone and (address := context.phone.address):
+                return PhonePage(address=address)
+            case "phone":
+                return Refuse("no-way", NO_NETWORK, replace(here, headline=NO_NETWORK.view.news))
+        return _next_setting(name, context, here)
 
     def back(self, context: MenuContext) -> Command:
+        if self.grown_ups:
+            return MainPage(cursor=GROWN_UPS)
         return "carry-on" if context.session else Refuse("no-way")
 
 
 def _entries(context: MenuContext) -> Iterator[Option]:
-    """What is most wanted comes first. The row wraps, so switching off is one step to the left."""
+    """Yield the entries of both rows. A row wraps, so switching off is one step to the left."""
     session = context.session
     if session:
         yield from _about_this_game(session, context)
@@ -106,10 +114,10 @@ def _about_the_box(context: MenuContext) -> Iterator[Option]:
     else:
         yield entry("mute", say("Sound: on"), "sound")
     yield entry("pace", _PACES[preferences.pace], preferences.pace)
-    if context.has_settings_file:
+    if context.settings:
         percent = round(100 * status.volume)
         yield entry("volume", say("Voice: {percent}%", percent=percent), "volume")
-        name, flag = _LANGUAGES[status.language or "en"]
+        name, flag = LANGUAGES[status.language or "en"]
         yield entry("language", verbatim(name), flag)
     if context.phone:
         yield entry("phone", CONNECT_A_PHONE, "phone")
@@ -119,24 +127,20 @@ def _is_over(session: Session, context: MenuContext) -> bool:
     return session.match.outcome is not None and not context.unshown
 
 
-def _next_setting(name: str, context: MenuContext) -> Command:
-    preferences, here = context.preferences, MainPage(cursor=name)
+def _next_setting(name: str, context: MenuContext, here: Page) -> Command:
+    preferences = context.preferences
     match name:
         case "dim":
-            return Prefer(replace(preferences, level=_next_of(LEVELS, preferences.level)), here)
+            return Prefer(replace(preferences, level=next_of(LEVELS, preferences.level)), here)
         case "mute":
             return Prefer(replace(preferences, muted=not preferences.muted), here)
         case "pace":
-            return Prefer(replace(preferences, pace=_next_of(PACES, preferences.pace)), here)
+            return Prefer(replace(preferences, pace=next_of(PACES, preferences.pace)), here)
         case "volume":
             softer = (each for each in _VOLUMES if each < context.status.volume)
             return ChangeSettings({"sound.volume": next(softer, max(_VOLUMES))}, here)
-    language = _next_of(tuple(_LANGUAGES), context.status.language or "en")
+    language = next_of(tuple(LANGUAGES), context.status.language or "en")
     return ChangeSettings({"language": language}, here)
-
-
-def _next_of(values: Sequence[ValueT], value: ValueT) -> ValueT:
-    return values[(values.index(value) + 1) % len(values)]
 
 
 def _enter(name: str, context: MenuContext) -> Command:
@@ -147,9 +151,3 @@ def _enter(name: str, context: MenuContext) -> Command:
         return Refuse("too-small", notice, again)
     page = SetupPage(game=name)
     return page if page.has_a_choice(context) else page.choose("start", context)
-
-
-def _the_same_again(session: Session) -> Plan:
-    setup, saved = session.match.setup, session.saved
-    plan = Plan(game=session.game, options=setup.options, pieces=setup.pieces, tray=setup.tray)
-    return replace(plan, computers=setup.computers, hints=saved.hints, names=saved.names)

@@ -1,12 +1,12 @@
 """What a page of the menu is, and the commands with which it answers a choice."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import ClassVar, Literal, Protocol
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from typing import ClassVar, Literal, Protocol, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.config.schema import Changes
+from companion.config.schema import Changes, Settings
 from companion.engine.game import AnyGame
 from companion.engine.plan import Plan
 from companion.saves.saved_game import Waiting
@@ -19,15 +19,21 @@ from companion.view.moment import Status
 from companion.view.picture import Picture
 from companion.view.rings import Arc
 from companion.view.sprite import Sprite, colour
-from companion.words.message import Message
+from companion.words.message import Message, say
+
+ValueT = TypeVar("ValueT")
+
+GROWN_UPS = "grown-ups"
+LANGUAGES = {"en": ("English", "english"), "fr": ("Français", "french")}
+"""Each language's own name, and the picture of its flag."""
 
 
 class PhoneAccess(Protocol):
     """The page for phones, when it is served on a network."""
 
     @property
-    def address(self) -> str:
-        """What to type in a phone's browser. It changes with the network."""
+    def address(self) -> str | None:
+        """What to type in a phone's browser, or None while there is no network."""
 
 
 class MenuContext(Struct, frozen=True, kw_only=True):
@@ -42,7 +48,9 @@ class MenuContext(Struct, frozen=True, kw_only=True):
     fits: Callable[[AnyGame], bool]
     waiting: Callable[[str], list[Waiting]]
     phone: PhoneAccess | None
-    has_settings_file: bool
+    settings: Settings | None
+    """None if there is no file in which to change them."""
+    for_a_program: bool
     can_switch_off: bool
     has_a_tray: bool
 
@@ -67,6 +75,10 @@ class Page(Struct, frozen=True, kw_only=True):
         """Return the command for the menu button."""
         raise NotImplementedError
 
+    def cycles(self, name: str, view: View) -> bool:
+        """Return whether the entry only steps through values, so a second press is harmless."""
+        return False
+
     def beats(self, view: View) -> Iterable[Beat] | None:
         """Return an animation to play while the page is open, if it has one."""
         return None
@@ -78,12 +90,37 @@ def entry(name: str, label: Message, picture: Picture | str, *, hold: bool = Fal
     return Option(name, label, picture=picture, needs_hold=hold)
 
 
+def split(
+    entries: Iterable[Option], for_children: Container[str], *, grown_ups: bool
+) -> list[Option]:
+    """Return the child's row of a page, or the grown-ups' row behind its last entry.
+
+    The child's row still lists the other entries, hidden, so that the pipe can pick them there.
+    """
+    if grown_ups:
+        return [option for option in entries if option.name not in for_children]
+    options = [replace(option, hidden=option.name not in for_children) for option in entries]
+    more = entry(GROWN_UPS, say("For grown-ups"), "grown_ups")
+    return [*options, more] if any(option.hidden for option in options) else options
+
+
+def next_of(values: Sequence[ValueT], value: ValueT) -> ValueT:
+    """Return the value after this one, or the first after the last."""
+    return values[(values.index(value) + 1) % len(values)]
+
+
 def row(title: Message, entries: Sequence[Option], cursor: str | None, ask: str = "menu") -> View:
     """Make a page's view from its entries. The ring shows the place, and blinks for a hold."""
     plain, guarded = ink.steady(colour("cyan")), ink.blinking(colour("orange"))
+    places = {option.name: place for place, option in enumerate(o for o in entries if not o.hidden)}
     options = tuple(
-        replace(option, ring=Arc(place, len(entries), guarded if option.needs_hold else plain))
-        for place, option in enumerate(entries)
+        replace(
+            option,
+            ring=Arc(
+                places.get(option.name, 0), len(places), guarded if option.needs_hold else plain
+            ),
+        )
+        for option in entries
     )
     start = next((option for option in options if option.name == cursor), options[0])
     assert start.picture
@@ -96,6 +133,7 @@ class ShowMainPage(Struct, frozen=True):
     """Go back to the menu's first page, which the other pages cannot import."""
 
     cursor: str | None = None
+    grown_ups: bool = False
 
 
 class Refuse(Struct, frozen=True):
@@ -107,9 +145,10 @@ class Refuse(Struct, frozen=True):
 
 
 class Begin(Struct, frozen=True):
-    """Start a new game."""
+    """Start a new game, after saving any preferences that were chosen with it."""
 
     plan: Plan
+    preferences: Preferences | None = None
 
 
 class Teach(Struct, frozen=True):
@@ -142,10 +181,12 @@ class ChangeSettings(Struct, frozen=True):
     """Change keys of the settings file, and then show a page."""
 
     changes: Changes
-    then: Page
+    then: Page | Literal["ready"]
 
 
-Action = Literal["carry-on", "repeat", "undo", "abandon", "hints", "approve", "off"]
+Action = Literal[
+    "carry-on", "repeat", "undo", "abandon", "hints", "again", "approve", "ready", "off"
+]
 Command = (
     Page
     | ShowMainPage

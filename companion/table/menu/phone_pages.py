@@ -15,12 +15,14 @@ from companion.table.menu.page import (
     entry,
     row,
 )
+from companion.table.notices import notice
 from companion.view.digits import Ticker, writing
 from companion.view.model import Beat, View
 from companion.view.sprite import colour
 from companion.words.message import say
 
 TITLE = say("Connect a phone")
+NO_NETWORK = notice("phone", "red", say("The box has no network"), 2.5, "bad")
 _COLUMN_SECONDS = 0.25
 
 
@@ -47,7 +49,7 @@ class PhonePage(Page, frozen=True, kw_only=True):
         return self.back(context)
 
     def back(self, context: MenuContext) -> Command:
-        return ShowMainPage("phone")
+        return ShowMainPage("phone", grown_ups=True)
 
 
 class ApprovalPage(Page, frozen=True, kw_only=True):
@@ -68,6 +70,6 @@ class ApprovalPage(Page, frozen=True, kw_only=True):
 
     def back(self, context: MenuContext) -> Command:
         """After the wrong phone has been turned away, the right one can ask."""
-        if self.request.joining and context.phone:
-            return PhonePage(address=context.phone.address)
+        if self.request.joining and context.phone and (address := context.phone.address):
+            return PhonePage(address=address)
         return "carry-on"

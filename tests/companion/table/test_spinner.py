@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.app.application import _seeds as seeds
+from companion.app.application import seeds
 from companion.games import sirene
 from tests.companion.rig import ENGLISH, ONLY_GO, Rig
 

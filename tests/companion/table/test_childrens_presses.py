@@ -1,0 +1,52 @@
+"""Presses as children make them, with score only."""
+
+import pytest
+
+from tests.companion.hasty_family import HastyFamily
+from tests.companion.rig import Rig
+
+HAT = 'lights.build = "sense-hat"'
+
+
+def played(box, *lines):
+    return [event for line in lines for event in box.send(line)["events"]]
+
+
+@pytest.mark.parametrize("settings", ["", HAT])
+@pytest.mark.parametrize("button", ["up", "go"])
+@pytest.mark.parametrize(("gap", "reports"), [(550, 1), (680, 1), (800, 2)])
+def test_the_same_button_twice_is_one_report(simulated_box, settings, button, gap, reports):
+    box = simulated_box("play", "trap", "--score-only", settings=settings)
+    assert len(played(box, f"tap {button}", f"wait {gap}", f"tap {button}", "wait 50")) == reports
+
+
+def test_whole_presses_are_each_a_report(simulated_box):
+    box = simulated_box("play", "trap", "--score-only", "--pace", "quick")
+    assert len(played(box, "up", "up", "tap up", "up")) == 4
+
+
+@pytest.mark.parametrize(("wait", "passes"), [(300, False), (2300, False), (2600, True)])
+def test_the_big_button_leaves_time_to_swim(wait, passes):
+    with Rig() as rig:
+        rig.start("sirene", score_only=True).tap("go")
+        while rig.moment.prompt_id is None:
+            rig.wait(0.02)
+        assert rig.ask == "found"
+        rig.wait(wait / 1000)
+        rig.tap("go")
+        assert (rig.match.position.mover == "cyan") is passes
+
+
+@pytest.mark.parametrize("way", [["--score-only"], []])
+def test_a_hold_for_the_menu_that_is_let_go_early_is_no_move(simulated_box, way):
+    box = simulated_box("play", "trap", *way, settings=HAT)
+    line = box.send("hold go 2000")
+    assert (line["events"], line["refused"]) == ([], "needs-hold")
+    assert box.send("hold go 700")["events"]
+
+
+@pytest.mark.parametrize("settings", ["", HAT])
+@pytest.mark.parametrize("game", ["trap", "sirene"])
+def test_a_game_with_many_hasty_presses_is_recorded_as_meant(settings, game):
+    with Rig(settings).drawing_only_when_looked_at() as rig:
+        assert HastyFamily(rig, 1, share=0.3).play(game, 1)
