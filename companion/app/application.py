@@ -17,8 +17,8 @@ from companion.config.schema import Changes
 from companion.config.store import SettingsStore
 from companion.engine.game import AnyGame
 from companion.errors import UserError
+from companion.outputs.audio.sounds import PiezoOutput
 from companion.outputs.lights import LightsOutput
-from companion.outputs.tunes import Tunes
 from companion.saves.store import SaveStore
 from companion.table.controller import Controller
 from companion.table.inputs import Input, SettingsChanged
@@ -32,6 +32,7 @@ from hardware.pi import Pi
 from hardware.wiring import SENSE_HAT
 
 if TYPE_CHECKING:
+    from companion.outputs.audio.output import SpeakerOutput
     from companion.system.checks import Checks
     from companion.tray.link import TrayLink
     from companion.web.server import WebView
@@ -76,6 +77,7 @@ class Application:
         self.games: dict[str, AnyGame] = {}
         self.tray: TrayLink | None = None
         self.web: WebView | None = None
+        self.speaker: SpeakerOutput | None = None
         self._inbox = inbox or Inbox()
         self._submit = submit or self._inbox.put
         self._folder = options.data if options.pipe else options.data_folder
@@ -184,15 +186,20 @@ class Application:
         self.lights.add_tray(settings.leds)
 
     def _open_sound(self) -> None:
-        sound, translate = self.settings.current.sound, self.settings.translate
-        if sound.piezo:
-            self.loop.outputs.append(Tunes(self._own(Buzzer(sound.piezo_pin, self.machine))))
-        if sound.speech and not (self.options.pipe or self.options.isolated):
-            from companion.outputs import speech
+        sound, options = self.settings.current.sound, self.options
+        if sound.speech and not (options.pipe or options.isolated):
+            from companion.outputs.audio import alsa
+            from companion.outputs.audio.output import SpeakerOutput
 
-            if speech.installed():
-                voice = self._own(speech.Voice(translate.language, root=self.options.root))
-                self.loop.outputs.append(speech.Speech(voice, translate))
+            if alsa.installed():
+                has_piezo = sound.piezo and self.on_a_pi
+                speaker = SpeakerOutput(self.settings, options.root, has_piezo=has_piezo)
+                self.speaker = self._own(speaker)
+                self.loop.outputs.append(speaker)
+        if sound.piezo:
+            buzzer = self._own(Buzzer(sound.piezo_pin, self.machine))
+            piezo = PiezoOutput(buzzer, lambda: bool(self.speaker and self.speaker.plays_tunes()))
+            self.loop.outputs.append(piezo)
 
     def _open_display(self) -> None:
         options, display = self.options, self.settings.current.display

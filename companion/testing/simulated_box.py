@@ -17,6 +17,7 @@ from companion.cli.resume import resume
 from companion.config.options import RunOptions
 from companion.errors import UserError
 from companion.games.catalog import catalog
+from companion.outputs.audio.mixer import Recorder
 from companion.outputs.serial_display import screen_of
 from companion.pipe.pipe import Pipe
 from companion.pipe.player import Player
@@ -61,6 +62,9 @@ class SimulatedBox:
                 raise ValueError(error.format_message()) from None
             self._app, self._translate = self._pipe.app, options.translate
             self._app.loop.outputs.append(_SoundLog(self, self._translate))
+            self._recorder = Recorder(self._translate)
+            if options.settings.sound.speech:
+                self._app.loop.outputs.append(self._recorder)
             start(self._app.table)
             self._note(self._pipe.greet())
             self._parts = parts.pop_all()
@@ -78,6 +82,13 @@ class SimulatedBox:
     def picture(self) -> Image.Image:
         """Return a picture of the lights as they are now."""
         return photo(Player(self._app).look(), self._app.lights.wiring, side=256)
+
+    def recording(self) -> bytes:
+        """Return a WAV file of all that the speaker has played so far, on the virtual clock.
+
+        Without Pico or espeak-ng, it has only the tunes.
+        """
+        return self._recorder.wav(self._app.clock.now())
 
     def close(self) -> None:
         """Release the box's saved games and its simulated devices."""

@@ -1,29 +1,186 @@
-"""Speech with nobody logged in, on a system with PipeWire, as Raspberry Pi OS's desktop is."""
+"""Sound on real ALSA with nobody logged in, heard through QEMU's recordings. One boot, in order."""
 
+from array import array
+from statistics import correlation
+
+import pytest
+
+from companion.outputs.audio.sounds import RATE
+from companion.outputs.audio.voice import PICO, Voice
+from companion.testing import SimulatedBox
+from tests import programs
+from tests.pi import cards
+from tests.pi.machine.guest import Guest
+from tests.pi.machine.probe import CONTACT
 from tests.pi.machine.qemu import Parts
-from tests.pi.player import logged_in
+from tests.pi.player import SERVICE, logged_in, write_settings
+
+NAME = "<ignore>Zoe"
+"""Pico would obey this tag, and leave out the rest of the sentence."""
+SETTINGS = f'language = "en"\n[names]\nwhite = "{NAME}"\n'
+AT_ONCE = 0.15
+WAV_HEADER, WAV_RATE, AUDIBLE = 44, 44100, 300
 
 
-def hear_a_move(player, speaker):
-    heard = speaker.seconds_heard()
-    player.play_a_move()
-    player.guest.wait_for(lambda: speaker.seconds_heard() > heard + 0.2, "speech")
-    assert not logged_in(player.guest)
+class Tape:
+    """What a sound card plays from now on."""
+
+    def __init__(self, guest, name):
+        self._guest, self._file = guest, guest.card.folder / f"{name}.wav"
+        self._start = max(self._file.stat().st_size // 4 * 4, WAV_HEADER)
+
+    def samples(self):
+        with self._file.open("rb") as file:
+            file.seek(self._start)
+            stereo = file.read()
+        return array("h", stereo[: len(stereo) // 4 * 4])[::2]
+
+    def wait_for_silence(self):
+        def is_silent():
+            return len(last := self.samples()[-WAV_RATE:]) == WAV_RATE and max(last) < AUDIBLE
+
+        self._guest.wait_for(is_silent, "a second of silence")
+
+    def first_sound_at(self):
+        """The guest's time. The file's end was played before each `now`, so it is never early."""
+        self._guest.wait_for(lambda: max(self.samples(), default=0) > AUDIBLE, "a sound")
+        first = next(at for at, sample in enumerate(self.samples()) if abs(sample) > AUDIBLE)
+        ends = [
+            ((self._file.stat().st_size - self._start) / 4, self._guest.now()) for _ in range(30)
+        ]
+        return min(now - (end - first) / WAV_RATE for end, now in ends)
+
+    def says(self, sentence):
+        """Whether the sentence's loudness curve is there, with its first 0.2 s at full strength."""
+        heard = loudness(self.samples(), WAV_RATE)
+        said = loudness(Voice().synthesise(sentence, "en"), RATE)
+        parts = (heard[at : at + len(said)] for at in range(len(heard) - len(said)))
+        return any(
+            max(part) > AUDIBLE
+            and correlation(part, said) > 0.95
+            and sum(part[:20]) / sum(part) == pytest.approx(sum(said[:20]) / sum(said), rel=0.1)
+            for part in parts
+        )
+
+
+def loudness(samples, rate):
+    """Of each hundredth of a second."""
+    size = rate // 100
+    return [sum(map(abs, samples[at : at + size])) / size for at in range(0, len(samples), size)]
+
+
+@pytest.fixture(scope="module")
+def guest(request):
+    programs.require(PICO)
+    card = cards.scratch_copy(cards.set_up(), request.module.__name__)
+    with Guest(card, Parts(usb_speaker=True)) as guest:
+        write_settings(guest, SETTINGS)
+        guest.root(f"systemctl restart {SERVICE}")
+        yield guest
+
+
+def press(player, button):
+    """Return the time at which the contact closed."""
+    before = player.guest.now()
+    player.press(button)
+    return player.guest.probe.events(CONTACT, before)[0].at
+
+
+def seconds_to_show_a_move(player, meanwhile=lambda: None):
+    before, moves = player.resting_picture(), player.moves()
+    meanwhile()
+    pressed = press(player, "go")
+    shown = player.guest.wait_for(
+        lambda: [at for at, colours in player.frames(pressed) if colours not in before], "the move"
+    )
+    player.guest.wait_for(lambda: player.moves() == moves + 1, "the move to be saved")
+    print(f"The move was shown after {shown[0] - pressed:.3f} s")
+    return shown[0] - pressed
+
+
+def plug_the_speaker(guest, plugged):
+    guest.root(f"echo {int(plugged)} > /sys/bus/usb/devices/usb1/authorized")
+
+
+def test_a_usb_speaker_is_preferred_and_turned_up(guest):
+    Tape(guest, "usb").wait_for_silence()
+    guest.wait_for(lambda: "[85%]" in guest.root("amixer -M -c Audio").output, "the level")
+    assert guest.jack.seconds_heard() == 0
+    assert not logged_in(guest)
+
+
+def test_a_press_is_heard_at_once_and_the_first_word_after_a_silence_is_whole(guest, player):
+    with SimulatedBox(settings=SETTINGS) as box:
+        for button in ("right", "left"):
+            box.send(button)
+            Tape(guest, "usb").wait_for_silence()
+            tape = Tape(guest, "usb")
+            pressed = press(player, button)
+            delay = tape.first_sound_at() - pressed
+            print(f"The press was heard after {delay:.3f} s")
+            assert 0 < delay < AT_ONCE
+            guest.wait_for(lambda tape=tape: tape.says(box.speech[-1]), box.speech[-1], 10)
+
+
+def test_a_name_with_a_tag_is_spoken_as_text_and_no_tag_writes_a_file(guest, player):
+    sentences = set()
+    for seed in "0123":  # Either child may start.
+        with SimulatedBox("play", "trap", "--seed", seed, settings=SETTINGS) as box:
+            box.send("go")
+            box.send("go")
+            sentences |= {sentence for sentence in box.speech if NAME in sentence}
+    tape = Tape(guest, "usb")
+    for _ in range(6):
+        player.press("go")
+        Tape(guest, "usb").wait_for_silence()
+        if any(map(tape.says, sentences)):
+            break
+    else:
+        pytest.fail(f"None of {sentences} was heard")
+    speak = "Voice().synthesise('<genfile file=\\\"/tmp/tag.wav\\\">Zoe</genfile>', 'en')"
+    code = f"from companion.outputs.audio.voice import Voice; assert {speak}"
+    guest.root(f'{cards.PYTHON} -c "{code}"; test ! -e /tmp/tag.wav')
+
+
+def test_unplugging_the_speaker_delays_no_move_and_the_jack_takes_over(guest, player):
+    assert seconds_to_show_a_move(player, lambda: plug_the_speaker(guest, False)) < AT_ONCE
+    guest.wait_for(lambda: guest.jack.seconds_heard() > 0.2, "speech on the jack")
+
+
+def test_a_speech_program_that_hangs_and_is_killed_delays_no_move(guest, player):
+    hang = "#!/bin/sh\necho $$ >> /dev/shm/hung\nexec sleep 600\n"
+    guest.write(f"/usr/local/bin/{PICO}", hang.encode())
+    guest.root(f"chmod +x /usr/local/bin/{PICO}; systemctl restart {SERVICE}")  # Nothing is cached.
+
+    def wait_until_hung():
+        alive = "kill -0 $(tail -1 /dev/shm/hung)"
+        guest.wait_for(lambda: not guest.root(alive, check=False).status, "a sentence", 40)
+
+    def kill():
+        wait_until_hung()
+        guest.root(f"rm /usr/local/bin/{PICO}; kill -9 $(tail -1 /dev/shm/hung)")
+
+    wait_until_hung()
+    assert seconds_to_show_a_move(player, wait_until_hung) < AT_ONCE
+    heard = guest.jack.seconds_heard()
+    assert seconds_to_show_a_move(player, kill) < AT_ONCE
+    guest.wait_for(lambda: guest.jack.seconds_heard() > heard + 0.2, "speech again")
 
 
 def test_the_jack_speaks_though_alsa_s_default_is_a_server_that_is_not_running(guest, player):
     guest.root(
-        """dpkg --install /srv/pipewire/*.deb > /dev/null
-        systemctl restart tabletop-companion""",
-        seconds=600,
+        f"dpkg --install /srv/pipewire/*.deb > /dev/null; systemctl restart {SERVICE}", seconds=600
     )
-    unaided = guest.root("runuser -u pi -- espeak-ng hello", check=False)
+    unaided = guest.root("runuser -u pi -- aplay /dev/zero", check=False)
     assert "Host is down" in unaided.output
-    hear_a_move(player, guest.jack)
+    heard = guest.jack.seconds_heard()
+    player.play_a_move()
+    guest.wait_for(lambda: guest.jack.seconds_heard() > heard + 0.2, "speech")
 
 
-def test_a_usb_speaker_is_preferred_from_boot(guest, player):
-    guest.parts = Parts(usb_speaker=True)
-    guest.reboot()
-    hear_a_move(player, guest.usb_speaker)
-    assert guest.jack.seconds_heard() == 0
+def test_a_speaker_that_is_plugged_in_during_play_takes_over(guest, player):
+    tape = Tape(guest, "usb")
+    plug_the_speaker(guest, True)
+    tape.wait_for_silence()
+    player.press("go")
+    guest.wait_for(lambda: max(tape.samples()) > AUDIBLE, "sound on the USB speaker", 10)
