@@ -28,7 +28,7 @@ from companion.table.runner import GameRunner
 from companion.tray.follower import TrayFollower
 from companion.words.message import Message, say
 from hardware.buzzer import Buzzer
-from hardware.pi import Pi
+from hardware.pi import Pi, forgets_at_power_off
 from hardware.wiring import SENSE_HAT
 
 if TYPE_CHECKING:
@@ -89,6 +89,7 @@ class Application:
             self.loop.pollers.append(self._follow_rotation)
             if greet:
                 self.loop.turn()
+            self.buttons.watch_devices()
             self._load_games()
             if self.settings.current.tray.fitted:
                 self._open_tray()
@@ -160,8 +161,17 @@ class Application:
             buttons=self.buttons.reliable,
             phone_access=lambda: self.web if self.web and self.web.on_network else None,
             for_a_program=options.pipe,
+            forgets=self._forgets_at_power_off(),
             first_start=self._folder and self._folder / FIRST_START_FILE,
         )
+
+    def _forgets_at_power_off(self) -> bool:
+        if not (self.on_a_pi and forgets_at_power_off(self.options.root, self.options.data_folder)):
+            return False
+        from companion.system.host import OVERLAY_WARNING
+
+        self._warn(OVERLAY_WARNING)
+        return True
 
     def _follow_rotation(self, now: float) -> float:
         """Turn the picture and the Sense HAT's stick when the settings say so."""

@@ -42,19 +42,29 @@ class ButtonPanel:
         """The kind of device that the box is mainly played with."""
         self._by_keys, self._listening = by_keys, False
         self._down: dict[str, str] = {}
-        with ExitStack() as parts:
-            parts.enter_context(closing(Buttons(self.pins, machine, self._on_pin, self._inverted)))
-            if not isinstance(machine, Pi):
-                for button in self.pins.keys() & self._inverted:  # Mock pins start as if pressed.
-                    self.release(button)
-            self._listening = True
-            if self._controls:
-                from hardware.controls import device_of, watch_controls
+        self._parts = ExitStack()
+        buttons = Buttons(self.pins, machine, self._on_pin, self._inverted)
+        self._parts.enter_context(closing(buttons))
+        if not isinstance(machine, Pi):
+            for button in self.pins.keys() & self._inverted:  # Mock pins start as if pressed.
+                self.release(button)
+        self._listening = True
 
-                devices = set(map(device_of, self._controls))
-                watch = watch_controls(devices, machine, self._on_control, exclusive=True)
-                parts.enter_context(closing(watch))
-            self.close = parts.pop_all().close
+    def watch_devices(self) -> None:
+        """Listen to the stick, the learnt USB devices, and on a Pi any gamepad."""
+        if self._controls or isinstance(self._machine, Pi):
+            from hardware.controls import button_of, device_of, watch_controls
+
+            def on_control(control: str, is_down: bool) -> None:
+                self._on_control(control, button_of(control, self._controls), is_down)
+
+            devices = set(map(device_of, self._controls))
+            watch = watch_controls(devices, self._machine, on_control, exclusive=True)
+            self._parts.enter_context(closing(watch))
+
+    def close(self) -> None:
+        """Release the pins and the devices."""
+        self._parts.close()
 
     def remap(self, settings: Settings) -> None:
         """Follow a new rotation, which changes what each direction of the stick means."""
@@ -72,10 +82,10 @@ class ButtonPanel:
         if self._listening:
             self._inbox.put(Edge(button, is_down, self._clock.now(), self.controls))
 
-    def _on_control(self, control: str, is_down: bool) -> None:
+    def _on_control(self, control: str, pressed: str | None, is_down: bool) -> None:
         """A release is of the button that was pressed, even if the mapping has changed since."""
-        if is_down and control in self._controls:
-            self._down[control] = self._controls[control]
+        if is_down and pressed:
+            self._down[control] = pressed
         if button := self._down.get(control) if is_down else self._down.pop(control, None):
             kind = self.controls if self._by_keys else _kind_of(control)
             self._inbox.put(Edge(button, is_down, self._clock.now(), kind))

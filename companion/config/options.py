@@ -102,9 +102,9 @@ class RunOptions:
 
 
 def _defaults_for_the_parts(root: Path) -> Settings:
-    from hardware.framebuffer import find_sense_hat
+    from hardware.sense_hat import is_fitted
 
-    return Settings(lights=LightSettings(build=SENSE_HAT)) if find_sense_hat(root) else Settings()
+    return Settings(lights=LightSettings(build=SENSE_HAT)) if is_fitted(root) else Settings()
 
 
 def _is_absent(path: Path) -> bool:

@@ -46,13 +46,14 @@ from companion.table.preferences import Preferences, PreferenceStore
 from companion.table.runner import GameRunner
 from companion.view.model import Beat
 from companion.view.moment import Seat, Status
-from companion.words.message import Message
+from companion.words.message import Message, say
 from companion.words.translator import Translator
 
 REMINDERS = (30.0, 90.0)
 """After so many idle seconds, the player is told again that it is their turn."""
 SLEEP_AFTER = 600.0
 _SAVE_AGAIN_SECONDS = 10.0
+FORGETS = notices.notice("not_saving", "red", say("Games are lost at switch-off. Ask a grown-up."), 4.0, "bad")
 
 log = logging.getLogger(__name__)
 
@@ -75,16 +76,20 @@ class Controller:
         buttons: Collection[str],
         phone_access: Callable[[], menu.PhoneAccess | None],
         for_a_program: bool,
+        forgets: bool,
         first_start: Path | None,
     ) -> None:
-        """While the file `first_start` exists, the box is new, and `resume` asks its questions."""
+        """While the file `first_start` exists, the box is new, and `resume` asks its questions.
+
+        A box that `forgets` has a file system that discards every write at power-off.
+        """
         self.runner, self.preferences = runner, preferences
         self.playback = Playback(now, notices.HELLO.view)
         self.mode: Mode = Playing(InMenu(MainPage()))
         self.timing = PressTiming()
         self._store, self._settings, self._now = store, settings, now
         self._phone_access, self._for_a_program = phone_access, for_a_program
-        self._first_start = first_start
+        self._first_start, self._forgets = first_start, forgets
         self._recogniser, self._interpreter = GestureRecogniser(), ButtonInterpreter(buttons)
         self._request: inputs.ApprovalRequest | None = None
         self._lesson: tuple[int, int] | None = None
@@ -120,6 +125,8 @@ class Controller:
             self._execute(SetupPage(game=games[0]).choose("start", self._menu_context()))
         else:
             self._play([], InMenu(MainPage()))
+        if self._forgets:
+            self.playback.prepend(FORGETS)
         self.playback.prepend(notices.HELLO)
 
     def handle(self, given: inputs.Input) -> None:  # noqa: C901  (One flat case for each.)
@@ -464,7 +471,7 @@ class Controller:
             brightness=settings.lights.brightness,
             volume=settings.sound.volume,
             language=self._settings.translate.language,
-            warning=None if self._store.saving else notices.NOT_SAVING,
+            warning=None if self._store.saving and not self._forgets else notices.NOT_SAVING,
             story=self._story,
             can_undo=bool(self.runner.can_undo and session and session.game.has_players),
             undo_is_a_peek=bool(session and session.undo_is_a_peek),
@@ -501,7 +508,7 @@ class Controller:
             return math.inf, lambda: None
         idle_since = max(self._pressed_at, self._entered_at)
         timers = [(idle_since + SLEEP_AFTER, lambda: self._change_mode("idle"))]
-        if self.playback.moment.status.warning:
+        if self.playback.moment.status.warning and not self._forgets:
             timers.append((self._saved_at + _SAVE_AGAIN_SECONDS, self._save_again))
         if isinstance(mode, InMenu) and mode.page.timeout:
             timers.append((self._entered_at + mode.page.timeout, lambda: self._execute("carry-on")))

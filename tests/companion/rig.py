@@ -193,11 +193,14 @@ class Rig(ExitStack):
     def _route(self, choice):
         prompt, browsing = self.moment.view.prompt, self.moment.browsed is not None
         routes = deque([(prompt.option(self.moment.cursor), [])])
+        seen = set()
         while routes:
             option, route = routes.popleft()
             if option.name == choice:
                 return route
-            assert len(route) < 12, f"no arrows lead to {choice}"
+            if (option.name, bool(route)) in seen:
+                continue
+            seen.add((option.name, bool(route)))
             for arrow in (each for each in ARROWS if not next_value(option, each)):
                 if onward := toward(prompt, option, arrow, browsing=browsing or bool(route)):
                     routes.append((onward, [*route, arrow]))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.app.application import Application
 from companion.config.reading import read_settings
 from companion.testing import SimulatedBox
 from tests.companion.rig import Rig
@@ -66,3 +67,20 @@ def test_a_change_of_brightness_survives_a_failing_bus_and_shows_once_it_works()
         for each in (rig, dimmer):
             each.press("down")
         assert rig.look() == dimmer.look()
+
+
+def test_the_table_says_that_an_overlay_file_system_loses_the_games(monkeypatch):
+    monkeypatch.setattr(Application, "_forgets_at_power_off", lambda self: True)
+    with SimulatedBox() as box:
+        assert any("lost at switch-off" in sentence for sentence in box.speech)
+        assert "Not saving!" in box.now["text"]
+
+
+def test_a_gamepad_that_was_never_learnt_plays():
+    with Rig('lights.build = "sense-hat"') as rig:
+        rig.start("spinner")
+        for is_down in (True, False):
+            rig.simulator.inputs.set("key 304 on Any pad", is_down)
+            rig.wait(0.1)
+        assert rig.match.position.spins == 1
+        assert rig.table.runner.session.shown.controls == "pad"

@@ -4,7 +4,7 @@ import importlib
 import platform
 import sys
 
-USUAL = ("latency", "frames", "launch", "saves", "playouts", "pace", "slips", "presses")
+USUAL = ("latency", "frames", "launch", "saves", "playouts", "pace", "slips", "presses", "talk")
 
 print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}")
 for name in sys.argv[1:] or USUAL:

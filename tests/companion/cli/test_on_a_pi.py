@@ -149,10 +149,16 @@ def test_a_wired_box_imports_nothing_for_parts_that_it_lacks(board):
     with running(board, extra={"PYTHONPROFILEIMPORTTIME": "1"}) as process:
         lines = takewhile(lambda line: "Raspberry Pi 5" not in line, process.stderr)
         imported = {line.split("|")[-1].strip() for line in lines}
-    unused = {f"hardware.{name}" for name in ("controls", "evdev", "framebuffer", "sense_hat")}
+    unused = {"hardware.sense_hat"}
     unused |= {"hardware.tray", "hardware.simulator", "companion.web", "companion.system", "serial"}
     assert "hardware.lights" in imported
     assert imported & unused == set()
+
+
+def test_a_box_that_forgets_at_power_off_says_so(board):
+    board.write("proc/cmdline", "root=/dev/mmcblk0p2 overlayroot=tmpfs\n")
+    with running(board) as process:
+        assert "overlay" in process.stderr.readline()
 
 
 def test_simulate_leaves_the_hardware_alone(board):

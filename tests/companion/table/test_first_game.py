@@ -48,7 +48,7 @@ def test_a_new_box_learns_its_language_and_which_way_up_it_stands(new, rotation)
 @pytest.mark.parametrize("settings", ["", ONLY_GO])
 def test_a_wired_box_asks_only_for_the_language_and_again_after_a_power_cut(new, settings):
     with Rig(settings, data=new) as rig:
-        rig.resume().choose("change")
+        rig.resume().choose("change" if settings else "left")
     with Rig(settings, data=new) as rig:
         rig.resume().choose("keep")
         assert (rig.settings.language, rig.moment.cursor) == ("fr", "trap")
