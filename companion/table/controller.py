@@ -53,7 +53,9 @@ REMINDERS = (30.0, 90.0)
 """After so many idle seconds, the player is told again that it is their turn."""
 SLEEP_AFTER = 600.0
 _SAVE_AGAIN_SECONDS = 10.0
-FORGETS = notices.notice("not_saving", "red", say("Games are lost at switch-off. Ask a grown-up."), 4.0, "bad")
+FORGETS = notices.notice(
+    "not_saving", "red", say("Games are lost at switch-off. Ask a grown-up."), 4.0, "bad"
+)
 
 log = logging.getLogger(__name__)
 

@@ -146,10 +146,11 @@ class Rig(ExitStack):
     def choose(self, *choices):
         """Answer each prompt by the buttons alone."""
         for choice in choices:
+            if choice == "start" and self.ask == "menu" and choice not in self.choices:
+                self.open_menu()
             if choice == "start" and "in-the-box" in self.choices:  # A game's first question.
                 choice = "in-the-box"
-            elif choice not in self.row and "grown-ups" in self.row:
-                self.choose("grown-ups")
+            self._go_to_the_row_of(choice)
             prompt = self.moment.view.prompt
             if (
                 prompt.arrows_answer
@@ -167,7 +168,12 @@ class Rig(ExitStack):
             else:
                 self.press("go")
 
+    def _go_to_the_row_of(self, choice):
+        if self.ask == "menu" and choice not in (*self.row, *ARROWS):
+            self.choose("grown-ups") if "grown-ups" in self.row else self.open_menu()
+
     def steer(self, choice):
+        self._go_to_the_row_of(choice)
         if self.settings.buttons.only_go:
             row = self.row
             route = ["go"] * ((row.index(choice) - row.index(self.moment.cursor)) % len(row))

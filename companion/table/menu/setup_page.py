@@ -30,7 +30,8 @@ from companion.view.sprite import Sprite, colour
 from companion.words.message import say
 
 _ACTIONS = ("start", "reopen", "earlier", "lesson", "own-board", "in-the-box", GROWN_UPS)
-_FOR_CHILDREN = ("start", "reopen", "players", "lesson")
+_FOR_CHILDREN = ("start", "reopen", "lesson")
+"""The number of players is in both rows."""
 _EARLIER_GAMES = say("Earlier games")
 
 
@@ -56,7 +57,11 @@ class SetupPage(Page, frozen=True, kw_only=True):
             entries.append(entry("earlier", _EARLIER_GAMES, "earlier"))
         if game.has_a_lesson:
             entries.append(entry("lesson", say("How to play"), "lesson"))
-        entries = split(entries, _FOR_CHILDREN, grown_ups=self.grown_ups)
+        entries = split(
+            entries,
+            _FOR_CHILDREN if self.grown_ups else (*_FOR_CHILDREN, "players"),
+            grown_ups=self.grown_ups,
+        )
         if self._asks_where(context) and not last:
             return self._where_to_play(row(game.title, entries, self.cursor), context)
         return row(game.title, entries, self.cursor)
@@ -83,7 +88,7 @@ class SetupPage(Page, frozen=True, kw_only=True):
 
     def back(self, context: MenuContext) -> Command:
         if self.grown_ups:
-            return SetupPage(game=self.game, cursor=GROWN_UPS)
+            return SetupPage(game=self.game)
         return ShowMainPage(self.game)
 
     def cycles(self, name: str, view: View) -> bool:
@@ -111,7 +116,12 @@ class SetupPage(Page, frozen=True, kw_only=True):
             replace(entry("own-board", say("On your own board"), "own_board"), arrow="left"),
             replace(entry("in-the-box", say("In the box"), "in_the_box"), arrow="right"),
         )
-        options = (*answers, *(replace(each, hidden=True) for each in page.prompt.options))
+        *others, more = page.prompt.options
+        options = (
+            *answers,
+            *(replace(each, hidden=True) for each in others),
+            replace(more, arrow="down"),
+        )
         cursor = self.cursor or ("start" if context.for_a_program else "own-board")
         words = say("Playing on your own board? Go left. In the box? Go right.")
         prompt = Prompt("menu", options, cursor, arrows_answer=not self.cursor, reminder=words)

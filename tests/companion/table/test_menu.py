@@ -35,7 +35,7 @@ def test_every_entry_has_a_shape_of_its_own(settings):
         for _ in rig.choices:
             shapes.add(tuple(bool(led) for row in rig.look().matrix for led in row))
             rig.press("right")
-        assert len(shapes) == len(rig.choices) == 15
+        assert len(shapes) == len(rig.choices) == 16
 
 
 def test_options_are_chosen_by_presses(rig):
