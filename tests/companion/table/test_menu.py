@@ -32,10 +32,10 @@ def test_every_entry_has_a_shape_of_its_own(settings):
         rig.start("trap").pick("b2")
         rig.press("back")
         shapes = set()
-        for _ in rig.choices:
+        for entry in (entries := rig.choices):
+            rig.steer(entry)
             shapes.add(tuple(bool(led) for row in rig.look().matrix for led in row))
-            rig.press("right")
-        assert len(shapes) == len(rig.choices) == 16
+        assert len(shapes) == len(entries) == 16
 
 
 def test_options_are_chosen_by_presses(rig):

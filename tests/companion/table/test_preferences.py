@@ -65,7 +65,7 @@ def test_names_are_shown_and_spoken_and_the_pipe_keeps_the_colours(simulated_box
     )
 
 
-@pytest.mark.parametrize("name", ["pink=Lou", "red=", "Lou", "red=" + "x" * 13, "red=a\x1bb"])
+@pytest.mark.parametrize("name", ["pink=Lou", "red=", "Lou", "red=" + "x" * 25, "red=a\x1bb"])
 def test_a_bad_name_is_refused(simulated_box, name):
     with pytest.raises(ValueError, match="Write PLAYER=NAME"):
         simulated_box("play", "trap", "--name", name)
@@ -104,17 +104,23 @@ def test_a_lesson_takes_about_a_minute_and_teaches_this_box_s_buttons(
 ):
     with Rig(settings) as rig:
         rig.resume().pick(game, *knobs)
-        moments, began = rig.record(), rig.clock.now()
-        rig.pick("lesson")
+        moments = rig.record()
+        rig.pick("score-only", "score-only")  # This answers the first question.
+        rig.steer("lesson")
+        began = rig.clock.now()
+        rig.choose("lesson")
         spoken = [ENGLISH(each) for _, moment in moments for each in moment.cue.speech]
         assert 40 < rig.clock.now() - began < 75
         assert any(about_buttons in sentence for sentence in spoken)
         assert (rig.ask, rig.moment.cursor, rig.table.runner.session) == ("menu", "start", None)
 
 
+TO_THE_LESSON = ("pick score-only", "pick score-only", "right")
+
+
 def test_a_press_goes_on_to_the_next_step_of_a_lesson(simulated_box):
     box = simulated_box()
-    for line in ("pick trap", "left", "tap go", "wait 1500", "tap go", "wait 3000"):
+    for line in ("pick trap", *TO_THE_LESSON, "tap go", "wait 1500", "tap go", "wait 3000"):
         box.send(line)
     assert (box.now["ask"], box.speech[-1]) == (
         None,
@@ -125,7 +131,7 @@ def test_a_press_goes_on_to_the_next_step_of_a_lesson(simulated_box):
 def test_leaving_a_lesson_leaves_the_game_as_it_was(simulated_box):
     box = simulated_box("play", "trap", "--score-only")
     before = box.send("up")
-    for line in ("back", "pick trap", "left", "tap go", "wait 3000", "tap back"):
+    for line in ("back", "pick trap", *TO_THE_LESSON, "tap go", "wait 3000", "tap back"):
         box.send(line)
     assert "lesson" in box.now["choices"]
     *_, after = map(box.send, ["wait 500", "back", "back"])
