@@ -17,6 +17,7 @@ from companion.words.message import Message, essential, say, shortened, verbatim
 GAME_OVER = Prompt("over", (), None)
 AFTER_THE_GAME = say("What next?")
 WHAT_WAS_FOUND = shortened(say("What was it?"))
+CORNERS = shortened(say("The corners show who plays."))
 
 CHORE_SECONDS = (6.0, 4.0, 3.0)
 """How long to show what to do with the real pieces, at each pace."""
@@ -102,7 +103,7 @@ def lesson_on_reporting(
     legend: Legend, answers: Iterable[tuple[Direction | None, Message]]
 ) -> Iterator[Beat]:
     """Yield the slides that explain a legend: its corners, then each answer while it blinks."""
-    yield slide(legend, say("The blinking corners show whose turn it is."), 4.0)
+    yield slide(legend, CORNERS, 3.0)
     for arrow, words in answers:
         yield slide(replace(legend, blinks=arrow), words, 3.0)
 

@@ -13,7 +13,7 @@ Controls = Literal["buttons", "stick", "pad", "keyboard", "phone"]
 """What the players press. "buttons" are the coloured buttons of a home-made box."""
 Sound = Literal[
     "tick", "slide", "good", "bad", "nothing", "win", "refused", "undo", "hello", "goodnight",
-    "press", "treasure", "animal", "blocked", "eel", "ursula", "deposit",
+    "press", "treasure", "animal", "blocked", "zap", "villain", "deposit",
 ]  # fmt: skip
 
 GLANCE = 0.5

@@ -110,7 +110,7 @@ class SireneScenes(SireneViews):
         picture = art.face_picture(self.board, face, bands=self.knows_bands)
         view = replace(view, picture=picture, ring=dial, wheel=wheel)
         if face == EEL:
-            yield from self._looming(replace(view, news=essential(say("The eel!"))), picture, "eel")
+            yield from self._looming(replace(view, news=essential(say("The eel!"))), picture, "zap")
         elif self.shown.score_only:
             view = self._instructing(view, step.after)
             yield Beat(view, GLANCE, "good", least=GLANCE)
@@ -159,7 +159,7 @@ class SireneScenes(SireneViews):
             view = replace(view, grid=grid)
         if found == URSULA:
             finds = self._loss(self.narrate(replace(event, bubble=None)))
-            yield from self._looming(replace(view, news=finds), token, "ursula")
+            yield from self._looming(replace(view, news=finds), token, "villain")
             yield from self._chore(view, Sprite("discard"), say("Put Ursula away"))
         elif turns_of(step.before).holds_already(found):
             yield self._finding(view, 1.3, "nothing")

@@ -71,7 +71,8 @@ class TrapViews(Scenes[Position]):
                 )
             case Reveal() if self.shown.score_only:
                 task = shortened(say("Push a trap, and look under it"))
-                options, spoken = findings(ask.answers, BUTTONS), (task, *self.how_to_report())
+                options = findings(ask.answers, BUTTONS)
+                spoken = (task, *self.how_to_report(), common_scenes.CORNERS)
                 prompt = Prompt("found", options, EMPTY, arrows_answer=True, instructions=spoken)
                 return replace(view, task=common_scenes.WHAT_WAS_FOUND, prompt=prompt)
             case Reveal():

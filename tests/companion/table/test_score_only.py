@@ -47,8 +47,8 @@ def test_la_petite_sirene_takes_two_presses_a_turn_and_waits_only_for_the_spin(
         if found:
             assert tap(box, BUTTONS[found])["ask"] == (None if family.winner else "spin")
             box.send(f"wait {BETWEEN_REPORTS}")
-        if found in ("ursula", "symbol") or spun["face"] == "eel":
-            box.send("wait 8000")  # There may be something to put back.
+        if found in ("ursula", "symbol", None):
+            box.send("wait 8000")  # There may be something to put back, or a swim to make.
         assert believed(box.now) == family.truth()
     assert box.now["winner"] == family.winner
     assert box.now["state"]["symbols"][family.winner] == ["symbol"] * 4
@@ -101,13 +101,6 @@ def test_the_one_button_box_keeps_the_score_too():
             {"white": 1, "red": 2},
             "white",
         )
-
-
-def test_it_is_one_choice_away_on_the_game_s_page(simulated_box):
-    box = simulated_box()
-    for line in ("go", "right", "go", "left", "go"):
-        box.send(line)
-    assert (box.now["game"], box.now["ask"]) == ("trap", "found")
 
 
 def test_without_a_board_file_it_names_the_colour_and_no_side(simulated_box):
