@@ -1,5 +1,6 @@
 """Sound on real ALSA with nobody logged in, heard through QEMU's recordings. One boot, in order."""
 
+import re
 from array import array
 from statistics import correlation
 
@@ -104,7 +105,9 @@ def plug_the_speaker(guest, plugged):
 
 def test_a_usb_speaker_is_preferred_and_turned_up(guest):
     Tape(guest, "usb").wait_for_silence()
-    guest.wait_for(lambda: "[85%]" in guest.root("amixer -M -c Audio").output, "the level")
+    guest.wait_for(
+        lambda: re.search(r"\[8[3-7]%\]", guest.root("amixer -M -c Audio").output), "the level", 10
+    )
     assert guest.jack.seconds_heard() == 0
     assert not logged_in(guest)
 

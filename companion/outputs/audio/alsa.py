@@ -18,9 +18,10 @@ from hardware.pi import pi_model
 PLAYER = "aplay"
 TIMEOUT = 5.0
 """Seconds after which one of ALSA's programs is taken to have hung."""
-LEVEL = "85%"
+LEVEL = b"85%"
 """On alsamixer's scale. It is 4 dB below the top, which distorts on a Pi's jack."""
-_CONTROLS = ("Master", "PCM", "Speaker", "Headphone", "Headset", "Front", "Line Out", "Digital")
+_OUTPUTS = re.compile(rb"'(Master|PCM|Speaker|Headphone|Front|Line Out|Digital)'")
+_INPUTS = re.compile(rb"\b(Mic|Microphone|Line|Sidetone|Monitor|Loopback)\b")
 _BUFFER_SECONDS = 0.064
 _PAGE = 4096
 
@@ -84,12 +85,20 @@ def speakers_to_try(root: Path, chosen: str | None) -> list[Speaker]:
 
 
 def set_level(speaker: Speaker) -> None:
-    """Unmute the card and turn it up, as most start at -20 dB. amixer skips absent controls."""
-    commands = "".join(f"sset '{control}' playback {LEVEL} unmute\n" for control in _CONTROLS)
-    card = ["-D", f"hw:CARD={speaker.card}"] if speaker.card else []
-    with suppress(OSError, subprocess.TimeoutExpired):  # A quiet speaker is better than none.
-        command = ["amixer", *card, "--mapped-volume", "--stdin"]
-        subprocess.run(command, input=commands.encode(), capture_output=True, timeout=TIMEOUT)
+    """Unmute the card and turn it up, as most start at -20 dB.
+
+    A USB speaker names its own controls, so there every volume is set, except an input's.
+    """
+    amixer = ["amixer", "-D", f"hw:CARD={speaker.card}" if speaker.card else "default", "-M"]
+    with suppress(OSError, subprocess.SubprocessError):  # A quiet speaker is better than none.
+        listing = subprocess.run([*amixer, "scontents"], capture_output=True, timeout=TIMEOUT)
+        commands = [
+            b"sset %b playback %b unmute\n" % (name, LEVEL)
+            for name in re.findall(rb"control ('.*',\d+)\n.*\bpvolume", listing.stdout)
+            if _OUTPUTS.match(name) or (speaker.is_usb and not _INPUTS.search(name))
+        ]
+        script = b"".join(commands)
+        subprocess.run([*amixer, "--stdin"], input=script, capture_output=True, timeout=TIMEOUT)
 
 
 class Stream:

@@ -21,6 +21,16 @@ from tests.companion.system.stand_in_os import StandInOs
 from tests.firmware_bridge.support import eventually
 
 HELLO = Cue(None, (verbatim("Hello"),))
+CONTROLS = """\
+Simple mixer control 'PCM',0
+  Capabilities: pvolume pvolume-joined pswitch pswitch-joined
+  Mono: Playback -2000 [77%] [-20.00dB] [on]
+Simple mixer control 'Mic',0
+  Capabilities: pvolume cvolume pswitch cswitch
+Simple mixer control 'Auto Gain Control',0
+  Capabilities: pswitch pswitch-joined
+Simple mixer control 'Audio Output',1
+  Capabilities: pvolume pswitch pswitch-joined"""
 
 
 def spoken(text, language="en"):
@@ -68,7 +78,9 @@ def box(pi, tmp_path, monkeypatch):
             for card in ("Headphones", "Speaker")
         )
     )
-    (tmp_path / "amixer").write_text(f'#!/bin/sh\necho "$@" $(cat) >> {tmp_path}/levels\n')
+    (tmp_path / "amixer").write_text(
+        f'#!/bin/sh\n[ $4 = scontents ] && echo "{CONTROLS}" || cat >> {tmp_path}/$2\n'
+    )
     (tmp_path / "amixer").chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
     monkeypatch.setenv("ALSA_CONFIG_PATH", str(tmp_path / "alsa.conf"))
@@ -123,8 +135,9 @@ def test_it_follows_a_speaker_that_comes_and_goes_and_turns_each_up(box, caplog)
     box.wait_for("Headphones")
     box.show(cue=HELLO)
     eventually(lambda: hello in box.heard("Headphones"))
-    for card in ("Headphones", "Speaker"):
-        assert f"hw:CARD={card} --mapped-volume".encode() in box.heard("levels")
+    pcm, own = b"sset 'PCM',0 playback 85% unmute", b"sset 'Audio Output',1 playback 85% unmute"
+    assert set(box.heard("hw:CARD=Headphones").splitlines()) == {pcm}
+    assert set(box.heard("hw:CARD=Speaker").splitlines()) == {pcm, own}
     assert caplog.messages == ["No sound on the default speaker: No such file or directory"]
 
 
