@@ -61,3 +61,8 @@ def test_the_example_game_passes_its_own_tests(tmp_path):
         command, cwd=example, env=os.environ | {"PYTHONPATH": path}, capture_output=True, text=True
     )
     assert "4 passed" in result.stdout, result.stdout
+
+
+def test_the_manuals_testing_recipes_pass(pytester):
+    pytester.makepyfile((RELEASE / "recipes.py").read_text())
+    pytester.runpytest_inprocess("-p", "companion.testing.plugin").assert_outcomes(passed=8)

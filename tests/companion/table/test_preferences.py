@@ -106,6 +106,8 @@ def test_a_lesson_takes_about_a_minute_and_teaches_this_box_s_buttons(
         rig.resume().pick(game, *knobs)
         moments = rig.record()
         rig.pick("score-only", "score-only")  # This answers the first question.
+        rig.open_menu()
+        rig.choose(game)
         rig.steer("lesson")
         began = rig.clock.now()
         rig.choose("lesson")
