@@ -10,9 +10,11 @@ from companion.printing import palette
 from companion.printing.area import TURNS, Area, around, polar
 from companion.printing.paper import Paper
 from companion.printing.parts import Parts
+from companion.view.controls import how_to_choose, how_to_spin
 from companion.view.ink import DARK, PHASES
 from companion.view.model import Option, View
 from companion.view.moment import Moment, Status
+from companion.view.picture import Picture
 from companion.view.rings import Glow
 from companion.view.sprite import Sprite, colour
 from companion.words.message import Message, Value, say
@@ -20,7 +22,7 @@ from hardware.wiring import USUAL_RING, Wiring
 
 _COLUMNS, _GAP = 3, 2.5
 _TEXT, _PICTURE, _ARROW_BUTTON = 9.5, 20.0, 12.0
-_REPORT_HEIGHT, _BUTTONS_HEIGHT = 43.0, 25.0
+_REPORT_HEIGHT, _BUTTONS_HEIGHT = 51.0, 23.0
 
 
 class Example(Struct, frozen=True):
@@ -47,7 +49,7 @@ class ExampleLights:
         self._frames.take(Moment(view=view, status=Status(), since=0, cursor=cursor))
         return self._frames.at(0)[0]
 
-    def on_matrix(self, shown: View | Sprite, meaning: Message) -> Example:
+    def on_matrix(self, shown: View | Picture, meaning: Message) -> Example:
         """Make an example of a view or a picture."""
         view = shown if isinstance(shown, View) else View(picture=shown, ring=Glow(DARK))
         return Example(self.matrix(view), meaning)
@@ -90,6 +92,8 @@ class RuleCard(Struct, frozen=True, kw_only=True):
     rules: Sequence[Rule]
     """An asterisk marks what the publisher's rules do not say."""
     examples: Sequence[Example]
+    legend: Picture
+    """What the matrix shows while it waits for a finding, with score only."""
     reports: Sequence[Option]
     """Every finding of score only. The one with no arrow is the big button's."""
 
@@ -103,7 +107,8 @@ def draw_card(paper: Paper, card: RuleCard, parts: Parts) -> None:
     report, rest = body.cut_top(_REPORT_HEIGHT, _GAP)
     rules, rest = rest.cut_top(body.height - below, _GAP)
     lights, buttons = rest.cut_top(lights_height, _GAP)
-    report = paper.section(say("With the boxed game: score only"), report)
+    legend, report = paper.section(say("On your own board"), report).cut_top(_PICTURE, 1.5)
+    _draw_legend(paper, card.legend, parts, legend)
     _draw_reports(paper, card.reports, parts, report)
     _draw_rules(paper, card.rules, paper.section(say("How to play"), rules))
     places = paper.section(say("What the lights mean"), lights).grid(_COLUMNS, rows, _GAP)
@@ -111,7 +116,7 @@ def draw_card(paper: Paper, card: RuleCard, parts: Parts) -> None:
         picture, words = place.cut_left(_PICTURE, 2)
         (_draw_ring if example.on_the_ring else _draw_matrix)(paper, example.leds, picture)
         paper.paragraph(example.meaning, words, _TEXT, middle=True)
-    _draw_buttons(paper, parts, paper.section(say("The controls"), buttons))
+    _draw_controls(paper, parts, paper.section(say("The controls"), buttons))
 
 
 def _draw_rules(paper: Paper, rules: Sequence[Rule], box: Area) -> None:
@@ -145,19 +150,25 @@ def _draw_ring(paper: Paper, leds: Sequence[int], box: Area) -> None:
         paper.circle(polar(box.centre, radius, number / len(leds)), size, fill=palette.as_led(led))
 
 
-def _draw_reports(paper: Paper, reports: Sequence[Option], parts: Parts, box: Area) -> None:
-    words, box = box.cut_top(10, 1.5)
-    how = say("Press the button of what you find.")
+def _draw_legend(paper: Paper, legend: Picture, parts: Parts, box: Area) -> None:
+    how = say("Press the arrow toward what you find.")
     if parts.only_go:
         how = say("Tap until the picture of what you find shows, then hold for a second.")
     elif parts.controls == "stick":
         how = say("Push the stick the way of what you find.")
+    elif parts.controls == "buttons":
+        how = say("Press the button of what you find.")
     advice = say(
-        "Turn on Score only in the game's menu, and play on your own board. {how}"
-        " The box keeps the turn and the score.",
+        "The box keeps the turn and the score. While it waits, each edge of the lights shows a"
+        " finding, and the blinking corners show whose turn it is. {how}",
         how=how,
     )
-    paper.paragraph(advice, words, _TEXT + 1, middle=True)
+    picture, words = box.cut_left(_PICTURE, 3)
+    _draw_matrix(paper, ExampleLights(parts, 5).on_matrix(legend, advice).leds, picture)
+    paper.paragraph(advice, words, 11.5, middle=True)
+
+
+def _draw_reports(paper: Paper, reports: Sequence[Option], parts: Parts, box: Area) -> None:
     groups = {way: [each for each in reports if each.arrow == way] for way in (*TURNS, None)}
     by_arrow = {arrow: options for arrow, options in groups.items() if options}
     button = 0 if parts.only_go else _ARROW_BUTTON + 2
@@ -167,52 +178,42 @@ def _draw_reports(paper: Paper, reports: Sequence[Option], parts: Parts, box: Ar
         paper.rectangle(group, fill=palette.PANEL, radius=2.5)
         place = around((group.x + 2 + _ARROW_BUTTON / 2, group.at(0, 0.4)[1]), _ARROW_BUTTON)
         if button:
-            _draw_button(paper, place, arrow or "OK")
+            _draw_button(paper, place, arrow or "•", parts)
         for option, at in zip(options, group.cut_left(button)[1].grid(len(options)), strict=True):
             paper.badge(option.picture, around(at.at(0.5, 0.4), 14))
             paper.label(option.label, around(at.at(0.5, 0.85), at.width - 1, 3), 9)
 
 
-def _draw_buttons(paper: Paper, parts: Parts, box: Area) -> None:
-    places = [place.cut_left(box.height, 2) for place in box.grid(_COLUMNS, gap=_GAP)]
-    first, second, third = (picture for picture, _ in places)
-    if parts.only_go:
-        for picture, name in ((first, "•"), (second, "1 s"), (third, "3 s")):
-            _draw_button(paper, picture.inset(1), name)
-    else:
-        for side, turns in TURNS.items():
-            button = around(polar(first.centre, first.width * 0.32, turns), first.width * 0.36)
-            _draw_button(paper, button, side)
-        _draw_button(paper, second.inset(1), "OK")
-        _draw_button(
-            paper,
-            third.inset(2.5),
-            "3 s" if parts.controls == "stick" else say("Menu"),
-            palette.INK,
-        )
-    for meaning, (_, words) in zip(_meanings(parts), places, strict=True):
-        paper.paragraph(meaning, words, _TEXT, middle=True)
-
-
-def _meanings(parts: Parts) -> list[Message]:
-    hold = say("Hold for three seconds: open the menu, where you can undo.")
-    if parts.only_go:
-        tap = say("Tap: go to the next choice, or spin.")
-        return [tap, say("Hold for a second, and let go: take that choice."), hold]
-    arrows = say("The arrows move the cursor. Flashing corners mean: not that way.")
-    if parts.controls == "stick":
-        return [arrows, say("Press the stick to confirm, or to spin."), hold]
-    return [
-        arrows,
-        say("The big button confirms, or spins. Any press hurries the lights."),
-        say("Opens the menu. With real pieces, press it twice to undo."),
+def _draw_controls(paper: Paper, parts: Parts, box: Area) -> None:
+    hold = "3 s", say("Hold for three seconds: open the menu, where you can undo.")
+    entries: list[tuple[str, Message]] = [
+        ("", how_to_choose(parts.controls)),
+        ("•", how_to_spin(parts.controls)),
+        ("Menu", say("Opens the menu. With real pieces, press it twice to undo."))
+        if parts.has_back
+        else hold,
     ]
+    if parts.only_go:
+        take = say("Hold for a second, and let go: take that choice.")
+        entries = [("•", say("Tap: go to the next choice, or spin.")), ("1 s", take), hold]
+    for (name, meaning), place in zip(entries, box.grid(_COLUMNS, gap=_GAP), strict=True):
+        picture, words = place.cut_left(box.height, 2)
+        paper.paragraph(meaning, words, _TEXT, middle=True)
+        if name:
+            _draw_button(paper, picture.inset(1), name, parts)
+            continue
+        for side, turns in TURNS.items():
+            centre = polar(picture.centre, picture.width * 0.32, turns)
+            _draw_button(paper, around(centre, picture.width * 0.36), side, parts)
 
 
-def _draw_button(paper: Paper, box: Area, name: Value, shade: int = palette.GREY) -> None:
-    shade = palette.BUTTONS.get(str(name), shade)
+def _draw_button(paper: Paper, box: Area, name: str, parts: Parts) -> None:
+    """Only wired arrow buttons have colours."""
+    shade = palette.BUTTONS.get(name, palette.GREY) if parts.controls == "buttons" else palette.GREY
     paper.circle(box.centre, box.width, fill=shade)
-    if isinstance(name, str) and name in TURNS:
+    if name in TURNS:
         paper.arrow(box.centre, box.width * 0.55, TURNS[name], palette.legible_on(shade))
+    elif name == "•":
+        paper.circle(box.centre, box.width * 0.35, fill=palette.WHITE)
     else:
-        paper.label(name, box.inset(2), 11, face="title", colour=palette.WHITE)
+        paper.label(name, box.inset(1), 11, face="title", colour=palette.WHITE)

@@ -145,7 +145,7 @@ def _draw_arrows(paper: Paper, reports: Reports, centre: Point) -> None:
         for picture, aside in zip(findings, (-0.25, 0.25), strict=False):
             place = polar(polar(centre, _FINDING_REACH, turns), _FINDING + 2.5, turns + aside)
             paper.badge(picture, around(place, _FINDING))
-    advice = say("Score only: press the button of what you find.")
+    advice = say("On your own board, press the button of what you find.")
     corner = around(polar(centre, _FINDING_REACH + 3, -0.125), 28, 24)
     paper.paragraph(advice, corner, 11, align="C", middle=True)
 

@@ -32,6 +32,7 @@ class Parts(Struct, frozen=True, kw_only=True):
     """Through the centres of the LEDs."""
     monochrome: bool
     only_go: bool
+    has_back: bool
     controls: Controls
     rotation: int
 
@@ -59,6 +60,7 @@ class Parts(Struct, frozen=True, kw_only=True):
             monochrome=wiring.monochrome,
             only_go=settings.buttons.only_go,
             controls="stick" if wiring.build == SENSE_HAT else buttons,
+            has_back="back" in {*settings.buttons.pins(), *settings.usb},
             rotation=wiring.rotation,
         )
 

@@ -16,6 +16,7 @@ from companion.games.sirene.views import BUTTONS, one_press_options
 from companion.printing.card import Example, ExampleLights, Rule, RuleCard
 from companion.printing.parts import Parts
 from companion.view.common_scenes import needs_matrix
+from companion.view.legend import Dots
 from companion.view.model import Option
 from companion.view.sprite import Sprite, colour
 from companion.words.message import Value
@@ -40,6 +41,7 @@ def sirene_card(board: Board, parts: Parts) -> RuleCard:
         aim=aim if parts.matrix_size >= side else (aim, needs_matrix(side)),
         rules=_rules(board),
         examples=_examples(start, views, lights, parts),
+        legend=art.legend(replace(start.turns, face="red")),
         reports=reports(board),
     )
 
@@ -74,7 +76,9 @@ def _rules(board: Board) -> list[Rule]:
         ),
         Rule(
             art.finding_picture(board, board.symbols[0].name),
-            say("A symbol or fauna: keep it. A symbol that you have already goes back face down.*"),
+            say(
+                "A symbol or an animal: keep it. A symbol that you have already goes back face down.*"
+            ),
         ),
         Rule(
             art.finding_picture(board, URSULA),
@@ -83,8 +87,8 @@ def _rules(board: Board) -> list[Rule]:
         Rule(
             art.face_picture(board, EEL),
             say(
-                "The eel: do not move, and lose one fauna for good."
-                " With no fauna, one symbol goes back on the board."
+                "The eel: do not move, and lose one animal for good."
+                " With no animal, one symbol goes back on the board."
             ),
         ),
         Rule(
@@ -113,21 +117,23 @@ def _examples(
     held = Sprite("held_already", art.SHEET, colour(_PLAYER))
     if parts.monochrome:
         card = say(
-            "Your card: one bar for seat 1, two for seat 2; your symbols; a dot for each fauna."
+            "Your card: one bar for seat 1, two for seat 2; your symbols; a dot for each animal."
         )
         squares = say("Choose a square that blinks (yellow here). The cursor blinks fastest.")
         tokens = say("Choose a token that blinks. Steady dots are the other tokens.")
     else:
-        card = say("Your card: your colour, your symbols, and a dot for each fauna.")
+        card = say("Your card: your colour, your symbols, and a dot for each animal.")
         squares = say("Choose a green square. Your mermaid pulses, and the cursor is white.")
         tokens = say("Choose a green token. The others are blue, and the prince is yellow.")
     return [
         lights.on_matrix(views.rest(holding), card),
+        lights.on_matrix(Dots(3, colour("red")), say("Count your symbols: one for each mark.")),
         *lights.on_ring(views.rest(spun), say("The light stops on a colour, or on an eel.")),
-        lights.on_matrix(art.pointing("arrow", board, face), say("Swim this way.")),
+        lights.on_matrix(
+            art.pointing("arrow", board, face), say("Swim this way. With a bar: no square is free.")
+        ),
         lights.on_crowded_matrix(views.rest(spun), squares),
         lights.on_crowded_matrix(views.rest(arrived), tokens),
-        lights.on_matrix(art.pointing("blocked", board, face), say("No square is free that way.")),
         lights.on_matrix(held, say("You have that symbol already.")),
         lights.on_matrix(Sprite("discard"), say("Real pieces: the token leaves the game.")),
         lights.on_report(views.rest(replace(start.turns, phase="swimming", face="red"))),

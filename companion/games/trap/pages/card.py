@@ -5,12 +5,13 @@ from msgspec.structs import replace
 from companion.engine.scenes import SceneOptions
 from companion.games.trap import rules, say
 from companion.games.trap.game import TrapSurprise
-from companion.games.trap.pictures import SHEET, TrapGrid, finding_picture
+from companion.games.trap.pictures import SHEET, TrapGrid, finding_picture, legend
 from companion.games.trap.rules import EMPTY, RED, WHITE
 from companion.games.trap.scenes import TrapScenes
 from companion.games.trap.views import BUTTONS, findings
 from companion.printing.card import ExampleLights, Rule, RuleCard
 from companion.printing.parts import Parts
+from companion.view.legend import Dots
 from companion.view.model import Option
 from companion.view.own_sprite import OwnSprite
 from companion.view.sprite import Sprite, colour
@@ -78,11 +79,11 @@ def trap_card(parts: Parts) -> RuleCard:
         aim=say("For 2 players, from age 5. The first to hold all 12 of their pawns wins."),
         rules=_RULES,
         examples=[
+            lights.on_matrix(finding_picture(RED), say("This player starts, or wins a pawn.")),
+            lights.on_matrix(Dots(7, colour(RED)), say("Count your pawns: one for each mark.")),
             lights.on_matrix(choosing, pushes),
             *([lights.on_matrix(waiting, trays)] if lights.side == 8 else []),
             *lights.on_ring(choosing, scores),
-            lights.on_matrix(finding_picture(WHITE), say("White starts, or wins a pawn.")),
-            lights.on_matrix(finding_picture(RED), say("Red starts, or wins a pawn.")),
             lights.on_matrix(Sprite("take", tint=colour(RED)), say("Real pieces: take the pawn.")),
             lights.on_matrix(
                 Sprite("put_back", tint=colour(WHITE)),
@@ -91,6 +92,7 @@ def trap_card(parts: Parts) -> RuleCard:
             lights.on_matrix(Sprite("cup", tint=colour(WHITE)), say("Somebody has won!")),
             lights.on_report(scenes.rest(position.after("a2")[0])),
         ],
+        legend=legend(RED),
         reports=reports(),
     )
 
