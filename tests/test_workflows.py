@@ -1,5 +1,6 @@
 """The GitHub workflows. They cannot run here, so they are linted and compared with the Makefile."""
 
+import re
 import subprocess
 from pathlib import Path
 
@@ -24,3 +25,11 @@ def test_actionlint_accepts_them():
 
 def test_ci_ends_with_the_projects_own_script():
     assert commands("ci.yml")[-1] == ".ci/run"
+
+
+def test_a_release_gives_make_image_only_variables_that_it_reads():
+    (command,) = (each for each in commands("release.yml") if each.startswith("make image"))
+    recipe = re.search(r"^image:.*\n(\t.*\n)+", (ROOT / "Makefile").read_text(), re.M)[0]
+    builder = (ROOT / "tools/image/__main__.py").read_text()  # make exports them too.
+    read = {*re.findall(r"\$\((\w+)\)", recipe), *re.findall(r'environ\S+"(\w+)"', builder)}
+    assert set(re.findall(r"(\w+)=", command)) <= read

@@ -1,10 +1,11 @@
 """What each game prints, as separate files for the phone or as one whole kit."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
+
+from anyascii import anyascii
 
 from companion.errors import UserError
 from companion.games.board_files import BoardFile, title_of
@@ -39,8 +40,8 @@ class Printout(NamedTuple):
 
     def file_name(self, translate: Translator) -> str:
         """Return the title as a file name, in ASCII, which every phone keeps as it is."""
-        plain = unicodedata.normalize("NFKD", translate(self.title)).encode("ascii", "ignore")
-        return "-".join(re.findall(r"[a-z0-9]+", plain.decode().lower())) + ".pdf"
+        words = re.findall(r"[a-z0-9]+", anyascii(translate(self.title)).lower())
+        return "-".join(words) + ".pdf"
 
     def pdf(self, size: str, translate: Translator) -> bytes:
         """Draw the pages on paper of this size."""

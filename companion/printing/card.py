@@ -10,7 +10,7 @@ from companion.printing import palette
 from companion.printing.area import TURNS, Area, around, polar
 from companion.printing.paper import Paper
 from companion.printing.parts import Parts
-from companion.view.controls import how_to_choose, how_to_spin
+from companion.view.controls import how_to_choose, press
 from companion.view.ink import DARK, PHASES
 from companion.view.model import Option, View
 from companion.view.moment import Moment, Status
@@ -63,6 +63,22 @@ class ExampleLights:
             leds = [colour("yellow") if it else led for led, it in zip(leds, blinks, strict=True)]
         return Example(leds, meaning)
 
+    def on_legend(self, legend: Picture) -> Example:
+        """Make an example of the waiting picture of score only."""
+        how = say("Press the arrow toward what you find.")
+        if self._parts.only_go:
+            how = say("Tap until the picture of what you find shows, then hold for a second.")
+        elif self._parts.controls == "stick":
+            how = say("Push the stick the way of what you find.")
+        elif self._parts.controls == "buttons":
+            how = say("Press the button of what you find.")
+        advice = say(
+            "The box keeps the turn and the score. While it waits, each edge of the lights shows a"
+            " finding, and the blinking corners show whose turn it is. {how}",
+            how=how,
+        )
+        return self.on_matrix(legend, advice)
+
     def on_report(self, view: View) -> Example:
         """Make an example of the question asked when the box follows every move."""
         if self._parts.only_go:
@@ -92,7 +108,7 @@ class RuleCard(Struct, frozen=True, kw_only=True):
     rules: Sequence[Rule]
     """An asterisk marks what the publisher's rules do not say."""
     examples: Sequence[Example]
-    legend: Picture
+    legend: Example
     """What the matrix shows while it waits for a finding, with score only."""
     reports: Sequence[Option]
     """Every finding of score only. The one with no arrow is the big button's."""
@@ -108,7 +124,9 @@ def draw_card(paper: Paper, card: RuleCard, parts: Parts) -> None:
     rules, rest = rest.cut_top(body.height - below, _GAP)
     lights, buttons = rest.cut_top(lights_height, _GAP)
     legend, report = paper.section(say("On your own board"), report).cut_top(_PICTURE, 1.5)
-    _draw_legend(paper, card.legend, parts, legend)
+    picture, words = legend.cut_left(_PICTURE, 3)
+    _draw_matrix(paper, card.legend.leds, picture)
+    paper.paragraph(card.legend.meaning, words, 11.5, middle=True)
     _draw_reports(paper, card.reports, parts, report)
     _draw_rules(paper, card.rules, paper.section(say("How to play"), rules))
     places = paper.section(say("What the lights mean"), lights).grid(_COLUMNS, rows, _GAP)
@@ -150,24 +168,6 @@ def _draw_ring(paper: Paper, leds: Sequence[int], box: Area) -> None:
         paper.circle(polar(box.centre, radius, number / len(leds)), size, fill=palette.as_led(led))
 
 
-def _draw_legend(paper: Paper, legend: Picture, parts: Parts, box: Area) -> None:
-    how = say("Press the arrow toward what you find.")
-    if parts.only_go:
-        how = say("Tap until the picture of what you find shows, then hold for a second.")
-    elif parts.controls == "stick":
-        how = say("Push the stick the way of what you find.")
-    elif parts.controls == "buttons":
-        how = say("Press the button of what you find.")
-    advice = say(
-        "The box keeps the turn and the score. While it waits, each edge of the lights shows a"
-        " finding, and the blinking corners show whose turn it is. {how}",
-        how=how,
-    )
-    picture, words = box.cut_left(_PICTURE, 3)
-    _draw_matrix(paper, ExampleLights(parts, 5).on_matrix(legend, advice).leds, picture)
-    paper.paragraph(advice, words, 11.5, middle=True)
-
-
 def _draw_reports(paper: Paper, reports: Sequence[Option], parts: Parts, box: Area) -> None:
     groups = {way: [each for each in reports if each.arrow == way] for way in (*TURNS, None)}
     by_arrow = {arrow: options for arrow, options in groups.items() if options}
@@ -186,9 +186,9 @@ def _draw_reports(paper: Paper, reports: Sequence[Option], parts: Parts, box: Ar
 
 def _draw_controls(paper: Paper, parts: Parts, box: Area) -> None:
     hold = "3 s", say("Hold for three seconds: open the menu, where you can undo.")
-    entries: list[tuple[str, Message]] = [
-        ("", how_to_choose(parts.controls)),
-        ("•", how_to_spin(parts.controls)),
+    entries: list[tuple[str, Value]] = [
+        ("", (how_to_choose(parts.controls), say("Amber corners: not that way."))),
+        ("•", say("{press} to confirm, or to spin.", press=press(parts.controls))),
         ("Menu", say("Opens the menu. With real pieces, press it twice to undo."))
         if parts.has_back
         else hold,

@@ -27,15 +27,18 @@ _RINGS = ((19.5, palette.SAND), (30.5, palette.WATER))
 _RING_WIDTH, _FINDING = 11, 9
 _STEPS = (
     say("Print on thin card. Cut out both pieces along the black lines, and the parts marked ×."),
-    say("Fold the three walls down along the dashes. Glue the two grey tabs inside the end wall."),
+    say(
+        "Fold the three walls down along the dashes. Fold the two grey tabs inward,"
+        " and glue them inside the short wall. Its gap is for the memory card."
+    ),
     say(
         "Glue the collar on the pale shape, hole on hole, with its notch at the window's corner."
         " It sticks out in front."
     ),
     say(
         "Switch the Pi off. Lower the cover over it, with the lights in the window, the stick in"
-        " the hole and the USB sockets at the open end. Hold it there with double-sided tape on"
-        " the HAT's long black connector."
+        " the hole and the USB sockets at the open end. To hold it, put loops of sticky tape"
+        " between the roof and the black connector behind the lights."
     ),
 )
 
@@ -44,18 +47,23 @@ def draw_cover(paper: Paper, reports: Reports, rotation: int) -> None:
     """Add the cover's page, for a HAT whose picture is turned by `rotation` degrees."""
     note = say("Print at 100%, and check the ruler. Use card, never foil, and leave the gaps open.")
     body = paper.ruler(paper.page(say("Cover for a Pi with a Sense HAT"), note))
-    pieces, rest = body.cut_top(_ROOF.height + 2 * _WALL + 12, gap=2)
+    pieces, rest = body.cut_top(_ROOF.height + 2 * _WALL, gap=6)
     _draw_shell(paper, (pieces.x + _WALL + 1, pieces.y + _WALL + 1))
     _draw_collar(paper, (pieces.right - 37, pieces.y + 49), reports, -rotation / 360)
-    steps, legend = rest.cut_top(78, gap=3)
+    steps, legend = rest.cut_top(83, gap=3)
     words, sketch = paper.section(say("How to make it"), steps).cut_left(92, gap=6)
     paper.steps(_STEPS, words)
     _draw_sketch(paper, sketch)
-    advice = say(
-        "Push the stick toward the picture of what you find, on your game's ring."
-        " For a picture beside a dot, press the stick straight down."
-    )
-    paper.paragraph(advice, paper.section(say("The collar"), legend), 11)
+    how = say("Push the stick toward the picture of what you find, on your game's ring")
+    key = paper.section(how, legend).grid(1, len(reports), gap=1)
+    for (title, options), (_, shade), row in zip(reports, _RINGS, key, strict=True):
+        paper.rectangle(row, fill=shade, radius=2)
+        name, *places = row.inset(1.5).grid(6)
+        paper.label(title, name, 10, face="bold", align="L")
+        for option, place in zip(options, places, strict=False):
+            picture, words = place.cut_left(place.height, gap=1.5)
+            paper.badge(option.picture, picture)
+            paper.paragraph(option.label, words, 9.5, middle=True)
 
 
 def _draw_shell(paper: Paper, pi: Point) -> None:
@@ -132,7 +140,8 @@ def _draw_collar(paper: Paper, centre: Point, reports: Reports, upright: float) 
                 with paper.turned(place, upright):
                     paper.badge(finding.picture, around(place, _FINDING))
                 if not arrow:
-                    paper.circle(polar(centre, radius, 0.345), 4, fill=palette.INK)
+                    beside = around(polar(centre, radius - 1, 0.335), 12, 4)
+                    paper.label(say("press"), beside, 9, face="bold")
 
 
 def _draw_sketch(paper: Paper, box: Area) -> None:

@@ -2,12 +2,11 @@
 
 import ast
 import re
-import sys
 import tomllib
 from pathlib import Path
 
 from companion import sdk
-from companion.games.catalog import GROUP, _entry_points
+from companion.games.catalog import GROUP
 
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs" / "adding-a-game.md").read_text()
@@ -42,13 +41,6 @@ def test_the_game_in_the_docs_conforms_and_passes_its_own_test(pytester):
     pytester.makepyfile(**{"coins/__init__": game, "test_coins": test})
     entry = f"[{GROUP}]\ncoins = {project['entry-points'][GROUP]['coins']}"
     pytester.makefile(".txt", **{"coins-1.dist-info/entry_points": entry})
-    pytester.syspathinsert()
-    # The suite lists the games when it is imported.
-    sys.modules.pop("companion.testing.conformance", None)
-    _entry_points.cache_clear()
-    try:
-        suite = ("--pyargs", "companion.testing.conformance", "test_coins.py", "-k", "coins")
-        result = pytester.runpytest_inprocess("-p", "companion.testing.plugin", *suite)
-    finally:
-        _entry_points.cache_clear()
+    suite = ("--pyargs", "companion.testing.conformance", "test_coins.py", "-k", "coins")
+    result = pytester.runpytest_subprocess(*suite)
     result.assert_outcomes(passed=4)

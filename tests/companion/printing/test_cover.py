@@ -36,7 +36,7 @@ def cover(tmp_path_factory):
         printouts(None, parts)[-1].draw(paper)
         paper.save(path := tmp_path_factory.mktemp("cover") / "cover.pdf")
         (page,) = Kit(path).pages
-        page.badges = badges
+        page.badges = [(picture, box) for picture, box in badges if box.width == 9]
         return page
 
     return draw

@@ -117,7 +117,7 @@ def test_each_arrow_button_has_beside_it_what_it_reports_with_score_only(lid):
     badges = [shape.centre for shape in page.squares(9) if shape.fill == palette.NIGHT]
     nearest = [min(arrows, key=lambda arrow: math.dist(arrows[arrow], at)) for at in badges]
     assert nearest == ["up", "up", "right", "down", "down", "left", "left"]
-    assert "Score only" in page.text
+    assert "On your own board" in page.text
 
 
 def test_a_spinner_of_your_own_gets_a_dial_in_its_colours(tmp_path):

@@ -21,6 +21,7 @@ from companion.games.trap.pages.card import trap_card
 from companion.printing import palette
 from companion.printing.parts import Parts
 from companion.printing.pieces import TOKEN
+from companion.testing import SimulatedBox
 from companion.words.translator import Translator
 from tests.companion.printing.reading import Kit, own_board, printed
 from tests.companion.rig import settings_from
@@ -130,7 +131,8 @@ def test_bands_follow_the_board_file_and_the_buttons_keep_their_colours(tmp_path
 def test_the_tokens_are_the_boards_mix_with_backs_all_alike(kit):
     (page,) = kit().titled("The 45 tokens")
     mix = built_in_board("lagoon").tokens()
-    assert Counter(word for word in page.text.lower().split() if word in mix) == mix
+    words = page.text.lower().replace("animal", "fauna").split()
+    assert Counter(word for word in words if word in mix) == mix
     frames = page.squares(TOKEN - 1.8)
     assert Counter(frame.fill for frame in frames) == {
         palette.NAMED["green"]: 23,
@@ -165,13 +167,13 @@ def test_the_largest_board_is_printed_whole(tmp_path):
     kit = printed(tmp_path, "--board", board, "--paper", "letter", settings="[matrix]\nsize = 16")
     names = " ".join(page.text for page in kit.titled("La Petite Sirène: own")).split()
     assert set(names) >= {f"{x}{y}" for x in "abcdefghijklmnop" for y in range(1, 17)}
-    assert sum(page.text.count("fauna") for page in kit.titled("The 254 tokens")) == 232
+    assert sum(page.text.count("animal") for page in kit.titled("The 254 tokens")) == 232
     assert_nothing_in_the_margins(kit)
 
 
 def test_the_cards_lead_with_score_only_and_put_each_finding_on_its_button(kit):
     def reports(card):
-        assert card.text.index("score only") < card.text.index("How to play")
+        assert card.text.index("On your own board") < card.text.index("How to play")
         faces = {shade: face for face, shade in palette.NAMED.items()}
         buttons = sorted(shape for shape in card.squares(12) if shape.fill in faces)
         (row,) = {round(button.centre[1]) for button in buttons}
@@ -182,7 +184,7 @@ def test_the_cards_lead_with_score_only_and_put_each_finding_on_its_button(kit):
     assert reports(trap) == (["red", "yellow", "blue"], "a red pawn a white pawn nothing")
     assert reports(sirene) == (
         ["red", "green", "yellow", "blue"],
-        "symbol the prince fauna blocked Ursula nothing to keep",
+        "symbol the prince animal blocked Ursula nothing to keep",
     )
 
 
@@ -191,6 +193,21 @@ def test_a_sense_hat_gets_a_cover_and_cards_about_its_stick(kit):
     assert hat.titles[3].endswith("Sense HAT")
     assert all("manette" in card.text for card in hat.pages[4:6])
     assert not any("bouton" in card.text for card in hat.pages[4:6])
+    colours = {shape.fill for card in hat.pages[4:6] for shape in card.shapes}
+    assert colours.isdisjoint(palette.BUTTONS.values())
+
+
+def test_a_pads_card_names_the_pad_and_shows_what_the_box_shows_while_it_waits(tmp_path):
+    settings = 'buttons.wired = false\nusb.go = "key 288 on Pad"'
+    parts = Parts.of(settings_from(settings))
+    (tmp_path / "card.pdf").write_bytes(printouts(None, parts)[1].pdf("a4", Translator("en")))
+    (page,) = Kit(tmp_path / "card.pdf").pages
+    assert "Press the pad's button" in page.text
+    assert "big button" not in page.text
+    assert "Hold for three seconds" in page.text
+    with SimulatedBox("play", "trap", "--score-only", "--first", "red") as box:
+        lit = [led != "000000" for row in box.now["matrix"] for led in row]
+    assert list(map(bool, trap_card(parts).legend.leds)) == lit
 
 
 def test_trap_surprise_has_a_trap_and_a_token_for_each_cell_and_each_hides_the_next(kit):
@@ -224,7 +241,7 @@ def test_each_game_lists_only_its_own_pages_under_names_that_say_so(tmp_path):
         "cover-for-a-pi-with-a-sense-hat.pdf",
     ]
     odd = replace(built_in_board("reef"), name='../"Été" 貝')
-    assert names(odd, language="fr")[0] == "la-petite-sirene-ete-plateau-et-pieces.pdf"
+    assert names(odd, language="fr")[0] == "la-petite-sirene-ete-bei-plateau-et-pieces.pdf"
     assert (names(DIE), names(DIE, "ring.size = 0")) == (["the-dial-die.pdf"], [])
     card = printouts(None, Parts.of(Settings()))[1]
     (tmp_path / "card.pdf").write_bytes(card.pdf("a4", Translator("en")))

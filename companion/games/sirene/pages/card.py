@@ -41,7 +41,7 @@ def sirene_card(board: Board, parts: Parts) -> RuleCard:
         aim=aim if parts.matrix_size >= side else (aim, needs_matrix(side)),
         rules=_rules(board),
         examples=_examples(start, views, lights, parts),
-        legend=art.legend(replace(start.turns, face="red")),
+        legend=lights.on_legend(art.legend(replace(start.turns, face="red"))),
         reports=reports(board),
     )
 
@@ -77,7 +77,8 @@ def _rules(board: Board) -> list[Rule]:
         Rule(
             art.finding_picture(board, board.symbols[0].name),
             say(
-                "A symbol or an animal: keep it. A symbol that you have already goes back face down.*"
+                "A symbol or an animal: keep it."
+                " A symbol that you have already goes back face down.*"
             ),
         ),
         Rule(

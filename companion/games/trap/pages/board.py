@@ -18,10 +18,13 @@ _FRAMES = {WHITE: palette.GREY, RED: palette.NAMED["red"], EMPTY: palette.NAMED[
 _NAMES = {WHITE: say("white"), RED: say("red"), EMPTY: say("nothing")}
 _PLAY = (
     say("Shuffle the 25 tokens face down. Lay one in each cell, and cover each with a trap."),
-    say("The first player lifts any trap and puts it aside for good. Its cell is the hole."),
     say(
-        "On every later move, lift a trap in the hole's row or column, and put it on the hole."
-        " Its cell is the new hole. In the boxed game, this is a push."
+        "Choose colours. The box draws who starts. That player puts any trap aside for good:"
+        " the open cell is the hole."
+    ),
+    say(
+        "On every later move, lift any trap in the hole's row or column, near or far, and put it"
+        " on the hole. The cell that opens is the new hole."
     ),
     say(
         "After each move, the first too, take the token that you uncover and turn it over. A pawn"
@@ -63,7 +66,7 @@ def _draw_traps(paper: Paper) -> None:
     sheet, rest = body._replace(width=7 * width).cut_top(4 * height, gap=5)
     for box in sheet.grid(7, 4)[: len(CELLS)]:
         handle = around(box.centre, width, 2 * _HANDLE)
-        paper.rectangle(box, fill=palette.NAMED["blue"])
+        paper.rectangle(box, fill=palette.WAVE)
         paper.rectangle(handle, fill=palette.GOLD)
         for down in (0, 0.5, 1):
             paper.fold(handle.at(0, down), handle.at(1, down))
@@ -86,7 +89,7 @@ def _draw_folding(paper: Paper, step: int, box: Area) -> None:
     for side in (-1, 1):
         fold: Point = (x + side * handle[0], y + handle[1])
         paper.line((x, y), fold, colour=palette.NAMED["yellow"], weight=1.2)
-        paper.line(fold, (x + side * end[0], y + end[1]), colour=palette.NAMED["blue"], weight=1.2)
+        paper.line(fold, (x + side * end[0], y + end[1]), colour=palette.WAVE, weight=1.2)
     paper.label(step, Area(box.x, box.y + 28, box.width, 6), 13, face="title", colour=palette.SEA)
 
 

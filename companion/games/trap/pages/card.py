@@ -92,7 +92,7 @@ def trap_card(parts: Parts) -> RuleCard:
             lights.on_matrix(Sprite("cup", tint=colour(WHITE)), say("Somebody has won!")),
             lights.on_report(scenes.rest(position.after("a2")[0])),
         ],
-        legend=legend(RED),
+        legend=lights.on_legend(legend(RED)),
         reports=reports(),
     )
 
