@@ -65,16 +65,6 @@ def watch_controls(
     )
 
 
-def watch_buttons(learnt: Mapping[str, str], machine: Machine, on_edge: OnEdge) -> Closable:
-    """Call `on_edge(button, is_down)`, with the devices grabbed."""
-
-    def translate(control: str, is_down: bool) -> None:
-        if button := button_of(control, learnt):
-            on_edge(button, is_down)
-
-    return watch_controls(set(map(device_of, learnt)), machine, translate, exclusive=True)
-
-
 class _Decoder(InputListener):
     """Turns one device's events into presses. Each is followed by a release, whatever happens."""
 
