@@ -1,8 +1,7 @@
 """The commands `history` and `replay`. They tell only what the players have seen."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import closing, suppress
-from datetime import datetime
+from contextlib import closing
 
 import click
 import msgspec
@@ -37,13 +36,7 @@ def history(options: RunOptions, as_json: bool) -> None:
     rows = []
     for game in listing.games:
         moves, title = say("moves: {count}", count=game.moves), games[game.game].title
-        cells: list[Value] = [
-            game.id,
-            _local_time(game.started),
-            title,
-            moves,
-            played.outcome(game),
-        ]
+        cells: list[Value] = [game.id, game.local_time, title, moves, played.outcome(game)]
         rows.append(list(map(options.translate, cells)))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
@@ -84,12 +77,6 @@ def replay(options: RunOptions, game_id: int | None) -> None:
 def _history(options: RunOptions, games: Mapping[str, AnyGame]) -> closing[History]:
     _ = options.settings  # They may give the language, so a fault in them is reported.
     return closing(History.of_folder(options.data_folder, games))
-
-
-def _local_time(started: str) -> str:
-    with suppress(ValueError, OverflowError):
-        return f"{datetime.fromisoformat(started).astimezone():%Y-%m-%d %H:%M}"
-    return started
 
 
 def _tally(options: RunOptions, title: Value, wins: Iterable[tuple[Value, int]]) -> None:

@@ -1,9 +1,10 @@
 """What `--board` and the settings' `boards` name: a board of La Petite Sirène, or a spinner."""
 
+import difflib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,18 +15,21 @@ from companion.config.toml.spellings import folded
 from companion.config.toml.text import Document, load
 from companion.errors import UserError
 from companion.games.sirene import art, board_file, board_warnings, words
-from companion.games.sirene.board import EEL, Board
+from companion.games.sirene.board import COLOURS, EEL, Board
 from companion.games.sirene.board_file import english_board, english_face
 from companion.games.spinner.die import DIE
+from companion.wheel.colours import NAMES
 from companion.wheel.spinner import Spinner
 from companion.wheel.spinner_file import parse_spinner
 from companion.words.message import Message, say
 
 BUILT_IN = board_file.BUILT_IN
+pick_name = board_file.pick_name
 FOLDER = "boards"
 """Where the parents' page keeps board files, beside the settings."""
 MOST_BOARDS = 16
 _LONGEST_NAME = 32
+_SIRENE_FACES = (*COLOURS, EEL, "rouge", "vert", "jaune", "bleu", "murène", "anguille")
 
 BoardFile = Board | Spinner
 
@@ -47,6 +51,17 @@ def find_file(name_or_path: str) -> BoardFile:
 def read_file(path: Path) -> BoardFile:
     """Read a board or a spinner. Raises UserError."""
     return parse_file(load(path))
+
+
+def read_files(
+    paths: Iterable[Path], report: Callable[[Message], None] = lambda problem: None
+) -> Iterator[BoardFile]:
+    """Read each file in turn. A faulty one is reported and left out."""
+    for path in paths:
+        try:
+            yield read_file(path)
+        except UserError as error:
+            report(error.message)
 
 
 def parse_file(document: Document) -> BoardFile:
@@ -72,7 +87,16 @@ def title_of(name: str) -> Message:
 
 def warnings_about(file: BoardFile) -> tuple[Message, ...]:
     """Return what is probably a mistake in a file that was accepted."""
-    return board_warnings.warnings_about(file) if isinstance(file, Board) else ()
+    if isinstance(file, Board):
+        return board_warnings.warnings_about(file)
+    return tuple(
+        say(
+            "{board} is only a spinner, and not a board for La Petite Sirène. {reason}",
+            board=file.name,
+            reason=reason,
+        )
+        for reason in _near_misses(file)
+    )
 
 
 def named_apart(files: Iterable[BoardFile]) -> Iterator[BoardFile]:
@@ -85,3 +109,38 @@ def named_apart(files: Iterable[BoardFile]) -> Iterator[BoardFile]:
             name = f"{file.name} ({seen[key]})"
         seen[english_board(name)] += 1
         yield replace(file, name=name)
+
+
+def boards_by_name(
+    picks: Mapping[str, Mapping[str, str]], files: Iterable[BoardFile]
+) -> dict[str, dict[str, str]]:
+    """Migrate the menu's picks of 0.2.0, which gave a board's position, such as `own-2`.
+
+    `files` are the valid board files in the settings' order. They are read only if need be.
+    """
+    migrated, listed = {game: dict(options) for game, options in picks.items()}, None
+    for game, key in (("spinner", "board"), ("sirene", "board"), ("sirene", "own-board")):
+        if position := re.fullmatch(r"own-([1-9][0-9]{0,5})", picks.get(game, {}).get(key, "")):
+            listed = listed or list(named_apart(files))
+            offered = [each for each in listed if game == "spinner" or isinstance(each, Board)]
+            del migrated[game][key]
+            with suppress(IndexError):
+                migrated[game][key] = pick_name(offered[int(position[1]) - 1].name)
+    return migrated
+
+
+def _near_misses(spinner: Spinner) -> Iterator[Message]:
+    """Say what keeps a spinner that has most of La Petite Sirène's faces from being a board."""
+    faces = {english_face(face.name): face.name for face in spinner.faces}
+    missing = {folded(word): word for word in _SIRENE_FACES if english_face(word) not in faces}
+    if len(faces.keys() & _SIRENE_FACES) < (2 if EEL in faces else 3):
+        return
+    slips = [
+        say("Is {face} a slip for {meant}?", face=written, meant=missing[meant])
+        for face, written in faces.items()
+        if face not in (*NAMES, EEL)
+        for meant in difflib.get_close_matches(face, missing, n=1, cutoff=0.7)
+    ]
+    yield from slips
+    if EEL in faces and not slips:
+        yield say("That game takes red, green, yellow, blue and the eel, with only their weights.")

@@ -6,7 +6,6 @@ from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
 from companion.engine.game import AnyGame, Game
-from companion.errors import UserError
 from companion.games import board_files
 from companion.games.board_files import BoardFile, spinner_of
 from companion.games.sirene.board import Board
@@ -29,13 +28,7 @@ def catalog(
     warn: Report = lambda warning: None,
 ) -> dict[str, AnyGame]:
     """Load every game. A faulty board file is reported and left out, so the box still starts."""
-    files = []
-    for path in paths:
-        try:
-            files.append(board_files.read_file(path))
-        except UserError as error:
-            report(error.message)
-    files = list(board_files.named_apart(files))
+    files = list(board_files.named_apart(board_files.read_files(paths, report)))
     for warning in (each for file in files for each in board_files.warnings_about(file)):
         warn(warning)
     games: list[AnyGame] = [
@@ -51,7 +44,7 @@ def catalog(
 def _spinner_alone(files: Sequence[BoardFile]) -> SpinnerAlone:
     """The built-in boards share one spinner, so there is a choice only with a file."""
     usual = built_in_board(board_files.BUILT_IN[0])
-    listed = {usual.name: usual, **{f"own-{n}": file for n, file in enumerate(files, start=1)}}
+    listed = {usual.name: usual, **{board_files.pick_name(file.name): file for file in files}}
     return SpinnerAlone(
         {key: spinner_of(file) for key, file in listed.items()},
         lambda name: spinner_of(board_files.find_file(name)),

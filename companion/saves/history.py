@@ -1,10 +1,7 @@
 """The games played, as data. It tells only what the players have seen."""
 
-import logging
-import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing
 from pathlib import Path
 
 from msgspec import Struct
@@ -12,18 +9,13 @@ from msgspec import Struct
 from companion.engine.game import AnyGame
 from companion.engine.scenes import SceneOptions
 from companion.errors import UserError
-from companion.saves.database import Database
-from companion.saves.formats import FAULTS, reason_for
-from companion.saves.opening import FILE_NAME, open_file
-from companion.saves.reader import Reader
-from companion.saves.saved_game import SavedGame, Summary
+from companion.saves.database import FAULTS, Database
+from companion.saves.files import FILE_NAME, read_copy, reason_for
+from companion.saves.saved_game import Reader, SavedGame, Summary
 from companion.view import common_scenes
 from companion.words.message import Message, Value, say
 
 COMPUTER = "computer"
-_LARGEST_ID = 2**63 - 1
-
-log = logging.getLogger(__name__)
 
 Wins = dict[str, dict[str, int]]
 """By game and then by winner, most first."""
@@ -40,13 +32,15 @@ class Listing(Struct, frozen=True):
 
 
 class Replay(Struct, frozen=True):
+    """A game's story."""
+
     summary: Summary
     lines: Sequence[tuple[int, Message]]
     """Each with the number of its move. Move 0 is what precedes any choice."""
 
 
 class History:
-    """Reads a copy in memory, such as `SaveStore.snapshot` gives, so it holds up no table."""
+    """Reads a copy of the database, such as `SaveStore.snapshot` gives, so no move waits."""
 
     def __init__(self, database: Database, games: Mapping[str, AnyGame]) -> None:
         self.database = database
@@ -55,44 +49,52 @@ class History:
 
     @classmethod
     def of_folder(cls, folder: Path, games: Mapping[str, AnyGame]) -> "History":
-        """It repairs nothing, and needs no right to write. Raises UserError."""
+        """Read a folder's games, without changing its files. Raises UserError."""
         path = folder / FILE_NAME
         try:
-            opened = open_file(path, thoroughly=True)
-            with closing(opened.database):
-                if opened.damaged:
-                    if not opened.database.last_played():
-                        raise sqlite3.DatabaseError
-                    log.warning("%s is damaged. These are the games that can be read.", path)
-                return cls(opened.database.copy(), games)
+            return cls(read_copy(path), games)
         except FAULTS as fault:
             problem = say("Cannot read {file}: {reason}.", file=str(path), reason=reason_for(fault))
             raise UserError(problem) from None
 
     def close(self) -> None:
+        """Drop the copy."""
         self.database.close()
 
     def listing(self) -> Listing:
-        games = list(filter(None, map(self._reader.summary, self.database.rows())))
+        """List the games by date, oldest first, and count the wins."""
+        rows = self.database.rows("ORDER BY started, id")
+        games = list(filter(None, map(self._reader.summary, rows)))
         return Listing(games, _wins(games, _colour), _wins(games, _child))
 
+    def wins(self, listing: Listing) -> dict[str, list[tuple[Value, int]]]:
+        """Count each win once, by game: under the child's name, or else under the colour's."""
+        unnamed = _wins([game for game in listing.games if not _child(game)], _colour)
+        wins = {}
+        for game in listing.score:
+            colours = [(self.colour_name(game, who), n) for who, n in unnamed.get(game, {}).items()]
+            children = listing.score_by_name.get(game, {}).items()
+            wins[game] = sorted([*children, *colours], key=lambda tally: -tally[1])
+        return wins
+
     def last_played(self) -> int | None:
-        """The id of the last game played, among those that can be listed."""
-        rows = (row for row in self.database.rows() if isinstance(row.touched, int))
-        by_age = sorted(rows, key=lambda row: row.touched, reverse=True)
-        return next((row.id for row in by_age if self._reader.summary(row)), None)
+        """Return the id of the last game played, among those that can be listed."""
+        rows = self.database.rows("WHERE typeof(touched) = 'integer' ORDER BY touched DESC")
+        return next((row.id for row in rows if self._reader.summary(row)), None)
 
     def game(self, game_id: int) -> SavedGame | None:
-        row = self.database.numbered(game_id) if abs(game_id) <= _LARGEST_ID else None
-        return self._reader.game(self.database.record(row)) if row else None
+        """Load a game, with its secrets."""
+        row = self.database.row("WHERE id = ?", str(game_id))  # As text, it cannot overflow.
+        return row and self._reader.game(self.database.record(row))
 
     def replay(self, game_id: int) -> Replay | None:
-        saved = self.game(game_id)
-        row = self.database.numbered(game_id) if saved else None
-        summary = self._reader.summary(row) if row else None
+        """Tell a game move by move."""
+        row, saved = self.database.row("WHERE id = ?", str(game_id)), self.game(game_id)
+        summary = row and self._reader.summary(row)
         return Replay(summary, list(_story(saved))) if saved and summary else None
 
     def outcome(self, summary: Summary) -> Message:
+        """Say how a game ended."""
         if winner := summary.winner:
             names = self._games[summary.game].player_names(summary.names)
             return common_scenes.who_won(names[winner])
@@ -101,7 +103,7 @@ class History:
         return say("Game abandoned") if summary.status == "abandoned" else say("Unfinished game")
 
     def colour_name(self, game: str, colour: str) -> Value:
-        """For a winner in `Listing.score`."""
+        """Name a winner in `Listing.score`."""
         return say("Computer") if colour == COMPUTER else self._games[game].player_name(colour)
 
 

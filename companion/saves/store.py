@@ -1,171 +1,400 @@
-"""Keeps games for the table. Whatever happens to the disk, play goes on."""
+"""Keeps games and preferences for the table. Whatever happens to the disk, play goes on."""
 
+import errno
+import logging
 import os
+import sqlite3
 import threading
-from collections.abc import Callable, Mapping, Sequence
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
-from weakref import WeakValueDictionary
+from weakref import WeakKeyDictionary
 
+from companion import durable
 from companion.engine.game import AnyGame
 from companion.errors import UserError
-from companion.saves.backlog import Backlog
-from companion.saves.database import Database
-from companion.saves.reader import Reader
-from companion.saves.record import Kept, Row
-from companion.saves.saved_game import SavedGame, Waiting
-from companion.saves.writer import LONG_WAIT, Writer
-from companion.words.message import say
+from companion.saves import files
+from companion.saves.database import FAULTS, Database
+from companion.saves.saved_game import Reader, Record, Row, SavedGame, Snapshot, Waiting
+from companion.words.message import Value, say
+from companion.words.translator import Translator
 
 ResultT = TypeVar("ResultT")
 
 ABANDONED_ON_OFFER = 5
+MOST_UNSAVED = 100
+RESTORE_JOURNAL = "unfinished-restore"
+"""A preference that says how to undo a restore. The restore's commit removes it."""
+
+_SHORT_WAIT, _LONG_WAIT = 0.1, 2.0
+"""Seconds given to another program's lock: during play, and when nobody waits for a move."""
+_SPARE_DELAY = 60.0
+"""Seconds until the spare follows a change other than a game's end, so that one copy takes many."""
+_PAGES_A_STEP = 64
+_ENDED = ("won", "drawn")
+
+log = logging.getLogger(__name__)
 
 
 class SaveStore:
-    """With no folder, games are kept only while the program runs.
+    """The saved games. With no folder, they are kept only while the program runs.
 
     Raises UserError if another table has the folder, or its database is of a newer format.
-    `snapshot` and `merge` are for any thread, and the rest for the table's.
+    `keep` and what loads a game are for the table's thread, and the rest for any.
     """
+
+    temporary_file = staticmethod(files.temporary_file)
 
     def __init__(self, folder: Path | None, games: Mapping[str, AnyGame]) -> None:
         self.games = games
-        self._backlog = Backlog()
         self._reader = Reader(games)
-        self._in_use: WeakValueDictionary[int, SavedGame] = WeakValueDictionary()
+        self._file = files.SaveFile(folder) if folder else None
+        self._lock, self._spare_lock = threading.RLock(), threading.Lock()
+        self._in_use: WeakKeyDictionary[SavedGame, Snapshot] = WeakKeyDictionary()
+        self._written: WeakKeyDictionary[SavedGame, tuple[int, Snapshot]] = WeakKeyDictionary()
+        """Each game as it was last written, and to which generation of the file."""
+        self._pending: dict[int, SavedGame] = {}
+        """The games that the file lacks, by uid, in the order of play."""
+        self._in_play: SavedGame | None = None
         self._keys: dict[int, int] = {}
         """By uid. Keys count from 1, so that a seeded run repeats."""
-        self._turn = threading.RLock()
-        self._writer = Writer(folder, self._backlog, self._reader.forgive) if folder else None
+        self._preferences: dict[str, Any] = {}
+        """All that were set in this run."""
+        self._preferences_pending = self._spare_is_stale = self._closed = False
+        self._generation = 0
+        self._failure: Value | None = None
+        self._timer: threading.Timer | None = None
+        if self._file:
+            stale = self._file.spare_is_stale
+            try:
+                with suppress(*FAULTS):
+                    self._file.open(_LONG_WAIT)
+            except BaseException:
+                self._file.close()
+                raise
+            if stale:
+                self._schedule_spare(_SPARE_DELAY)
 
     def close(self) -> None:
-        with self._turn:
-            if self._writer:
-                self._writer.close()
+        """Write what is pending, bring the spare copy up to date, and unlock the folder."""
+        try:
+            self.check(_LONG_WAIT)
+            self.update_spare()
+        finally:
+            with self._lock:
+                self._closed = True
+                self._cancel_timer()
+                if self._file:
+                    self._file.close()
 
     @property
     def saving(self) -> bool:
         """Whether all was on the disk at the last look. With no folder, nothing is meant to be."""
-        with self._turn:
-            return not self._writer or self._backlog.is_empty
+        with self._lock:
+            return not (self._file and (self._pending or self._preferences_pending))
 
-    def check(self) -> bool:
-        """Look at the file again, and catch up. Returns `saving`."""
-        with self._turn:
-            if self._writer:
-                self._writer.catch_up()
+    def check(self, timeout: float | None = None) -> bool:
+        """Look at the file, and write what it lacks. Return `saving`."""
+        with self._lock:
+            self._look()
+            for _ in range(2):  # The file may be replaced even while it is written.
+                if self.saving or not self._attempt(self._write_pending, timeout):
+                    break
             return self.saving
 
     def keep(self, saved: SavedGame) -> bool:
-        """Call it after every change to a game. Returns `saving`."""
-        with self._turn:
-            if self._writer:
-                self._writer.look()  # While the game that this one may follow is still in play.
-            if saved.match.game.has_players:
-                self._in_use[saved.uid] = saved
-                self._backlog.add(Kept.of(saved))
+        """Save a game after any change, and return `saving`. Only moves change a finished one."""
+        with self._lock:
+            self._look()  # While the game that this one may follow is still in play.
+            before, match = self._in_use.get(saved), saved.match
+            finished = (
+                before and before.row.status in _ENDED and before.moves[-1] is match.moves[-1]
+            )
+            if match.game.has_players and not finished:
+                self._in_use[saved] = Snapshot.of(saved)
+                self._queue(saved)
             return self.check()
 
     def waiting(self, name: str) -> list[Waiting]:
-        """This game's unfinished matches and its last few abandoned ones, the last played first."""
-        with self._turn:
-            rows = self._latest([name], playing=-1, abandoned=ABANDONED_ON_OFFER)
-            too_old = [row for row in rows if row.status == "abandoned"][ABANDONED_ON_OFFER:]
-            return [self._as_waiting(row) for row in rows if row not in too_old]
+        """List a game's unfinished matches, and the last few abandoned after a move or more."""
+        with self._lock:
+            found: list[Waiting] = []
+            for row in self._latest([name], abandoned=ABANDONED_ON_OFFER):
+                abandoned = row.status == "abandoned"
+                if not abandoned or sum(each.abandoned for each in found) < ABANDONED_ON_OFFER:
+                    key = self._keys.setdefault(row.uid, len(self._keys) + 1)
+                    found.append(Waiting(key, row.moves, row.started, abandoned))
+            return found
 
     def reopen(self, key: int) -> SavedGame | None:
-        """The very object, if it is in use. None if it cannot be read, and it no longer waits."""
+        """Return a waiting game. If it cannot be read, return None, and it no longer waits."""
         uid = next((uid for uid, given in self._keys.items() if given == key), None)
-        return None if uid is None else self._lend(uid)
+        return None if uid is None else self._load(uid)
 
     def unfinished(self, names: Sequence[str]) -> SavedGame | None:
-        """The last played of the unfinished games with these names."""
-        lent = (self._lend(row.uid) for row in self._latest(names, playing=-1))
-        return next(filter(None, lent), None)
+        """Return the last played of the unfinished games with these names."""
+        return next(filter(None, (self._load(row.uid) for row in self._latest(names))), None)
 
     def just_won(self, names: Sequence[str]) -> SavedGame | None:
-        """The last game played, if it has one of these names and was played to its end."""
-        with self._turn:
-            unsaved = [kept.row for kept in self._backlog.games.values()]
-            row = unsaved[-1] if unsaved else self._read(Database.last_played)
-            ended = row and row.status in ("won", "drawn") and row.game in names
-            return self._lend(row.uid) if row and ended else None
+        """Return the last game played, if it has one of these names and was played to its end."""
+        with self._lock:
+            pending = [self._in_use[saved].row for saved in self._pending.values()]
+            row = pending[-1] if pending else self._read(lambda db: db.row("ORDER BY touched DESC"))
+            ended = row and row.status in _ENDED and row.game in names
+            return self._load(row.uid) if row and ended else None
 
     def preferences(self) -> dict[str, Any]:
-        with self._turn:
-            return (self._read(Database.preferences) or {}) | self._backlog.preferences
+        """Return the stored preferences."""
+        with self._lock:
+            found = (self._read(Database.preferences) or {}) | self._preferences
+            return {name: value for name, value in found.items() if value is not None}
 
     def prefer(self, preferences: Mapping[str, Any]) -> None:
-        """The values may be anything that JSON can hold."""
-        with self._turn:
-            self._backlog.prefer(preferences)
+        """Store preferences, which may be anything that JSON can hold. None removes one."""
+        with self._lock:
+            self._preferences_pending |= self._preferences != {**self._preferences, **preferences}
+            self._preferences.update(preferences)
             self.check()
 
-    def snapshot(self) -> Database:
-        """A copy in memory of every game, saved or not. Raises UserError if it would lack some."""
-        with self._turn:
-            copy = self._read(Database.copy)
-            if not copy and self._writer and os.path.lexists(self._writer.path):
-                raise self._writer.complaint()
-            copy = copy or Database()
-            self._backlog.write_to(copy)
+    def snapshot(self, copy: Database | None = None) -> Database:
+        """Copy every game, saved or not, while play goes on. Raises UserError if it cannot."""
+        copy = copy or Database()
+        with self._lock:
+            while (copied := self._read(lambda source: self._copy(source, copy))) is False:
+                pass
+            if not copied and self._file and os.path.lexists(self._file.path):
+                raise self.error()
+            self._write_to(copy)
             return copy
 
-    def merge(self, other: Database) -> int:
-        """Add the games that are lacking here, and return how many. Raises UserError."""
-        records = [other.record(row) for row in other.rows()]
+    def export(self, name: str) -> None:
+        """Write a checked snapshot to an empty file. Damage that it shows is repaired first."""
+        for _ in range(2):
+            with closing(Database.draft(name)) as copy:
+                self.snapshot(copy)
+                if not self._file or files.is_intact(copy, self._file.spare):
+                    return
+            with self._lock:
+                self._attempt(lambda file, _: file.mark_corrupt())
+        raise self.error()
 
-        def add(database: Database) -> int:
-            database.prefer(other.preferences() | database.preferences())
-            return database.merge(records)
+    def update_spare(self) -> None:
+        """Make the spare copy now, if it is out of date. A failure leaves the last one."""
+        with self._spare_lock:
+            with self._lock:
+                if self._closed or not (self._file and self._spare_is_stale):
+                    return
+                self._spare_is_stale = False
+                self._cancel_timer()
+            try:
+                with files.temporary_file() as copy:
+                    self.export(copy.name)
+                    files.write_spare(copy, self._file.spare)
+            except (UserError, *FAULTS):
+                self._spare_is_stale = True
+                if not self._failure:
+                    log.warning("The spare copy %s could not be updated.", self._file.spare)
 
-        with self._turn:
-            if not self._writer:
-                raise UserError(say("Games are not being saved. Give a folder with --data."))
-            added = self._writer.write(add, LONG_WAIT)
-            if added is None:
-                raise self._writer.complaint()
-            return added
+    @contextmanager
+    def merging(self, other: Database, preferences: Mapping[str, Any]) -> Iterator[int]:
+        """Yield how many games `other` adds. They are added, in one step, if the block succeeds.
 
-    def _latest(self, names: Sequence[str], **most: int) -> list[Row]:
-        """`most` has the statuses that are wanted, and how many of each: -1 for all."""
+        The work is done on a copy, which then takes the moves made meanwhile and replaces the file.
+        """
+        if not (file := self._file):
+            raise UserError(say("Games are not being saved. Give a folder with --data."))
+        with self._lock:
+            touched = self._read(lambda database: database.number("max(touched)"))
+        with ExitStack() as locked:
+            with durable.replacing(file.path) as draft:
+                self.export(draft.name)
+                generation = self._generation
+                with closing(Database.draft(draft.name)) as merged:
+                    with merged.transaction():
+                        added = merged.merge(other)
+                    os.fsync(draft.fileno())
+                    yield added
+                    locked.enter_context(self._lock)
+                    if not self.check(_LONG_WAIT) or generation != self._generation:
+                        raise self.error()
+                    live = file.open(_LONG_WAIT)
+                    for row in live.rows("WHERE touched > ? ORDER BY id", touched or 0):
+                        merged.put(live.record(row), over=merged.find(row.uid))
+                    joined = _join(live.preferences(), preferences) | {RESTORE_JOURNAL: None}
+                    merged.prefer(joined)
+            file.adopt()
+            self._preferences = joined
+            self._schedule_spare(0)
+
+    def _look(self) -> None:
+        """If the file has changed, queue the game in play and this run's preferences again."""
+        if self._file and not self._closed:
+            self._file.look()
+            self._follow_generation(self._file)
+
+    def _follow_generation(self, file: files.SaveFile) -> None:
+        if self._generation != file.generation:
+            self._generation = file.generation
+            self._reader.skipped.clear()
+            self._preferences_pending = bool(self._preferences)
+            if self._in_play:
+                self._queue(self._in_play)
+            self._schedule_spare(_SPARE_DELAY)
+
+    def _queue(self, saved: SavedGame) -> None:
+        self._in_play = saved
+        self._pending.pop(saved.uid, None)
+        if len(self._pending) >= MOST_UNSAVED:
+            del self._pending[min(self._pending.values(), key=lambda g: g.status == "playing").uid]
+        self._pending[saved.uid] = saved
+
+    def _write_pending(self, file: files.SaveFile, timeout: float) -> bool:
+        with file.writing(timeout) as database:
+            self._follow_generation(file)
+            self._write_to(database)
+        if any(self._in_use[saved].row.status != "playing" for saved in self._pending.values()):
+            self._schedule_spare(0)
+        elif self._preferences_pending:
+            self._schedule_spare(_SPARE_DELAY)
+        for saved in self._pending.values():
+            self._written[saved] = self._generation, self._in_use[saved]
+        self._pending.clear()
+        self._preferences_pending, self._failure, self._spare_is_stale = False, None, True
+        return True
+
+    def _write_to(self, database: Database) -> None:
+        for uid, saved in self._pending.items():
+            now, stored, first = self._in_use[saved], database.find(uid), 0
+            generation, written = self._written.get(saved, (None, now))
+            if stored and generation == self._generation:
+                first = now.moves_shared_with(written)
+            elif stored and (theirs := database.record(stored)):
+                # Another file's copy of this game is kept, if it has moves that ours never had.
+                known = theirs.leads_to(now.log()) or theirs.leads_to(written.log())
+                if not (known or database.find(theirs.branch_uid)) and self._reader.game(theirs):
+                    database.put(Record(stored._replace(uid=theirs.branch_uid), theirs.log), stored)
+                    stored = None
+            row = now.row._replace(touched=database.number("max(touched)") + 1)
+            database.put(Record(row, now.log(first)), stored, first)
+        if self._preferences_pending:
+            database.prefer(self._preferences)
+
+    def _latest(self, names: Sequence[str], abandoned: int = 0) -> list[Row]:
+        """List the unfinished games, and enough abandoned ones, with the last played first."""
 
         def stored(database: Database) -> list[Row]:
-            spare = len(self._backlog.games)
-            rows = [
-                row
-                for name in names
-                for status, limit in most.items()
-                for row in database.latest(name, status, limit if limit < 0 else limit + spare)
-                if isinstance(row.touched, int) and self._reader.summary(row)
-            ]
-            return sorted(rows, key=lambda row: row.touched, reverse=True)
+            query = "WHERE game = ? AND status = ? AND moves >= ? ORDER BY touched DESC LIMIT ?"
+            kinds = ("playing", 0, -1), ("abandoned", 1, abandoned + len(self._pending))
+            rows = [row for n in names for kind in kinds for row in database.rows(query, n, *kind)]
+            rows = [row for row in rows if isinstance(row.touched, int)]
+            return sorted(filter(self._reader.summary, rows), key=lambda row: -row.touched)
 
-        with self._turn:
+        with self._lock:
             self.check()
-            rows, unsaved = self._read(stored) or [], self._backlog.games
-            newer = (kept.row for kept in reversed(unsaved.values()))
-            return [
-                *(row for row in newer if row.game in names and row.status in most),
-                *(row for row in rows if row.uid not in unsaved),
-            ]
+            older = [row for row in self._read(stored) or [] if row.uid not in self._pending]
+            newer = [self._in_use[saved].row for saved in reversed(self._pending.values())]
+        return [
+            row
+            for row in newer + older
+            if row.game in names
+            and (row.status == "playing" or (abandoned and row.status == "abandoned" and row.moves))
+        ]
 
-    def _as_waiting(self, row: Row) -> Waiting:
-        key = self._keys.setdefault(row.uid, len(self._keys) + 1)
-        return Waiting(key, row.moves, row.started, row.status == "abandoned")
+    def _load(self, uid: int) -> SavedGame | None:
+        """Return the cached game, or load it."""
 
-    def _lend(self, uid: int) -> SavedGame | None:
         def load(database: Database) -> SavedGame | None:
             row = database.find(uid)
-            saved = self._reader.game(database.record(row)) if row else None
-            if saved:
-                self._in_use[uid] = saved
-                self._backlog.note_stored(Kept.of(saved))
+            if saved := row and self._reader.game(database.record(row)):
+                self._in_use[saved] = Snapshot.of(saved)
+                self._written[saved] = self._generation, self._in_use[saved]
+                self._in_play = self._in_play or saved
             return saved
 
-        with self._turn:
-            return self._in_use.get(uid) or self._read(load)
+        with self._lock:
+            return next((each for each in self._in_use if each.uid == uid), None) or self._read(
+                load
+            )
+
+    def _copy(self, source: Database, target: Database) -> bool:
+        """Run SQLite's backup in steps. Return False if the connection was closed meanwhile.
+
+        The lock is released between steps. SQLite itself copies what is then written to `source`.
+        """
+
+        def pause(status: int, remaining: int, total: int) -> None:
+            if status == sqlite3.SQLITE_BUSY:
+                raise OSError(errno.EBUSY, os.strerror(errno.EBUSY))
+            if remaining:
+                self._lock.release()
+                time.sleep(0.001)
+                self._lock.acquire()
+                if not self._file or self._file.database is not source:
+                    raise InterruptedError
+
+        with suppress(InterruptedError):
+            source.connection.backup(target.connection, pages=_PAGES_A_STEP, progress=pause)
+            return True
+        return False
+
+    def _schedule_spare(self, delay: float) -> None:
+        """Have another thread make the spare copy. One that is planned is not put off."""
+        self._spare_is_stale = True
+        if not (delay and self._timer):
+            self._cancel_timer()
+            self._timer = threading.Timer(delay, self.update_spare)
+            self._timer.daemon = True
+            self._timer.start()
+
+    def _cancel_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = None
 
     def _read(self, query: Callable[[Database], ResultT]) -> ResultT | None:
-        return self._writer.read(query) if self._writer else None
+        """Run a query. If it meets damage, the game in play is written again."""
+        generation = self._generation
+        result = self._attempt(lambda file, timeout: query(file.open(timeout)))
+        if self._generation != generation:
+            self.check()
+        return result
+
+    def _attempt(
+        self, work: Callable[[files.SaveFile, float], ResultT], timeout: float | None = None
+    ) -> ResultT | None:
+        """Run `work`, and once more after a repair if it meets damage. Return None if it fails."""
+        if self._closed or not (file := self._file):
+            return None
+        timeout = timeout or (0 if self._failure else _SHORT_WAIT)  # Wait for a lock only once.
+        self._look()
+        try:
+            with files.unless_damaged():
+                return work(file, timeout)
+            file.mark_corrupt()
+            return work(file, timeout)
+        except (UserError, *FAULTS) as fault:
+            reason = fault.message if isinstance(fault, UserError) else files.reason_for(fault)
+            if not self._failure:
+                told = Translator("en")(reason)
+                log.warning("Games are not being saved in %s: %s", file.path.parent, told)
+            self._failure = reason
+            file.reconnect()
+            return None
+        finally:
+            self._look()
+
+    def error(self) -> UserError:
+        """Return the error that says why the file cannot be used."""
+        name, reason = self._file and str(self._file.path), self._failure or say("try again")
+        return UserError(say("Cannot use {file}: {reason}.", file=name or "", reason=reason))
+
+
+def _join(ours: Any, theirs: Any) -> Any:
+    """Merge two preferences. Ours wins, but mappings and lists gain what they lack."""
+    if isinstance(ours, dict) and isinstance(theirs, dict):
+        return theirs | {key: _join(value, theirs.get(key)) for key, value in ours.items()}
+    if isinstance(ours, list) and isinstance(theirs, list):
+        return ours + [each for each in theirs if each not in ours]
+    return ours

@@ -2,7 +2,7 @@
 
 import re
 
-from companion.config.toml.spellings import folded
+from companion.config.toml.spellings import english_colour
 from companion.view.sprite import colour
 
 NAMES = (
@@ -10,28 +10,7 @@ NAMES = (
     *("grey", "brown"),
 )
 """Faces that are given no colour take them in this order."""
-_OTHER_NAMES = {
-    "rouge": "red",
-    "vert": "green",
-    "verte": "green",
-    "jaune": "yellow",
-    "bleu": "blue",
-    "bleue": "blue",
-    "rose": "pink",
-    "blanc": "white",
-    "blanche": "white",
-    "marron": "brown",
-    "brun": "brown",
-    "turquoise": "cyan",
-    **dict.fromkeys(("purple", "mauve", "violette"), "violet"),
-    **dict.fromkeys(("gray", "gris", "black", "noir"), "grey"),  # No LED shows black.
-}
 _FAINTEST = 0x50
-
-
-def english_colour(text: str) -> str:
-    """Return the palette's name for a colour written in English or French."""
-    return _OTHER_NAMES.get(name := folded(text), name)
 
 
 def light_of(text: str) -> int | None:

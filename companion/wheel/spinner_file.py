@@ -9,10 +9,10 @@ from typing import Annotated
 from msgspec import Struct
 
 from companion.config.toml import ContentError, expects, read_toml
-from companion.config.toml.spellings import plain
+from companion.config.toml.spellings import english_colour, plain
 from companion.config.toml.text import Document
 from companion.view.own_sprite import OwnSprite
-from companion.wheel.colours import NAMES, english_colour, light_of
+from companion.wheel.colours import NAMES, light_of
 from companion.wheel.lettering import disc, lettered
 from companion.wheel.spinner import Face, Spinner
 from companion.words.message import say, verbatim

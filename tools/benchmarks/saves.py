@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from companion.games.catalog import catalog
-from companion.saves.opening import FILE_NAME
+from companion.saves.files import FILE_NAME
 from companion.saves.store import SaveStore
 from tests.companion.players import play_out
 from tests.companion.rig import Rig

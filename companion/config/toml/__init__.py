@@ -10,7 +10,7 @@ from typing import Any, TypeVar, get_args, get_origin
 import msgspec
 from msgspec import Meta, Struct
 
-from companion.config.toml.spellings import meanings, plain
+from companion.config.toml.spellings import english_colour, folded, meanings, plain
 from companion.config.toml.text import Document
 from companion.errors import UserError
 from companion.words.message import Message, Value, say
@@ -18,6 +18,14 @@ from companion.words.message import Message, Value, say
 _AT_THE_TOP = say("this key belongs at the top of the file, above every [section]. Move it there.")
 
 StructT = TypeVar("StructT", bound=Struct)
+
+
+class FileContentError(UserError):
+    """A fault in a file. `problem` says what it is, without the file and the place."""
+
+    def __init__(self, where: Message, problem: Message) -> None:
+        super().__init__(say("{where} {problem}", where=where, problem=problem))
+        self.problem = problem
 
 
 class ContentError(Exception):
@@ -28,10 +36,10 @@ class ContentError(Exception):
         self.place = place
         self.problem = problem
 
-    def in_file(self, path: Path) -> UserError:
+    def in_file(self, path: Path) -> FileContentError:
         """Return the error for the user, with the file's name."""
         where = say("{file}: {place}:", file=str(path), place=self.place)
-        return UserError(say("{where} {problem}", where=where, problem=self.problem))
+        return FileContentError(where, self.problem)
 
 
 def word(text: str) -> str:
@@ -50,8 +58,8 @@ def one_of(names: Iterable[object]) -> Message:
 
 
 def key_name(key: str) -> str:
-    """Normalise a key's letter case, spaces and hyphens."""
-    return re.sub(r"[\s_-]+", "_", word(plain(key))).replace("color", "colour")
+    """Normalise a key's letter case, spaces and hyphens, and put a colour in English."""
+    return re.sub(r"[\s_-]+", "_", word(plain(_in_english(key)))).replace("color", "colour")
 
 
 def keys_in(document: Document, synonyms: Mapping[str, str]) -> set[str]:
@@ -105,12 +113,14 @@ class _Converter:
         """Keys that are a plain `str` are read in lower case. Others are checked as values are."""
         if not isinstance(table, Mapping):
             raise ContentError(place, say("this must be a table, with a key = value on each line."))
-        values = {}
+        values: dict[object, object] = {}
         for key, value in table.items():
             within = _within(place, key)
             if self._belongs_at_the_top(self._field(key), value):
                 raise ContentError(within, _AT_THE_TOP)
             name = word(key) if key_kind is str else self._value(key, key_kind, within)
+            if key_kind is str and _in_english(key) not in {*values, *map(word, table)}:
+                name = word(_in_english(key))  # Beside `pink`, `rose` is left as it is.
             if name in values:
                 raise ContentError(within, say("this key is given twice. Keep one."))
             values[name] = self._value(value, kind, within)
@@ -147,6 +157,10 @@ class _Converter:
             return None
         sections = ", ".join(f"[{home}]" for home in homes)
         return say("this key belongs under {sections}. Move it there.", sections=sections)
+
+
+def _in_english(key: str) -> str:
+    return key if english_colour(key) == folded(key) else english_colour(key)
 
 
 def _kinds(shape: type[Struct]) -> dict[str, Any]:

@@ -8,6 +8,7 @@ import json
 import re
 import tomllib
 import unicodedata
+from contextlib import suppress
 
 from companion.words.message import Message, say
 
@@ -18,6 +19,8 @@ _COMMENT = r"(?:#|;|//|```).*"
 _BLANK = re.compile(r"[ \t]*")
 _LINE_END = re.compile(rf"[ \t]*(?:,[ \t]*)?({_COMMENT})?(\n|\Z)")
 _GAP = re.compile(r"(?:\s|#.*)*")
+_GAP_WITH_ANY_COMMENT = re.compile(r"(?:\s|(?:#|;|//).*)*")
+_SEMICOLON = re.compile(r"[ \t]*;[ \t]*(.?)")
 _HEADER = re.compile(r"(\[\[?)([^\[\]\n]+)(\]\]?)")
 _KEY = re.compile(r"""((?:"[^"\n]*"|[^"=:#,{}\[\]\n])+)[=:][ \t]*""")
 _KEY_PART = re.compile(r'\s*"[^"]*"\s*|[^.]+')
@@ -32,7 +35,7 @@ _TEXT = re.compile(
 )
 _WORD = rf"[^\s{_DOUBLE}=#;\[\]{{}},]+"
 _BARE_ALONE = re.compile(rf"{_WORD}(?:(?:[ \t]+|,[ \t]*)(?!//){_WORD})*")
-_BARE_IN_LIST = re.compile(rf"{_WORD}(?:[ \t]+{_WORD})*")
+_BARE_IN_LIST = re.compile(rf"{_WORD}(?:[ \t]+(?!//){_WORD})*")
 _BARE_IN_TABLE = re.compile(rf"\d+,\d+(?=\s*[,}}])|{_BARE_IN_LIST.pattern}")
 
 
@@ -47,7 +50,13 @@ class SlipError(Exception):
 
 def mended(text: str) -> str:
     """Return the text as valid TOML, with the same line numbers. Raises SlipError."""
-    return _Mender("".join(map(_plain, text))).document()
+    text = "".join(map(_plain, text))
+    try:
+        return _Mender(text, _GAP_WITH_ANY_COMMENT).document()
+    except SlipError:  # What looked like a comment in a list may hold its next item, or its end.
+        with suppress(SlipError):
+            return _Mender(text, _GAP).document()
+        raise
 
 
 def _plain(letter: str) -> str:
@@ -62,8 +71,9 @@ def _plain(letter: str) -> str:
 class _Mender:
     """Each method reads one thing, and returns it as TOML."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, gap: re.Pattern[str]) -> None:
         self._text = text
+        self._gap = gap
         self._at = 0
 
     def document(self) -> str:
@@ -117,22 +127,33 @@ class _Mender:
     def _list(self) -> str:
         start = self._at
         self._at += 1
-        written = "[" + self._skip(_GAP)
+        written, commas = "[" + self._between_items(), False
         while not self._next_is("]"):
             if self._at == len(self._text) or _KEY.match(self._text, self._at):
                 raise self._unclosed("[", "]", start)
+            kind = _kind(self._text[self._at])
             written += self._value(_BARE_IN_LIST)
             item_end = self._at
-            written += self._skip(_GAP)
+            # A semicolon separates if it ends the line, or if a like item follows in a list that
+            # has no commas. Any other begins a comment.
+            after = _SEMICOLON.match(self._text, self._at)
+            if after and (after[1] in ("", "#") or (_kind(after[1]) == kind and not commas)):
+                self._skip(_BLANK)
+            else:
+                written += self._between_items()
             if self._next_is(",;"):
+                commas |= self._next_is(",")
                 self._at += 1
-                written += "," + self._skip(_GAP)
+                written += "," + self._between_items()
             elif self._next_is("[") or self._at == len(self._text):
                 raise self._unclosed("[", "]", start)
             elif not (self._next_is("]") or _KEY.match(self._text, self._at)):
                 raise self._slip(say("a comma is missing. Put one after each item."), item_end)
         self._at += 1
         return written + "]"
+
+    def _between_items(self) -> str:
+        return re.sub(r"(?m)^([ \t]*)(?:;|//)", r"\1 #", self._skip(self._gap))
 
     def _table(self) -> str:
         start, pairs = self._at, []
@@ -170,6 +191,13 @@ class _Mender:
 
     def _slip(self, problem: Message, at: int | None = None) -> SlipError:
         return SlipError(self._text.count("\n", 0, self._at if at is None else at) + 1, problem)
+
+
+def _kind(first: str) -> str:
+    """Classify a list's item by its first character."""
+    return (
+        '"' if first in _QUOTES else "0" if first.isdigit() else "a" if first.isalpha() else first
+    )
 
 
 def _key(written: str) -> str:

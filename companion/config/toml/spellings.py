@@ -1,4 +1,4 @@
-"""Other ways in which people write a number, a yes or a no."""
+"""Other ways in which people write a number, a colour, a yes or a no."""
 
 import re
 import unicodedata
@@ -7,6 +7,22 @@ from collections.abc import Iterator
 _SWITCHES = {
     **dict.fromkeys(("true", "yes", "on", "vrai", "oui"), True),
     **dict.fromkeys(("false", "no", "off", "faux", "non"), False),
+}
+_COLOURS = {
+    "rouge": "red",
+    "vert": "green",
+    "verte": "green",
+    "jaune": "yellow",
+    "bleu": "blue",
+    "bleue": "blue",
+    "rose": "pink",
+    "blanc": "white",
+    "blanche": "white",
+    "marron": "brown",
+    "brun": "brown",
+    "turquoise": "cyan",
+    **dict.fromkeys(("purple", "mauve", "violette"), "violet"),
+    **dict.fromkeys(("gray", "gris", "black", "noir"), "grey"),  # No LED shows black.
 }
 
 
@@ -22,6 +38,11 @@ def folded(text: str) -> str:
     """Normalise letter case, accents and spaces, for a look-up among known words."""
     letters = unicodedata.normalize("NFD", plain(text).lower())
     return " ".join("".join(each for each in letters if not unicodedata.combining(each)).split())
+
+
+def english_colour(text: str) -> str:
+    """Return the usual English name of a colour. Any other word is only folded."""
+    return _COLOURS.get(name := folded(text), name)
 
 
 def meanings(value: object) -> Iterator[object]:

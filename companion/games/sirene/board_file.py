@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from companion.config.toml import ContentError, expects, one_of, read_toml
-from companion.config.toml.spellings import folded
+from companion.config.toml.spellings import english_colour, folded
 from companion.config.toml.text import Document, load, parse
 from companion.errors import UserError
 from companion.games.sirene import say
@@ -28,7 +28,6 @@ from companion.games.sirene.board import (
 from companion.games.sirene.geometry import SIDES, geometry_of
 from companion.games.sirene.map_check import check_map, map_rows
 from companion.games.sirene.turns import BLOCKED, NOTHING, PRINCE
-from companion.wheel.colours import english_colour
 from companion.wheel.spinner_file import SYNONYMS, Weight, name_of, picture_rows, whole_weights
 
 KEYS = {
@@ -40,7 +39,6 @@ KEYS = {
     "jetons": "tokens",
     "nom": "name",
     "nombre": "count",
-    **{french: english_colour(french) for french in ("rouge", "vert", "jaune", "bleu")},
 }
 _OTHER_SIDES = {"haut": "up", "top": "up", "droite": "right", "bas": "down", "bottom": "down"}
 _OTHER_SIDES |= {"gauche": "left"}
@@ -168,6 +166,11 @@ def path_of(name_or_path: str) -> Path:
         )
         raise UserError(problem)
     return path
+
+
+def pick_name(board: str) -> str:
+    """Return what the menu remembers one of the family's boards as. Its position may change."""
+    return f"own:{board}"
 
 
 @cache

@@ -7,7 +7,13 @@ from companion.engine.position import Pieces
 from companion.errors import UserError
 from companion.games.sirene import art, say
 from companion.games.sirene.board import Board
-from companion.games.sirene.board_file import BUILT_IN, built_in_board, find_board, with_a_map
+from companion.games.sirene.board_file import (
+    BUILT_IN,
+    built_in_board,
+    find_board,
+    pick_name,
+    with_a_map,
+)
 from companion.games.sirene.board_picture import MapPicture
 from companion.games.sirene.board_warnings import warnings_about
 from companion.games.sirene.words import board_title
@@ -40,8 +46,8 @@ def board_knob(own_boards: Sequence[Board], pieces: Pieces | None) -> Knob:
         return _setting("file", board, warnings_about(board))
 
     settings = [_setting(name, built_in_board(name)) for name in BUILT_IN]
-    for number, board in enumerate(map(playable, own_boards), start=1):
-        settings += [_setting(f"own-{number}", board)] if board else []
+    boards = filter(None, map(playable, own_boards))
+    settings += [_setting(pick_name(board.name), board) for board in boards]
     if pieces != "dealt":
         unknown = Sprite("question", tint=colour("cyan"))
         settings.insert(

@@ -181,3 +181,36 @@ def test_a_short_windows_file_is_read_as_such(text):
 def test_a_photograph_is_refused(start):
     with pytest.raises(UserError, match="not a text file"):
         decode(start + bytes(range(256)), "x")
+
+
+@pytest.mark.parametrize(
+    ("items", "expected"),
+    [
+        ('\n"a",\n"b"\n; "c"\n', "ab"),
+        ('\n"a",\n; "c",\n"b",\n', "ab"),
+        ('\n"a", ; mine\n"b" ; the other\n', "ab"),
+        ('\n"a",\n"b" ; "c"\n', "ab"),
+        (' // ours\n"a", // "c",\n// note: [old]\n"b" // "c"\n', "ab"),
+        ("\na,\nb // mine\n", "ab"),
+        ('"a"; "b"; "c"', "abc"),
+        ('\n"a"; "b";\n"c"; # mine\n; "d";\n', "abc"),
+        ('"a", "b"; c', "abc"),
+        ('"a"\n; "b"', "ab"),
+    ],
+)
+def test_a_comment_in_a_list_is_not_data_and_a_semicolon_still_separates(saved, items, expected):
+    assert read_settings(saved(f"boards = [{items}]\n")).boards == tuple(expected)
+
+
+@pytest.mark.parametrize(
+    ("lines", "names"),
+    [
+        ('Rose = "Léa"\nblanc = "Noé"', {"pink": "Léa", "white": "Noé"}),
+        ('rose = "Léa"\npink = "Zoé"', {"rose": "Léa", "pink": "Zoé"}),
+    ],
+)
+def test_a_players_colour_may_be_in_french(saved, lines, names):
+    path = saved(f"[names]\n{lines}\n")
+    assert read_settings(path).names == names
+    save_settings(path, {"names.pink": "Eva"})
+    assert read_settings(path).names == names | {"pink": "Eva"}

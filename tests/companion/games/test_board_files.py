@@ -205,7 +205,12 @@ def test_a_faulty_file_is_reported_and_left_off_the_menu(saved, tmp_path):
     games = catalog([tmp_path / "gone.toml", saved(tiny("S.oo.P"))], problems.append)
     make_plan(games["sirene"], pick := Picker())
     boards = next(knob for knob, _ in pick.asked if knob.name == "board")
-    assert [setting.name for setting in boards.settings] == ["lagoon", "reef", "cove", "own-1"]
+    assert [setting.name for setting in boards.settings] == [
+        "lagoon",
+        "reef",
+        "cove",
+        "own:lagoon (2)",
+    ]
     assert ["gone.toml" in english(problem) for problem in problems] == [True]
 
 

@@ -11,6 +11,7 @@ from companion.games.sirene.board_warnings import passing_room
 from companion.games.sirene.geometry import geometry_of
 from tests.companion.command import companion
 from tests.companion.games.support import CASES, LAGOON, drawn, english
+from tests.companion.rig import ENGLISH
 
 STAIRS = ("S.__", "_..o", "o_.P")
 
@@ -88,3 +89,22 @@ def test_a_corridor_is_found_exactly_when_trying_every_move_finds_one():
             verdicts.append(passing_room(geometry)[0] >= count)
             assert verdicts[-1] == each_can_go_everywhere(geometry, count), (count, marks)
     assert 40 < sum(verdicts) < 360
+
+
+@pytest.mark.parametrize(
+    ("faces", "told"),
+    [
+        ("rouge vret jaune bleu murène", "Is vret a slip for vert?"),
+        ("rouge vert jaune bleu murne", "Is murne a slip for murène?"),
+        ("red green yelow blue", "Is yelow a slip for yellow?"),
+        ("rouge jaune bleu murène", "takes red, green, yellow, blue and the eel"),
+        ("rouge vert jaune bleu", None),
+        ("rose vert jaune bleu", None),
+        ("anguille truite carpe", None),
+    ],
+)
+def test_a_spinner_that_just_misses_being_a_board_is_accepted_with_a_warning(tmp_path, faces, told):
+    sectors = ", ".join(f'{{ face = "{face}" }}' for face in faces.split())
+    (path := tmp_path / "ours.toml").write_text(f"roulette = [{sectors}]", "utf-8")
+    warnings = [ENGLISH(each) for each in warnings_about(find_file(str(path)))]
+    assert [told in each for each in warnings] == [True] * bool(told)

@@ -1,6 +1,7 @@
 """Games without a table, disks that fail, and what a folder holds."""
 
 import os
+import random
 import resource
 import shutil
 import sqlite3
@@ -12,10 +13,11 @@ from typing import NamedTuple
 from companion.engine.match import Match
 from companion.errors import UserError
 from companion.games.catalog import catalog
+from companion.saves.files import FILE_NAME, SPARE_NAME
 from companion.saves.history import History
-from companion.saves.opening import FILE_NAME
 from companion.saves.saved_game import SavedGame
 from companion.saves.store import SaveStore
+from tests.companion.players import sensible_choice
 from tests.companion.rig import setup_for
 
 GAMES = catalog()
@@ -55,10 +57,20 @@ def play(store, saved, moves=1, choice=0):
     return store.saving
 
 
+def win(store, seed, **fields):
+    """A game of Trap that is played to its end, and then kept."""
+    saved = SavedGame(Match(GAMES["trap"], setup_for(GAMES["trap"], seed)), **fields)
+    rng = random.Random(seed)
+    while not saved.match.outcome:
+        saved.match.play(sensible_choice(saved.match, rng))
+    store.keep(saved)
+    return saved
+
+
 @contextmanager
 def copy_of(folder):
     with tempfile.TemporaryDirectory() as name:
-        for path in folder.glob(f"{FILE_NAME}*"):
+        for path in [*folder.glob(f"{FILE_NAME}*"), *folder.glob(SPARE_NAME)]:
             shutil.copy(path, name)
         yield Path(name)
 

@@ -11,11 +11,11 @@ from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
-from companion.saves.opening import FILE_NAME
+from companion.saves.files import FILE_NAME
 from tests.companion.rig import Rig
 from tests.companion.saves.support import (
     begin,
@@ -97,6 +97,11 @@ class Evening(RuleBasedStateMachine):
         self.hold_to_the_rule()
         self.rig = Rig(data=self.folder).resume()
 
+    @rule()
+    def make_the_spare_copy(self):
+        self.at_the_table(lambda: self.rig.open_menu() and self.rig.store.update_spare())
+        self.at_the_table(lambda: self.rig.pick(self.rig.choices[0]))
+
     @rule(room=st.sampled_from([None, None, 0, 9000, 22_000]))
     def fill_or_free_the_disk(self, room):
         self.room = room
@@ -144,6 +149,7 @@ TestEvening = Evening.TestCase
 TestEvening.settings = settings(
     max_examples=int(os.environ.get("MISHAPS", "10")),
     stateful_step_count=25,
+    phases=[Phase.generate],  # Shrinking a failed story takes many minutes.
     derandomize=True,
     deadline=None,
     suppress_health_check=list(HealthCheck),

@@ -14,9 +14,9 @@ import pytest
 
 from companion.games.catalog import catalog
 from companion.pipe.pipe import Pipe
-from companion.saves.formats import FORMAT
+from companion.saves.database import FORMAT
+from companion.saves.files import FILE_NAME
 from companion.saves.history import History
-from companion.saves.opening import FILE_NAME
 from tests.companion.command import companion
 from tests.companion.rig import Rig
 from tests.companion.saves.support import (

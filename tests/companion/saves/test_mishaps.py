@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from companion.saves.formats import FORMAT
-from companion.saves.opening import FILE_NAME
+from companion.saves.database import FORMAT
+from companion.saves.files import FILE_NAME
 from tests.companion.command import Conversation, companion, piped
 from tests.companion.rig import ENGLISH, Rig
 from tests.companion.saves.support import read_only_copy, run_sql
@@ -63,7 +63,7 @@ def test_a_damaged_file_is_set_aside_each_time_and_saving_goes_on(saved, damage)
     damaged = damage(saved.read_bytes())
     for _ in range(2):
         saved.write_bytes(damaged)
-        assert piped("--data", saved.parent)[0]["ask"] == "menu"
+        assert piped("--data", saved.parent)[0]["state"]["hole"] == "e5"
     assert [path.read_bytes() for path in saved.parent.glob("damaged-*3")] == [damaged] * 2
     piped("play", "trap", "--data", saved.parent, lines=["pick b2"])
     assert piped("--data", saved.parent)[0]["state"]["hole"] == "b2"

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from companion.games import sirene
-from companion.saves.opening import FILE_NAME
+from companion.saves.files import FILE_NAME
 from tests.companion.command import piped
 from tests.companion.players import play_out, sensible_choice
 from tests.companion.rig import Rig
@@ -64,6 +64,7 @@ def test_the_cursor_the_menu_and_idle_time_write_nothing(tmp_path):
 
     with Rig(data=tmp_path) as rig:
         rig.start("trap").pick("c3")
+        rig.store.update_spare()
         before = files()
         for button in ("up", "left", "back", "right", "back", "down"):
             rig.press(button)

@@ -3,14 +3,14 @@
 import os
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
 
 from companion.engine.match import Match
 from companion.engine.position import Over
 from companion.errors import UserError
-from companion.saves.opening import FILE_NAME
+from companion.saves.files import FILE_NAME, SPARE_NAME
 from tests.companion.command import companion
 from tests.companion.saves.support import (
     begin,
@@ -22,6 +22,7 @@ from tests.companion.saves.support import (
     readable_games,
     resumed,
     run_sql,
+    win,
 )
 
 
@@ -131,11 +132,12 @@ def test_a_game_left_for_a_new_one_after_a_deletion_is_written_too(store, folder
 
 def test_damage_met_in_the_menu_costs_no_game(store, folder, path):
     older, saved = facts(begin(store, 2, 2)), begin(store, 1, 3)
+    store.update_spare()
     flip(path, 3, 0)
     assert [game.moves for game in store.waiting("trap")] == [3, 2]
     assert readable_games(folder) == [older, facts(saved)]
     path.write_bytes(b"Dear diary")
-    assert [game.moves for game in store.waiting("trap")] == [3]
+    assert [game.moves for game in store.waiting("trap")] == [3, 2]
     assert resumed(folder) == facts(saved)
 
 
@@ -151,9 +153,10 @@ def test_a_flipped_bit_in_the_header_or_the_schema_costs_no_game(folder, path, p
     assert readable_games(folder) == [older, facts(saved)]
 
 
-def test_games_on_both_sides_of_a_ruined_page_are_rescued(folder, path):
+def test_with_no_spare_the_games_on_both_sides_of_a_ruined_page_are_rescued(folder, path):
     with opened_store(folder) as store:
         games = [facts(begin(store, f"seed-{number}-")) for number in range(40)]
+    (folder / SPARE_NAME).unlink()
     content = bytearray(path.read_bytes())
     start = content.rindex(b"seed-20-") // 4096 * 4096
     content[start : start + 4096] = bytes(4096)
@@ -192,6 +195,7 @@ def test_a_game_that_is_not_installed_is_passed_over_and_outlasts_a_rescue(store
     begin(store, 1, 2)
     saved = begin(store, 2, 1)
     run_sql(path, "UPDATE games SET game = 'ludo' WHERE id = 1")
+    store.update_spare()
     flip(path, 0, 0)
     assert store.check()
     assert readable_games(folder) == [facts(saved)]
@@ -239,3 +243,28 @@ def test_a_newer_file_put_in_place_is_left_alone_and_the_warning_stays(store, pa
     run_sql(path, "PRAGMA user_version = 99")
     newer = path.read_bytes()
     assert (play(store, saved), store.check(), path.read_bytes()) == (False, False, newer)
+
+
+def test_games_abandoned_before_a_move_push_no_real_one_out(store):
+    for seed, moves in enumerate([4, *[0] * 7]):
+        saved = begin(store, seed, moves)
+        saved.abandoned = True
+        store.keep(saved)
+    assert [game.moves for game in store.waiting("trap")] == [4]
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_a_finished_game_keeps_its_names_unless_it_is_undone(folder, path, restart):
+    with ExitStack() as stack:
+        store = stack.enter_context(opened_store(folder))
+        saved = win(store, 1, names={"red": "Ben"})
+        if restart:
+            stack.close()
+            store = stack.enter_context(opened_store(folder))
+            saved = store.just_won(["trap"])
+        saved.names = {"red": "Dan"}
+        assert store.keep(saved)
+        assert run_sql(path, "SELECT names FROM games") == [('{"red":"Ben"}',)]
+        saved.match.undo()
+        store.keep(saved)
+        assert run_sql(path, "SELECT names, status FROM games") == [('{"red":"Dan"}', "playing")]
