@@ -8,6 +8,7 @@ from unittest.mock import patch
 from PIL import Image
 
 from companion.table.buttons import HOLD
+from companion.table.menu.page import GROWN_UPS
 from companion.testing.photo import photo
 from tests.companion.players import play_out
 from tests.companion.rig import ENGLISH, Rig
@@ -127,9 +128,7 @@ def score_only():
         rig.settle()
         cards.append(card(rig, "Red to play"))
         rig.press("back", HOLD + 0.1)
-        cards.append(card(rig, "Put it right: Red's pawns"))
-        rig.press("right")
-        cards.append(card(rig, "Put it right: Red to play"))
+        cards.append(card(rig, f"Put it right. {ENGLISH(rig.moment.task)}"))
         rig.start("trap", score_only=True, deposit=True, first="white").pick("white", "empty")
         rig.start("sirene", 2, score_only=True).pick("spin")
         cards.append(card(rig, "Swim to yellow", scene(recorded, "Swim")))
@@ -164,7 +163,7 @@ def real_pieces():
 
 def menu():
     def page():
-        for _ in rig.choices:
+        for _ in rig.row:
             cards.setdefault(ENGLISH(rig.moment.task), card(rig, ENGLISH(rig.moment.task)))
             rig.press("right")
 
@@ -173,7 +172,12 @@ def menu():
         rig.start("trap", real=True).pick("c3")
         rig.press("back")
         page()
+        rig.pick(GROWN_UPS)
+        page()
+        rig.press("back")
         rig.pick("trap")
+        page()
+        rig.pick(GROWN_UPS)
         page()
     return sheet(list(cards.values()), 9)
 

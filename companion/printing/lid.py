@@ -13,8 +13,7 @@ from companion.printing.cover import Reports
 from companion.printing.paper import RULER_HEIGHT, Paper
 from companion.printing.parts import BUTTON_HOLE, BUTTON_RIM, GO_HOLE, GO_RIM, LED, Parts
 from companion.printing.pieces import BAND, Band, draw_bands
-from companion.wheel.dial import sector_of_each_led
-from companion.wheel.spinner import Face, Spinner
+from companion.wheel.spinner import Face, Spinner, sector_of_each_led
 from companion.words.message import Message, say
 
 _RING_EDGE, _RIM = 4.0, 10.0

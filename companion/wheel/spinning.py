@@ -10,8 +10,7 @@ from companion.engine.scenes import SceneOptions
 from companion.view.controls import how_to_spin
 from companion.view.model import Beat, Option, Piece, Prompt, View, Wheel
 from companion.view.own_sprite import own_picture
-from companion.wheel.dial import Dial, Needle, sector_of_each_led
-from companion.wheel.spinner import Spinner
+from companion.wheel.spinner import Dial, Needle, Spinner, sector_of_each_led
 from companion.words.message import say, shortened
 
 SPIN = Prompt("spin", (Option("spin", say("Spin")),), "spin", tap_answers=True)

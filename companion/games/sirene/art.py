@@ -131,9 +131,10 @@ class HandPicture(Struct, frozen=True):
             canvas.paint(place, paint(shade, SLOW if self.inviting else ALWAYS))
 
 
-def legend(turns: Turns) -> Legend:
+def legend(turns: Turns, *, has_a_ring: bool) -> Legend:
     """Return the waiting picture of score only. Monochrome lights one corner for the first seat."""
     name = "legend_with_prince" if turns.has_every_symbol(turns.mover) else "legend"
     corners = tuple(range(turns.players.index(turns.mover) + 1))
-    spun = face_colour(turns.face) if turns.face else 0
-    return Legend(Sprite(name, SHEET), colour(turns.mover), corners, spun)
+    # The colour spun must stay in sight. On a ring it cannot be mistaken for a button to press.
+    centre = face_colour(turns.face) if turns.face and not has_a_ring else colour("white")
+    return Legend(Sprite(name, SHEET), colour(turns.mover), corners, centre)

@@ -74,7 +74,8 @@ class SireneScenes(SireneViews):
         yield slide(Sprite("spinner"), how_to_spin(shown.controls))
         yield from _rules(start)
         if shown.score_only and len(instructions := self.how_to_report(start)) > 1:
-            yield from common_scenes.lesson_on_reporting(art.legend(start), instructions)
+            legend = art.legend(start, has_a_ring=shown.ring_size > 0)
+            yield from common_scenes.lesson_on_reporting(legend, instructions)
         else:
             yield lesson_on_choosing(one_button=shown.one_button, controls=shown.controls)
         if shown.real_pieces:

@@ -160,7 +160,8 @@ class SireneViews(Scenes[Position | Turns]):
             instructions=tuple(spoken),
             wait_for_cursor=SWIM_SECONDS,
         )
-        return replace(view, picture=art.legend(turns), prompt=prompt)
+        legend = art.legend(turns, has_a_ring=self.shown.ring_size > 0)
+        return replace(view, picture=legend, prompt=prompt)
 
     def _asking_for_a_report(self, view: View, ask: Reveal) -> View:
         arrows = {found: _ARROWS.get(found, _SYMBOLS_ARROW) for found in ask.answers}

@@ -27,7 +27,7 @@ from companion.view.common_scenes import lesson_on_choosing, lesson_on_mistakes,
 from companion.view.legend import Dots
 from companion.view.model import GLANCE, Beat, Sound
 from companion.view.sprite import Sprite, colour
-from companion.words.message import Message, essential
+from companion.words.message import Message, essential, shortened
 
 Beats = Iterator[Beat]
 
@@ -94,33 +94,33 @@ class TrapScenes(TrapViews):
 
     def _find(self, step: Step[Position], found: str) -> Beats:
         """The cell comes first, and cannot be skipped: in the deposit game it is what to recall."""
-        mover, shown = step.before.mover, self.shown
-        view = replace(self.plain(step.before, mover, found), news=NEWS[found])
+        mover, after, shown = step.before.mover, step.after, self.shown
         sound: Sound = "nothing" if found == EMPTY else "good" if found == mover else "bad"
-        after, seconds = step.after, shown.seconds
+        count = words.count(found, after.held, mover, shown.names)
         scored = replace(
             self.plain(step.before, after.mover, found),
             picture=finding_picture(found),
             ring=Scores(after.held, after.mover),
             hands=pictures.hands(after, after.mover, shown.names),
-            news=view.news,
+            news=NEWS[found],
         )
-        count = words.count(after.held[found]) if found == mover else NEWS[found]
-        if found not in (mover, EMPTY):
-            count = words.count_for(shown.names[found], after.held[found])
+        seconds = shown.seconds
         if not shown.score_only:
-            speech = (count,) if found == EMPTY else (NEWS[found], count)
-            glance = seconds(1.0, 0.7, GLANCE) if found == EMPTY else seconds(0.7, GLANCE, GLANCE)
-            yield Beat(view, glance, sound, least=GLANCE, speech=speech)
-            if found != EMPTY and not after.winner:
+            view = replace(self.plain(step.before, mover, found), news=NEWS[found])
+            if found == EMPTY:
+                yield Beat(view, seconds(1.0, 0.7, GLANCE), sound, least=GLANCE)
+                return
+            speech = (shortened(NEWS[found]), count)
+            yield Beat(view, seconds(0.7, GLANCE, GLANCE), sound, least=GLANCE, speech=speech)
+            if not after.winner:
                 yield Beat(scored, seconds(0.9, 0.4, 0))
-            if found != EMPTY and shown.real_pieces and not after.winner:
+            if shown.real_pieces and not after.winner:
                 take = Sprite("take", tint=colour(found))
                 news = say("{player} takes it", player=shown.names[found])
                 yield Beat(replace(scored, picture=take, news=news), seconds(1.0, 0.6, 0))
         elif not (step.events[1:] or after.winner):  # A deposit or a win speaks for itself.
-            speech = (count, scored.turn) if scored.turn and found != mover else (count,)
-            yield Beat(scored, seconds(1.0, 0.6, GLANCE), sound, least=GLANCE, speech=speech)
+            said = (count, scored.turn) if scored.turn and found != mover else (count,)
+            yield Beat(scored, seconds(1.0, 0.6, GLANCE), sound, least=GLANCE, speech=said)
             if found != EMPTY:
                 dots = Dots(after.held[found], colour(found))
                 yield Beat(replace(scored, picture=dots), seconds(3.0, 2.0, 1.2))

@@ -13,18 +13,19 @@ FINDINGS = {WHITE: say("a white pawn"), RED: say("a red pawn"), EMPTY: say("noth
 NEWS = {WHITE: say("A white pawn!"), RED: say("A red pawn!"), EMPTY: say("Nothing there")}
 
 
-def count(held: int) -> Message:
-    """Return the sentence that tells the mover how many pawns they now hold."""
-    if held == 1:
+def count(
+    found: str, held: Mapping[str, int], mover: str | None, names: Mapping[str, Message]
+) -> Message:
+    """Return the answer to a finding: how many pawns their owner now holds."""
+    if found == EMPTY:
+        return NEWS[EMPTY]
+    word = number(held[found])
+    if found != mover:
+        return say("{number} for {player}!", number=word, player=names[found])
+    if held[found] == 1:
         return say("You have one pawn!")
-    word = number(held)
     short = (say("{number}!", number=word), say("{number} pawns!", number=word))
     return shortened(say("{number} pawns! Play again", number=word), *short)
-
-
-def count_for(player: Message, held: int) -> Message:
-    """Return the sentence that gives a pawn, and the count, to the other player."""
-    return say("{number} for {player}!", number=number(held), player=player)
 
 
 def how_to_report(found: str, press: Message) -> Message:

@@ -14,7 +14,7 @@ from companion.printing.area import PAPERS
 from companion.printing.lid import arcs, draw_lid
 from companion.printing.paper import Paper
 from companion.printing.parts import Parts
-from companion.wheel.dial import sector_of_each_led
+from companion.wheel.spinner import sector_of_each_led
 from companion.words.translator import Translator
 from tests.companion.printing.reading import Kit, printed, run
 
