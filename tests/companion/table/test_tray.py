@@ -355,13 +355,18 @@ def test_the_pipes_open():
     with Rig() as rig:
         pipe = Pipe(rig.app)
         rig.start("trap")
-        assert pipe.answer("open c3").refused == "no-tray"
+        assert pipe.answer("open c3")["refused"] == "no-tray"
         rig.start("trap", tray=True, deal=DEAL)
         for line in ("open f1", "open c3,d3", "open c", "open c33"):
-            assert pipe.answer(line).refused == "not-understood"
+            assert pipe.answer(line)["refused"] == "not-understood"
         lines = list(map(pipe.answer, ["open  c3", "open c3 b3", "open b3 b3", "open"]))
-        assert [line.refused for line in lines] == [None] * 4
-        assert [[event.cell for event in line.events] for line in lines] == [["c3"], [], ["b3"], []]
-        assert "Cover b3" in lines[1].text
-        middles = [[shade(int(led, 16)) for led in line.tray[2][1:3]] for line in lines]
+        assert [line["refused"] for line in lines] == [None] * 4
+        assert [[event.cell for event in line["events"]] for line in lines] == [
+            ["c3"],
+            [],
+            ["b3"],
+            [],
+        ]
+        assert "Cover b3" in lines[1]["text"]
+        middles = [[shade(int(led, 16)) for led in line["tray"][2][1:3]] for line in lines]
         assert middles == [["empty", "empty"], ["?", "empty"], ["red", "empty"], ["empty"] * 2]
