@@ -47,7 +47,9 @@ def print_command(
 ) -> None:
     """Make a PDF of the board, pieces, lid and rule cards, or of a spinner's dial."""
     from companion.games.kit import draw_kit
+    from companion.printing.paper import check_target
 
+    check_target(file)  # Before drawing, which is slow on a Pi.
     parts = Parts.of(options.settings, led_pitch, ring_diameter)
     chosen = find_file(board)
     for warning in warnings_about(chosen):

@@ -69,13 +69,9 @@ class Paper:
 
     def save(self, path: Path) -> None:
         """Write the PDF whole or not at all. Refuse to replace anything but another PDF."""
-        try:
-            _check_target(path)
+        check_target(path)
+        with _explained(path):
             durable.replace(path, self.to_bytes())
-        except OSError as error:
-            reason = error.strerror or str(error)
-            problem = say("The PDF cannot go to {file}: {reason}.", file=str(path), reason=reason)
-            raise UserError(problem) from None
 
     def page(self, title: Value, note: Value) -> Area:
         """Start a page, and return the space under its heading."""
@@ -289,16 +285,30 @@ def _needs_shaping(letter: str) -> bool:
     return right_to_left or any(ord(letter) in script for script in _SCRIPTS_TO_SHAPE)
 
 
-def _check_target(path: Path) -> None:
+def check_target(path: Path) -> None:
+    """Raise a UserError unless a PDF may be written to `path`."""
     file, example = str(path), str(path / "kit.pdf")
-    if path.is_dir():
-        problem = say("{file} is a folder. Name a file: {example}", file=file, example=example)
-        raise UserError(problem)
-    if not path.parent.is_dir():
-        raise UserError(say("There is no folder {folder}. Make it first.", folder=str(path.parent)))
-    if path.is_file():
-        with path.open("rb") as old:
-            if old.read(5) in (b"%PDF-", b""):
-                return
-    if path.exists():
-        raise UserError(say("{file} exists and is not a PDF. Choose another name.", file=file))
+    with _explained(path):
+        if path.is_dir():
+            problem = say("{file} is a folder. Name a file: {example}", file=file, example=example)
+            raise UserError(problem)
+        if not path.parent.is_dir():
+            raise UserError(
+                say("There is no folder {folder}. Make it first.", folder=str(path.parent))
+            )
+        if path.is_file():
+            with path.open("rb") as old:
+                if old.read(5) in (b"%PDF-", b""):
+                    return
+        if path.exists():
+            raise UserError(say("{file} exists and is not a PDF. Choose another name.", file=file))
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        reason = error.strerror or str(error)
+        problem = say("The PDF cannot go to {file}: {reason}.", file=str(path), reason=reason)
+        raise UserError(problem) from None

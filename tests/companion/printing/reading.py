@@ -8,7 +8,12 @@ from click.testing import CliRunner
 from pypdf import PdfReader, Transformation
 
 from companion.cli.main import main
+from companion.config.schema import Settings
+from companion.games.board_files import find_file
+from companion.games.kit import printouts
 from companion.games.sirene import board_file
+from companion.printing.parts import Parts
+from companion.words.translator import Translator
 
 MILLIMETRE = 72 / 25.4
 LAGOON = (Path(board_file.__file__).parent / "boards" / "lagoon.toml").read_text(encoding="utf-8")
@@ -25,6 +30,13 @@ def printed(folder, *arguments, settings=""):
     result = run(folder, *arguments, folder / "kit.pdf", settings=settings)
     assert result.exit_code == 0, result.output
     return Kit(folder / "kit.pdf")
+
+
+def game_pages(board, paper="a4"):
+    """Only a board file's board and pieces, which take a third of the time of a whole kit."""
+    game = printouts(find_file(str(board)), Parts.of(Settings()))[0]
+    board.with_suffix(".pdf").write_bytes(game.pdf(paper, Translator("en")))
+    return Kit(board.with_suffix(".pdf"))
 
 
 def own_board(folder, *changes, rows=None):

@@ -8,14 +8,14 @@ import pytest
 
 from companion.printing.paper import Paper
 from companion.words.translator import Translator
-from tests.companion.printing.reading import Kit, own_board, printed, run
+from tests.companion.printing.reading import Kit, game_pages, own_board, printed, run
 from tests.programs import require
 
 
 def test_names_from_a_file_stay_text(tmp_path):
     names = {"shell": "{nb} {count}", "pearl": "**a** __b__", "star": r") Tj (\\", "crown": "Ёж Ωé"}
     board = own_board(tmp_path, *((f'"{old}"', f"'{new}'") for old, new in names.items()))
-    kit = printed(tmp_path, "--board", board.rename(tmp_path / "{board} %s.toml"))
+    kit = game_pages(board.rename(tmp_path / "{board} %s.toml"))
     assert kit.titles[0] == "La Petite Sirène: {board} %s"
     assert [kit.pages[1].text.count(name) for name in names.values()] == [4] * 4
     assert all(name in kit.pages[2].text for name in names.values())
@@ -81,7 +81,7 @@ def test_a_mistake_is_named_and_touches_no_file(tmp_path, monkeypatch, arguments
 def test_an_old_pdf_is_replaced_through_its_link(tmp_path):
     (tmp_path / "old.pdf").write_bytes(b"%PDF-old")
     (tmp_path / "kit.pdf").symlink_to("old.pdf")
-    assert len(printed(tmp_path).pages) == 9
+    assert len(printed(tmp_path, "--board", "die").pages) == 1
     assert (tmp_path / "kit.pdf").is_symlink()
 
 
@@ -91,7 +91,7 @@ def test_a_full_disk_leaves_the_old_pdf_whole(tmp_path, monkeypatch):
 
     monkeypatch.setattr(os, "fsync", full)
     (tmp_path / "kit.pdf").write_bytes(b"%PDF-old")
-    result = run(tmp_path, tmp_path / "kit.pdf")
+    result = run(tmp_path, "--board", "die", tmp_path / "kit.pdf")
     assert result.exit_code == 2
     assert "No space left on device" in result.stderr
     assert (tmp_path / "kit.pdf").read_bytes() == b"%PDF-old"

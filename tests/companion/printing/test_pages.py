@@ -23,7 +23,7 @@ from companion.printing.parts import Parts
 from companion.printing.pieces import TOKEN
 from companion.testing import SimulatedBox
 from companion.words.translator import Translator
-from tests.companion.printing.reading import Kit, own_board, printed
+from tests.companion.printing.reading import Kit, game_pages, own_board, printed
 from tests.companion.rig import settings_from
 from tests.programs import require
 from tools.words import FOLDERS, SOURCE, said_in, translations
@@ -164,7 +164,7 @@ def test_a_board_of_any_size_fits_four_sheets_and_has_room_for_its_tokens():
 
 def test_the_largest_board_is_printed_whole(tmp_path):
     board = own_board(tmp_path, rows=["S" + "*" * 15, *["*" * 16] * 14, "*" * 15 + "P"])
-    kit = printed(tmp_path, "--board", board, "--paper", "letter", settings="[matrix]\nsize = 16")
+    kit = game_pages(board, "letter")
     names = " ".join(page.text for page in kit.titled("La Petite Sirène: own")).split()
     assert set(names) >= {f"{x}{y}" for x in "abcdefghijklmnop" for y in range(1, 17)}
     assert sum(page.text.count("animal") for page in kit.titled("The 254 tokens")) == 232
@@ -253,7 +253,7 @@ def test_an_edition_with_more_tokens_than_the_lagoon_holds_is_printed_with_no_bo
     (tmp_path / "big.toml").write_text(
         f'symbols = [{{name="fork", count=60, picture="""{rows}"""}}]'
     )
-    kit = printed(tmp_path, "--board", tmp_path / "big.toml")
+    kit = game_pages(tmp_path / "big.toml")
     tokens = kit.titled("The 66 tokens")
     assert kit.titles[0] == "The 66 tokens"
     assert sum(page.text.count("fork") for page in tokens) == 60
