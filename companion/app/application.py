@@ -19,7 +19,7 @@ from companion.engine.game import AnyGame
 from companion.errors import UserError
 from companion.outputs.audio.sounds import PiezoOutput
 from companion.outputs.lights import LightsOutput
-from companion.saves.store import SaveStore
+from companion.saves.store import RESTORE_JOURNAL, SaveStore
 from companion.table.controller import Controller
 from companion.table.inputs import Input, SettingsChanged
 from companion.table.loop import Clock, Inbox, Loop, RealClock, Retry, VirtualClock
@@ -91,6 +91,7 @@ class Application:
                 self.loop.turn()
             self.buttons.watch_devices()
             self._load_games()
+            self._migrate_remembered_boards()
             if self.settings.current.tray.fitted:
                 self._open_tray()
             self._open_sound()
@@ -122,8 +123,12 @@ class Application:
 
     def _open_devices(self, open_machine: Callable[[], "Pi | Simulator"]) -> None:
         """The saved games come first: if another process has them, it has the pins too."""
-        settings = self.settings.current
         self.store = self._own(SaveStore(self._folder, self.games))
+        if RESTORE_JOURNAL in self.store.preferences():  # A power cut interrupted a restore.
+            from companion.backup import undo_restore
+
+            undo_restore(self.store, self.settings)
+        settings = self.settings.current
         self.machine = self._own(open_machine())
         self.on_a_pi = isinstance(self.machine, Pi)
         any_size = settings.matrix.size is None and settings.lights.build != SENSE_HAT
@@ -185,6 +190,14 @@ class Application:
         from companion.games.catalog import catalog
 
         self.games.update(catalog(self.settings.board_files, self._warn, self._warn))
+
+    def _migrate_remembered_boards(self) -> None:
+        """Release 0.2.0 remembered a family's board by its position, and not by its name."""
+        from companion.games.board_files import boards_by_name, read_files
+
+        preferences = self.table.preferences
+        picks = boards_by_name(preferences.current.picks, read_files(self.settings.board_files))
+        preferences.save(replace(preferences.current, picks=picks))
 
     def _open_tray(self) -> None:
         from companion.tray.link import TrayLink
