@@ -60,6 +60,17 @@ def how_to_choose(controls: Controls, *, one_button: bool = False) -> Message:
     return shortened(words)
 
 
+def how_to_point(controls: Controls, *, one_button: bool = False) -> Message:
+    """Return the instruction to report a finding by pointing at its picture and confirming."""
+    if one_button or controls == "phone":
+        return how_to_choose(controls, one_button=one_button)
+    if controls == "stick":
+        return shortened(say("Push the stick toward its picture, then click it."))
+    return shortened(
+        say("Press the arrow by its picture. {press} to choose.", press=press(controls))
+    )
+
+
 def how_to_go_back(controls: Controls, arrow: Direction, *, one_button: bool = False) -> Message:
     """Return the instruction to undo a report, in a view whose `undo_arrow` is `arrow`."""
     if controls == "phone":

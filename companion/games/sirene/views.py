@@ -17,7 +17,7 @@ from companion.games.sirene.turns import BLOCKED, NOTHING, PRINCE, SYMBOL, Optio
 from companion.games.sirene.words import FACES, SIDES, finding
 from companion.view import common_scenes
 from companion.view.arrows import Arrows
-from companion.view.controls import press
+from companion.view.controls import how_to_point, press
 from companion.view.ink import BLINK, BLIP, blinking
 from companion.view.legend import Alternating
 from companion.view.model import Direction, Option, Piece, Prompt, View
@@ -148,7 +148,7 @@ class SireneViews(Scenes[Position | Turns]):
         ]
 
     def _taking_one_press(self, view: View, ask: Reveal, turns: Turns) -> View:
-        spoken = [line for _, line in self.how_to_report(turns)]
+        spoken = [*(line for _, line in self.how_to_report(turns)), common_scenes.CORNERS]
         if turns.symbols[turns.mover]:
             spoken.append(_HELD_ALREADY)
         prompt = Prompt(
@@ -169,10 +169,17 @@ class SireneViews(Scenes[Position | Turns]):
         for found, arrow in arrows.items():
             firsts.setdefault(arrow, art.finding_picture(self.board, found))
         options = tuple(_option(self.board, found, arrow) for found, arrow in arrows.items())
+        how = how_to_point(self.shown.controls, one_button=self.shown.one_button)
         return replace(
             view,
             picture=Arrows(colour(ask.player), firsts, next(iter(firsts))),
-            prompt=Prompt("found", options, options[0].name, shows_first=True),
+            prompt=Prompt(
+                "found",
+                options,
+                options[0].name,
+                shows_first=True,
+                instructions=(common_scenes.WHAT_WAS_FOUND, how),
+            ),
         )
 
 

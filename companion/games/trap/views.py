@@ -24,7 +24,7 @@ from companion.games.trap.tray import TrapTray
 from companion.games.trap.words import FINDINGS
 from companion.view import common_scenes
 from companion.view.arrows import Arrows
-from companion.view.controls import press
+from companion.view.controls import how_to_point, press
 from companion.view.legend import Alternating, Dots
 from companion.view.model import Direction, Option, Piece, Prompt, View
 from companion.view.sprite import Sprite, colour
@@ -76,7 +76,10 @@ class TrapViews(Scenes[Position]):
                 prompt = Prompt("found", options, EMPTY, arrows_answer=True, instructions=spoken)
                 return replace(view, task=common_scenes.WHAT_WAS_FOUND, prompt=prompt)
             case Reveal():
-                return _asking_for_a_report(view, ask, position.hole, one_press=self.shown.tray)
+                shown = self.shown
+                pointing = [how_to_point(shown.controls, one_button=shown.one_button)]
+                how = self.how_to_report() if shown.tray else pointing
+                return _asking_for_a_report(view, ask, position.hole, how, one_press=shown.tray)
         if self.shown.score_only and (winner := position.winner):
             cup, dots = (
                 Sprite("cup", tint=colour(winner)),
@@ -119,7 +122,9 @@ def findings(answers: Iterable[str], arrows: dict[str, Direction]) -> tuple[Opti
     )
 
 
-def _asking_for_a_report(view: View, ask: Reveal, cell: str | None, *, one_press: bool) -> View:
+def _asking_for_a_report(
+    view: View, ask: Reveal, cell: str | None, how: list[Message], *, one_press: bool
+) -> View:
     """On a tray the arrows have no cell to steer, so they answer as with score only."""
     arrows = BUTTONS if one_press else _ARROWS
     options, go_is_empty = findings(ask.answers, arrows), one_press and EMPTY in ask.answers
@@ -132,6 +137,11 @@ def _asking_for_a_report(view: View, ask: Reveal, cell: str | None, *, one_press
         task=common_scenes.WHAT_WAS_FOUND,
         grid=view.grid and view.grid.marking(cell),
         prompt=Prompt(
-            "found", options, first, arrows_answer=one_press, shows_first=not go_is_empty
+            "found",
+            options,
+            first,
+            arrows_answer=one_press,
+            shows_first=not go_is_empty,
+            instructions=(common_scenes.WHAT_WAS_FOUND, *how),
         ),
     )

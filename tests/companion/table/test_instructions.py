@@ -153,3 +153,11 @@ def test_la_petite_sirene_says_few_words_and_has_a_sound_for_each_finding(simula
             sounds[found] = box.sounds[0]
     assert len(set(sounds.values())) == len(sounds) == 5
     assert len(re.findall(r"\w[\w'-]*", " ".join(box.speech))) <= 10 * turns
+
+
+@pytest.mark.parametrize("game", ["trap", "sirene"])
+def test_following_every_move_on_a_sense_hat_names_the_stick(simulated_box, game):
+    box = simulated_box("play", game, "--pieces", "real", settings='lights.build = "sense-hat"')
+    while box.send("go")["ask"] != "found":
+        pass
+    assert box.speech[-1] == "Push the stick toward its picture, then click it."

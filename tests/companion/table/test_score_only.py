@@ -176,8 +176,8 @@ def test_the_reminder_repeats_the_turn_the_colour_and_the_buttons(simulated_box)
     box = simulated_box("play", "sirene", "--score-only", "--seed", "1")
     for line in ("go", "wait 31000"):
         box.send(line)
-    turn, colour, *buttons = box.speech[-7:]
-    assert (turn, buttons[-1]) == ("Pink to play", "Nothing? Press the big button.")
+    turn, colour, *buttons = box.speech[-8:]
+    assert (turn, buttons[-2]) == ("Pink to play", "Nothing? Press the big button.")
     assert colour.endswith("Swim, then turn a token")
 
 
