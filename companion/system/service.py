@@ -32,6 +32,8 @@ ExecStartPre=-udevadm settle --timeout=10
 ExecStart={command}
 Environment=PYTHONUNBUFFERED=1
 SyslogIdentifier=companion
+# While the system starts, the game goes first.
+StartupCPUWeight=2000
 Restart=on-failure
 RestartSec=5
 TimeoutStopSec=10
