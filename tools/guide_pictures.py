@@ -113,22 +113,28 @@ def lights():
         with Rig('lights.build = "sense-hat"', data=Path(folder)) as rig:
 
             def shot():
-                return photo(rig.look(), rig.app.lights.wiring, 96, ring=False)
+                return photo(rig.look(), rig.app.lights.wiring, 80, ring=False)
 
             rig.resume()
-            for button in ("go", "down", "go", "right"):
+            for button in ("go", "down", "right", "left"):
                 yield shot()
                 rig.press(button)
+            rig.press("go")
+            yield shot()
+            rig.press("right")
             rig.open_menu()
-            for entry in ("grown-ups", "off"):
-                rig.steer(entry)
-                yield shot()
-                rig.press("go")
+            rig.steer("grown-ups")
+            yield shot()
+            rig.press("go")
+            rig.steer("off")
+            yield shot()
 
 
 if __name__ == "__main__":
     panels = (computer(), side_view(), top_view())
     steps = [panel.numbered(number) for number, panel in enumerate(panels, start=1)]
     sheet(steps, 3).save(FOLDER / "guide-steps.png", optimize=True)
-    shots = [captioned(shot, letter, size=20) for shot, letter in zip(lights(), "ABCDEF", strict=True)]
-    sheet(shots, 6).save(FOLDER / "guide-lights.png", optimize=True)
+    shots = [
+        captioned(shot, letter, size=20) for shot, letter in zip(lights(), "ABCDEFG", strict=True)
+    ]
+    sheet(shots, 7).save(FOLDER / "guide-lights.png", optimize=True)

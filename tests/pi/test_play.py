@@ -58,7 +58,7 @@ def test_switch_off_puts_the_lights_out_and_shuts_the_pi_down(guest, player):
     player.resting_picture()
     if not player.moves():
         player.play_a_move()
-    for button in ("back", "left"):
+    for button in ("back", "left", "go", "left"):  # Each row wraps: For grown-ups, Switch off.
         player.resting_picture()
         player.press(button)
     player.resting_picture()

@@ -109,7 +109,7 @@ def _ask_sense_hat(root: Path, settings: Settings, dialogue: Dialogue, ask: bool
 
 
 def _ask_phones(settings: Settings, dialogue: Dialogue) -> Changes:
-    """This comes last, and no answer is a no: a script may answer only the other questions."""
+    """Ask last, and take the end of input for a no, as older scripts do not answer this."""
     question = say(
         "Serve the game's page to phones on your home network? Each must be let in at the box."
     )
