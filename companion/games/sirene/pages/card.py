@@ -41,7 +41,9 @@ def sirene_card(board: Board, parts: Parts) -> RuleCard:
         aim=aim if parts.matrix_size >= side else (aim, needs_matrix(side)),
         rules=_rules(board),
         examples=_examples(start, views, lights, parts),
-        legend=lights.on_legend(art.legend(replace(start.turns, face="red"))),
+        legend=lights.on_legend(
+            art.legend(replace(start.turns, face="red"), has_a_ring=lights.ring_size > 0)
+        ),
         reports=reports(board),
     )
 
