@@ -1,4 +1,4 @@
-"""A game's options, each declared once for both its page in the menu and the command line."""
+"""A game's options, called knobs. Each is declared once, for the menu and the command line."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
@@ -19,7 +19,7 @@ class Flag(Struct, frozen=True):
 
 
 class Setting(Struct, frozen=True):
-    """One value that a knob can take."""
+    """One value of a game's option (a `Knob`), with its label and picture."""
 
     name: str
     label: Message
@@ -60,9 +60,10 @@ class Knob(Struct, frozen=True):
 
 
 class Picker:
-    """Call it with each knob in turn, to get its setting. It lists the knobs that it was given.
+    """Resolves each option of a game to a value. Call it with each `Knob` in turn.
 
-    `picks` are the menu's settings, by each knob's key. `flags` are values by flag, and come first.
+    `picks` are the menu's choices, by each knob's key. `flags` are the command line's values, which
+    take priority. `asked` lists the knobs that it was given.
     """
 
     def __init__(

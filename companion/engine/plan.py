@@ -83,9 +83,10 @@ class Plan(Struct, frozen=True, kw_only=True):
 
 
 def make_plan(game: AnyGame, pick: Picker, *, has_a_tray: bool | None = None) -> Plan:
-    """A computer cannot move real pieces, so with those every seat is a person's.
+    """Return the plan that the picker's settings describe.
 
-    The menu says whether the box `has_a_tray`. On the command line, only the flag counts.
+    A computer cannot move real pieces, so with those every seat is a person's. The menu says
+    whether the box `has_a_tray`. On the command line, only the flag counts.
     """
     pieces = _pieces(game, pick)
     trays = {None: [_NO_TRAY, _ON_THE_TRAY], True: [_ON_THE_TRAY, _NO_TRAY], False: [_NO_TRAY]}

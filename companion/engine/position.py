@@ -26,7 +26,7 @@ class Choice(Struct, frozen=True):
 
 
 class Lot(Struct, frozen=True):
-    """A question that the box answers by a random draw."""
+    """A random draw, such as a spin, that the box makes from weighted answers."""
 
     purpose: str
     player: str | None
@@ -61,7 +61,7 @@ class Event(Struct, frozen=True, tag_field="type", tag=str.lower):
 
 
 class Aside(Event, frozen=True):
-    """An event that is shown and spoken, but left out of the pipe."""
+    """An internal event: it is shown and spoken, but is not in the pipe's `events`."""
 
 
 class IllegalAnswerError(ValueError):

@@ -68,7 +68,10 @@ class SceneOptions(Struct, frozen=True, kw_only=True):
 
 
 class Scenes(ABC, Generic[PositionT]):
-    """Turns a game's positions into views, and its steps into beats."""
+    """A game's presentation: it turns positions into views, and steps into beats.
+
+    `shown` holds the table's presentation options, such as names, pace and controls.
+    """
 
     tray: TrayGuide[PositionT] | None = None
 
@@ -77,7 +80,7 @@ class Scenes(ABC, Generic[PositionT]):
 
     @abstractmethod
     def rest(self, position: PositionT) -> View:
-        """Return the view, with its prompt, while the game waits for a person or is over."""
+        """Return the idle view, with its prompt, while the game waits for a person or is over."""
 
     @abstractmethod
     def tell(self, step: Step[PositionT]) -> Iterable[Beat]:
@@ -104,5 +107,5 @@ class Scenes(ABC, Generic[PositionT]):
         return ()
 
     def beliefs(self, position: PositionT) -> Sequence[Option]:
-        """Return what can be corrected, besides the turn. Each value is named by a fix."""
+        """Return the editable entries of *Put it right*. Each value is named by a `Fix`."""
         return ()

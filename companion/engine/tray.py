@@ -35,7 +35,7 @@ class TrayGuide(Protocol[PositionT_contra]):
     def put_back(
         self, view: View, position: PositionT_contra, open_cells: Cells, *, by_buttons: bool
     ) -> View:
-        """The resting `view`, showing how to make the tray right.
+        """Return the resting `view`, changed to show how to make the tray match.
 
         `by_buttons` says that a sensor may be dead, so the game may go on with the cursor.
         """

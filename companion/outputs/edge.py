@@ -42,7 +42,7 @@ class EdgeWheel:
         return matrix, math.inf
 
     def _framed(self, matrix: list[int], moment: Moment) -> list[int]:
-        """Where the edge has fewer LEDs than the ring, each takes the brightest of its share."""
+        """Draw the ring on the edge. An LED that stands for several takes the brightest."""
         ring = [self._colour(ink) for ink in moment.ring.draw(_RING_SIZE)]
         size, count = len(ring), len(self._pixels)
         for place, pixel in enumerate(self._pixels):

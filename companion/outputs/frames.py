@@ -86,7 +86,7 @@ class Frames:
         return paint.mono if self._monochrome else _true_hues(paint, self._steps * self.level / 255)
 
     def _window(self, pixels: list[int]) -> list[int]:
-        """The part round the canvas's focus, moved no further than it takes to show the cursor."""
+        """Return the visible part of a large canvas: round its focus, and with the cursor."""
         canvas, side = self._canvas, self._side
         focus_y, focus_x = divmod(canvas.focus, canvas.width)
         cursor_y, cursor_x = divmod(self._cursor[0] if self._cursor else canvas.focus, canvas.width)
@@ -101,7 +101,7 @@ class Frames:
 
 @lru_cache(maxsize=512)
 def _true_hues(paint: Ink, gain: float) -> tuple[int, ...]:
-    """Dimming keeps every lit channel lit, so a trace of green would turn a faint blue to teal."""
+    """Drop faint channels, which dimming would keep lit and so turn a faint blue to teal."""
 
     def without_traces(colour: int) -> int:
         channels = colour.to_bytes(3)

@@ -106,7 +106,7 @@ class LightsOutput:
             self._sent, self._refresh_at = frame, now + (self._lights.refresh_seconds or math.inf)
 
     def _show_refusal(self, matrix: list[int], ring: list[int]) -> None:
-        """Only the corners answer, so that the picture stays in sight."""
+        """Light the corners amber, leaving the rest of the picture in sight."""
         side = self.wiring.matrix_size
         leds = matrix or ring
         corners = (0, side - 1, -side, -1) if side else [len(ring) * i // 4 for i in range(4)]
@@ -114,7 +114,7 @@ class LightsOutput:
             leds[led] = 0 if self.wiring.monochrome and leds[led] else _AMBER
 
     def _show_hold(self, hold: Hold, matrix: list[int], ring: list[int], now: float) -> float:
-        """On the ring, or else round the matrix's edge. Returns when it will next change."""
+        """Draw a hold on the ring or the matrix's edge; return when it next changes."""
         places = range(len(ring)) if ring else edge_pixels(self.wiring.matrix_size)
         colours, due = self._filling(hold, len(places), now)
         for place, colour in zip(places, colours, strict=False):
@@ -122,7 +122,7 @@ class LightsOutput:
         return due
 
     def _filling(self, hold: Hold, size: int, now: float) -> tuple[list[int], float]:
-        """A ring fills up to the first mark, and fills again over that up to the second."""
+        """Return a hold's colours and next change. It fills once for each mark."""
         begins, under = hold.since + _TAP_SECONDS, 0
         if now < begins:
             return [], begins

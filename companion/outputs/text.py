@@ -48,7 +48,7 @@ def lay_out(moment: Moment, translate: Translate, size: Size, page: int = 0) -> 
 
 
 def _wrap(text: str, columns: int) -> list[str]:
-    """French puts a space before some marks, and no line may start with one."""
+    """Wrap text. French puts a space before some marks, and no line may start with one."""
     glued = re.sub(r" (?=[!?:;])", _GLUE, text)
     return [
         line.replace(_GLUE, " ") for line in textwrap.wrap(glued, columns, break_on_hyphens=False)
@@ -56,7 +56,7 @@ def _wrap(text: str, columns: int) -> list[str]:
 
 
 def _scores(hands: Sequence[Hand], translate: Translate, columns: int) -> str:
-    """As much as fits: every name, or only the mover's, or only the mover and those who follow."""
+    """Return the fullest line of scores that fits, dropping names and then players."""
 
     def score(hand: Hand, *, named: bool) -> str:
         name = translate(hand.player)
@@ -108,7 +108,7 @@ def choices(moment: Moment, translate: Translate) -> list[str]:
 
 
 def _board(grid: Grid, moment: Moment) -> Iterator[str]:
-    """The cursor is in [brackets], and the other choices in (parentheses)."""
+    """Yield the board's rows, with the cursor in [brackets] and other choices in (parentheses)."""
     options = moment.view.prompt.options if moment.view.prompt else ()
     marks = {option.name: "()" for option in options} | {moment.cursor or "": "[]"}
     yield "   " + "".join(f" {cell_name(x, 0)[0]} " for x in range(len(grid.rows[0])))

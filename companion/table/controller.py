@@ -384,7 +384,7 @@ class Controller:
         essential: bool = False,
     ) -> None:
         self._change_mode(Playing(then or Asking(), stepwise))
-        self.playback.play(beats, essential=essential, aside=isinstance(then, InMenu))
+        self.playback.play(beats, essential=essential, in_the_menu=isinstance(then, InMenu))
 
     def _play_new_game(self, beats: Iterable[Beat]) -> None:
         self._story = ()
@@ -431,7 +431,7 @@ class Controller:
         if (beats := page.beats(view)) is None:
             self.playback.ask(view, browsing=not (view.prompt and view.prompt.arrows_answer))
         else:
-            self.playback.play(beats, essential=True, aside=True)
+            self.playback.play(beats, essential=True, in_the_menu=True)
             self.playback.next_beat()
             self.playback.ask(view, over_the_beats=True)
 

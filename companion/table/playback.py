@@ -25,7 +25,7 @@ class Phrasing:
         self._heard: Counter[str] = Counter()
 
     def spoken(self, message: Message) -> Message | None:
-        """Return the message, one of its short forms, or None if it goes without saying."""
+        """Return the message, one of its short forms, or None if it is not to be spoken."""
         if message.brief is None:
             return message if message.spoken else None
         self._heard[message.template] += 1
@@ -53,7 +53,7 @@ class Playback:
         self._last_news: Message | None = None
         self._beats: Iterator[Beat] = iter(())
         self._beat: Beat | None = None
-        self._hurried = self._essential = self._aside = False
+        self._hurried = self._essential = self._in_the_menu = False
         self._resting: View | None = None
         """The view whose prompt is open."""
         self._prompts = 0
@@ -89,17 +89,24 @@ class Playback:
         self._last_news, self._resting, self._interrupted = None, None, ()
         self._phrasing = Phrasing()
 
-    def play(self, beats: Iterable[Beat], *, essential: bool = False, aside: bool = False) -> None:
+    def play(
+        self, beats: Iterable[Beat], *, essential: bool = False, in_the_menu: bool = False
+    ) -> None:
         """Close the prompt. `next_beat` shows the first of `beats`, which is due now.
 
-        If they are `essential`, their first sentence is spoken whatever follows it. An `aside`
-        is no part of the game, so its news is not kept.
+        If they are `essential`, their first sentence is spoken whatever follows it. Beats played
+        `in_the_menu` are no part of the game, so their news is not kept.
         """
         self._interrupt()
-        if not aside:
+        if not in_the_menu:
             beats, self._interrupted = _after_instructions(self._interrupted, beats), ()
         self._beats, self.beat_ends = _sounding(beats), self._now()
-        self._hurried, self._essential, self._aside, self._resting = False, essential, aside, None
+        self._hurried, self._essential, self._in_the_menu, self._resting = (
+            False,
+            essential,
+            in_the_menu,
+            None,
+        )
         self.moment = replace(self.moment, prompt_id=None)
 
     def prepend(self, beat: Beat) -> None:
@@ -115,7 +122,8 @@ class Playback:
     def next_beat(self) -> Beat | None:
         """Show the next beat, if there is one. However late it starts, it gets all its time."""
         for beat in self._beats:
-            if beat.view.news and not self._aside:  # An instruction is not for the next player.
+            if beat.view.news and not self._in_the_menu:
+                # An instruction must not stay on show under the next player's name.
                 self._last_news = None if beat.instruction else beat.view.news
             self._hurried &= not beat.lingers
             if seconds := min(beat.seconds, beat.least) if self._hurried else beat.seconds:
@@ -263,5 +271,5 @@ def _sounding(beats: Iterable[Beat]) -> Iterator[Beat]:
 
 
 def _fresh(message: Message | None, shown: Message | None = None) -> tuple[Message, ...]:
-    """The message to speak, unless it is on show already."""
+    """Return the message to speak, or nothing if it is on show already."""
     return (message,) if message and message != shown else ()

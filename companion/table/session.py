@@ -52,7 +52,7 @@ class Session:
 
     @property
     def tray(self) -> TrayGuide[Any] | None:
-        """None unless this game is played on a sensing tray."""
+        """The game's guide to the sensing tray, or None if it is not played on one."""
         return self._scenes.tray if self.shown.tray else None
 
     @property
@@ -92,7 +92,7 @@ class Session:
         return [self._scenes.story_line(event) for move in moves for event in _told(move)]
 
     def _findings(self, move: Move) -> Iterator[Beat]:
-        """The players have made this move on the tray, so only what came of it is news."""
+        """Yield the beats of a move made on the tray, without the push itself."""
         for step in move.steps[1:]:
             yield from self._scenes.tell(step)
 
@@ -113,7 +113,7 @@ class Session:
 
 
 def _told(move: Move) -> list[Event]:
-    """Of a correction's changes of turn in a row, only the last is worth telling."""
+    """Return a move's events, keeping only the last of several changes of turn in a row."""
     events = move.events()
     turns = [isinstance(event, Fixed) and event.what == TURN for event in events] + [False]
     return [event for at, event in enumerate(events) if not (turns[at] and turns[at + 1])]

@@ -1,4 +1,4 @@
-"""Findings that sit on the four arrows."""
+"""The picture that asks what a player uncovered: one small answer toward each arrow."""
 
 from collections.abc import Mapping
 

@@ -24,7 +24,7 @@ _FONT = {
 
 
 def writing(text: str) -> list[str]:
-    """The five rows of `text`, with `#` for a lit pixel. What the font lacks is left out."""
+    """Return five rows that spell `text`, with `#` for a lit pixel. Unknown signs are skipped."""
     glyphs = [_FONT[letter].split() for letter in text if letter in _FONT]
     return [".".join(glyph[row] for glyph in glyphs) for row in range(_HEIGHT)]
 

@@ -23,7 +23,10 @@ _LIT = 0xFFFFFF
 
 
 class Ink(Struct, frozen=True, cache_hash=True):
-    """A value for each phase. Colours are 0xRRGGBB in linear light, as LEDs take them."""
+    """One LED's colour in each phase of the blinking cycle, and its monochrome equivalent.
+
+    Colours are 0xRRGGBB in linear light, as LEDs take them.
+    """
 
     colours: tuple[int, ...]
     mono: tuple[int, ...]

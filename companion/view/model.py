@@ -17,7 +17,7 @@ Sound = Literal[
 ]  # fmt: skip
 
 GLANCE = 0.5
-"""The seconds for which a finding stays on show, however it is hurried."""
+"""The minimum seconds for which an uncovered piece is shown, even when a press hurries it."""
 
 
 class Piece(Struct, frozen=True):
@@ -161,9 +161,9 @@ class Beat(Struct, frozen=True):
     cursor: str | None = None
     """Shows what a computer player is choosing."""
     least: float = 0.0
-    """Its seconds when it is hurried. With 0, a hurry skips it."""
+    """Its minimum duration, used when a press hurries the animation. With 0 it is skipped."""
     lingers: bool = False
-    """The next prompt opens as this beat begins, so nobody waits for it or for those after it."""
+    """It does not block input: the next prompt opens as it begins, and the beats play on."""
     speech: tuple[Message, ...] | None = None
     """What the voice says. By default it is the view's turn and news, if they have changed."""
     instruction: bool = False

@@ -65,7 +65,7 @@ class Status(Struct, frozen=True, kw_only=True):
 
 
 class Moment(Struct, frozen=True, kw_only=True):
-    """Everything that the outputs show and play at one instant."""
+    """An immutable snapshot of all that the outputs must show and play."""
 
     view: View
     status: Status

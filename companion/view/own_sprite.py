@@ -34,7 +34,7 @@ def own_picture(sprite: Sprite) -> OwnSprite | None:
 
 
 def _shrunk(rows: Sequence[str], side: int) -> list[str]:
-    """A pixel is lit if a third of those under it are, so that thin lines survive."""
+    """Scale rows down. A pixel is lit if a third of its area is, so thin lines survive."""
     edges = [round(step * len(rows) / side) for step in range(side + 1)]
     spans = list(map(slice, edges, edges[1:]))
 

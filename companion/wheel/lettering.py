@@ -68,7 +68,7 @@ def _on_a_disc(letter: str, ground: str) -> str:
 
 
 def _written(name: str, side: int) -> list[str]:
-    """Half a number would be another number, so only words are cut short."""
+    """Return the rows that spell a name, or none. Words are cut to fit, but never numbers."""
     text = folded(name.replace("×", "x"))
     first_word = text.partition(" ")[0]
     narrow = first_word.replace("1", "|")

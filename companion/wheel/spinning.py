@@ -17,7 +17,7 @@ SPIN = Prompt("spin", (Option("spin", say("Spin")),), "spin", tap_answers=True)
 PRESS_TO_SPIN = shortened(say("Press to spin"))
 
 _SECONDS, _LAPS = (3.0, 1.5, 0.9), (1.5, 1, 0.75)
-"""At each pace. The light goes round at least that often."""
+"""A spin's duration, and its least number of laps, at the slow, normal and quick pace."""
 _USUAL_RING = 24
 
 
@@ -60,7 +60,7 @@ class Spinning:
             yield Beat(replace(view, ring=ring, wheel=wheel), ends - begins, "tick")
 
     def _stop(self, name: str, spins: int) -> Needle:
-        """One of the face's LEDs. It varies with the count of spins, which is no secret."""
+        """Return the LED on which the light stops. It varies with the count of spins."""
         faces = self._spinner.faces
         stops = [
             Needle(led, index) for led, index in enumerate(self._leds) if faces[index].name == name
@@ -72,7 +72,7 @@ class Spinning:
         return stops[spins * 31 % len(stops)]
 
     def _turns(self, needle: Needle) -> float:
-        """The needle's angle on a dial whose arcs follow the weights exactly."""
+        """Return the needle's angle on a dial whose arcs follow the weights exactly."""
         size, weights = len(self._leds), self._spinner.weights
         arc = self._leds.count(needle.sector) or 1
         rank = 0

@@ -121,7 +121,7 @@ class HandPicture(Struct, frozen=True):
         return canvas.block(x * zoom, y * zoom, 3 * zoom)
 
     def _draw_cross(self, canvas: Canvas, zoom: int) -> None:
-        """In monochrome the cross is dark but for a bar for each seat: one for the first."""
+        """Draw the player's cross. Monochrome shows the seat's number as bars."""
         shade = faded(colour(self.player), 0.35)  # Fainter than a symbol of the same colour.
         paint = pulsing if self.inviting else steady
         canvas.paint(canvas.block(3 * zoom, 0, 2 * zoom, 7 * zoom), paint(shade, NEVER))

@@ -18,7 +18,7 @@ SPINS_AHEAD = 3
 
 _FAUNA = 0.15
 _LOST_SYMBOL = 0.25
-"""Far less than a new one: every Ursula that is met leaves the game, and lost symbols are known."""
+"""The cost of losing a symbol. It is low, as that Ursula leaves and the symbol is easy to find."""
 _PRINCE = 4.0
 _NEXT_TURN = 0.8
 
@@ -50,7 +50,7 @@ def choose(position: Position, level: str, luck: int) -> str:
 
 
 def _remembered(position: Position, bubble: str, level: str) -> Odds:
-    """A forgotten token could be any of those that are face down."""
+    """Return a token's odds as this level recalls them. A forgotten one could be any."""
     age = position.turns.turn - position.tokens.on[bubble].turn
     forgotten = level == "easy" and age > SHORT_MEMORY
     return position.turns.face_down if forgotten else position.tokens.odds(bubble)
@@ -72,7 +72,7 @@ def _square(position: Position, tokens: Mapping[str, _Prospect], square: str) ->
 
 
 def _at_a_glance(position: Position, tokens: Mapping[str, _Prospect]) -> dict[str, float]:
-    """The best token beside each square; with every symbol, a square in line with the prince."""
+    """Rate each square by its best token or, with every symbol, by its line to the prince."""
     geometry, turns = position.geometry, position.turns
     worth = {square: _square(position, tokens, square).worth for square in geometry.squares}
     if turns.has_every_symbol(turns.mover):
@@ -83,7 +83,7 @@ def _at_a_glance(position: Position, tokens: Mapping[str, _Prospect]) -> dict[st
 
 
 def _looking_ahead(position: Position, tokens: Mapping[str, _Prospect]) -> dict[str, float]:
-    """Adds what the next spins offer from each square, if the other mermaids change nothing."""
+    """Rate each square with the next spins included, if the others change nothing."""
     geometry, turns = position.geometry, position.turns
     here = {square: _square(position, tokens, square) for square in geometry.squares}
     del here[geometry.prince]

@@ -31,5 +31,5 @@ class Dealer:
         return order[shuffle.bubbles.index(position.bubble)]
 
     def unveil(self, position: Position | Turns) -> Position | Turns:
-        """Tokens stay face down even when the game is over."""
+        """Return the position unchanged, as tokens stay face down after the game."""
         return position

@@ -125,7 +125,7 @@ def _seated(seat: int, player: str) -> Setting:
 
 
 def _starter(players: Sequence[str]) -> Knob:
-    """It goes by seat, so that a change of mermaid does not change who starts."""
+    """Return the option of who starts. It goes by seat, so a change of mermaid keeps it."""
 
     def setting(seat: int, player: str) -> Setting:
         label = say("{player} starts", player=NAMES[player])

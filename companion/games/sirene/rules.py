@@ -147,7 +147,7 @@ class Position(Struct, frozen=True, kw_only=True):
         return replace(self, choice=None)._follow(self.turns, ())[0]
 
     def _follow(self, turns: Turns, events: tuple[Event, ...]) -> tuple[Self, tuple[Event, ...]]:
-        """Take up where the layer without a map has stopped."""
+        """Continue from `turns`: draw bubbles for lost symbols, or offer squares."""
         if events and isinstance(lost := events[-1], Returned) and not turns.doubted:
             return replace(self, turns=turns, returning=lost), events[:-1]
         if turns.phase != "swimming" or turns.face is None:

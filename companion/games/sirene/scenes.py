@@ -100,7 +100,7 @@ class SireneScenes(SireneViews):
                 yield from self._give_back(step, player, event)
 
     def _finding(self, view: View, slow: float, sound: Sound | None) -> Beat:
-        """A beat that must be seen, at any pace and however it is hurried."""
+        """Return a beat that is seen at any pace, however it is hurried."""
         seconds = self.shown.seconds(slow, max(0.6, 0.58 * slow), GLANCE)
         return Beat(view, seconds, sound, least=GLANCE)
 
@@ -224,7 +224,7 @@ class SireneScenes(SireneViews):
             yield Beat(view, seconds(0.8, 0.4, 0))
 
     def _give_back(self, step: AnyStep, player: str, lost: Returned) -> Beats:
-        """Every symbol first and every bubble after, so that nobody can pair them."""
+        """Show the lost symbols, then their bubbles, so that nobody can pair them."""
         shown, name, symbols = (
             self.shown,
             self.shown.names[player],
@@ -252,7 +252,7 @@ class SireneScenes(SireneViews):
                 yield self._finding(sea, 2.4 if shown.real_pieces else 1.4, "tick")
 
     def _loss(self, news: Message) -> Message:
-        """With real pieces a loss is not spoken, since the instruction that follows says it."""
+        """Mark a loss as essential, or as silent if a spoken instruction follows it."""
         return replace(news, spoken=False) if self.shown.real_pieces else essential(news)
 
     def _chore(self, view: View, picture: Sprite, news: Message) -> Beats:
@@ -261,7 +261,7 @@ class SireneScenes(SireneViews):
             yield common_scenes.chore(view, picture, news, seconds)
 
     def _turning_over(self, view: View, from_side: Sprite, to_side: Sprite) -> Beats:
-        """With score only the real token has been turned already, and is not acted out."""
+        """Animate a token's flip, except with score only."""
         if self.shown.score_only:
             return
         seconds = self.shown.seconds
@@ -273,7 +273,7 @@ class SireneScenes(SireneViews):
         yield Beat(replace(view, picture=to_side), seconds(0.2, 0, 0))
 
     def _looming(self, view: View, creature: Sprite, sound: Sound) -> Beats:
-        """The eel turns this way and that; Ursula, who is symmetrical, swells and shrinks."""
+        """Animate the eel, which turns about, or Ursula, who shrinks and swells."""
         turned = replace(creature, facing="left", width=1 if creature.name == EEL else 0.75)
         yield Beat(replace(view, picture=creature), 0.6, sound, least=GLANCE)
         for picture, quick in ((turned, 0.2), (creature, 0)):

@@ -83,7 +83,7 @@ class Turns(Struct, frozen=True, kw_only=True):
     fauna: Mapping[str, int]
     face_down: Mapping[str, int]
     doubted: bool = False
-    """The box has been wrong, so it rules nothing out by counting."""
+    """True after a correction. The counts may then be wrong, so no answer is ruled out."""
     turn: int = 0
     spins: int = 0
     winner: str | None = None
@@ -104,7 +104,7 @@ class Turns(Struct, frozen=True, kw_only=True):
         return [(kind.name, kind.name in hand) for kind in kinds]
 
     def holds_already(self, found: str) -> bool:
-        """Rule 6. With score only, the players report just the symbols that they keep."""
+        """Return whether the mover has this symbol (rule 6). Score only cannot tell."""
         return not self.options.score_only and found in self.symbols[self.mover]
 
     def ask(self) -> Ask:

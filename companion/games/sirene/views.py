@@ -56,7 +56,7 @@ class SireneViews(Scenes[Position | Turns]):
         self.spinner = Spinning(art.spinner_of(self.board), shown)
 
     def plain(self, position: Position | Turns, player: str) -> View:
-        """The table during `player`'s move, with their hand on the matrix."""
+        """Return the table during `player`'s move, with their hand on the matrix."""
         turns, shown = turns_of(position), self.shown
         dial, wheel = self.spinner.at_rest(turns.face, turns.spins)
         headline = common_scenes.who_won if turns.winner else common_scenes.whose_turn
@@ -184,7 +184,7 @@ class SireneViews(Scenes[Position | Turns]):
 
 
 def one_press_options(board: Board, possible: Container[str]) -> tuple[Option, ...]:
-    """The big button also stands for a symbol that is held already, and so goes back."""
+    """Return score only's answers. "Nothing" also covers a symbol held already."""
     nothing = replace(_option(board, NOTHING, None), label=say("nothing to keep"), then="spin")
     return nothing, *(_option(board, each, BUTTONS[each]) for each in BUTTONS if each in possible)
 
@@ -209,7 +209,7 @@ class _Asking(Struct, frozen=True):
 
 
 def _correctable(position: Position | Turns, names: Mapping[str, Message]) -> Iterator[Option]:
-    """Fauna comes first, as it is found the most often, and so is the most often wrong."""
+    """Yield the entries of *Put it right*. Fauna is first, as it is most often wrong."""
     turns = turns_of(position)
     for player in turns.players:
         name, own = names[player], colour(player)

@@ -74,13 +74,13 @@ def _pawns(position: Position, player: str) -> _Pawns:
 
 
 class _Search:
-    """`own` is always the mover's: when the turn passes, sides swap and worth changes sign."""
+    """The expectimax search. `own` is the mover's pawns; a change of turn negates the worth."""
 
     def __init__(self, *, grace: bool) -> None:
         self._grace = grace
 
     def push(self, cell: int, own: _Pawns, other: _Pawns, unseen: int, depth: int) -> float:
-        """The worth of uncovering `cell`, with `depth` more moves to follow."""
+        """Return the worth of uncovering `cell`, with `depth` more moves to follow."""
         if cell & own.deposited:
             return self._turn(cell, _Pawns(own.deposited ^ cell, own.hidden), other, unseen, depth)
         if cell & other.deposited:
@@ -118,13 +118,13 @@ class _Search:
 
 
 def _one_of_each_kind(hole: int, own: _Pawns, other: _Pawns, unseen: int) -> Iterable[int]:
-    """For the last move it matters what a cell holds, and hardly where it is."""
+    """Return one push for each kind of content, which is enough for the last ply."""
     empty = ~(own.deposited | other.deposited | unseen)
     kinds = (own.deposited, other.deposited, unseen, empty)
     return [cells & -cells for kind in kinds if (cells := kind & _IN_LINE[hole])]
 
 
 def _guess(hole: int, own: _Pawns, other: _Pawns) -> float:
-    """Who leads the race. A deposit that the mover can reach is as good as taken."""
+    """Estimate a position by who leads. A deposit within the mover's reach counts as taken."""
     ours, theirs = own.left() - bool(own.deposited & _IN_LINE[hole]), other.left()
     return _DOUBT * (theirs - ours) / (theirs + ours)

@@ -108,7 +108,7 @@ def _pixels(canvas: Canvas, cell: str, shift: tuple[int, int] = (0, 0)) -> list[
 
 
 def _draw_frame(canvas: Canvas, player: str) -> None:
-    """In monochrome only the player's own side is lit: white's is the left."""
+    """Draw a frame in the mover's colour. Monochrome lights their side: white's is left."""
     shade = faded(colour(player), 0.12)
     canvas.paint(canvas.block(0, 0, 16), steady(shade, ink.NEVER))
     canvas.paint(canvas.block(1, 1, 14), DARK)
@@ -116,7 +116,7 @@ def _draw_frame(canvas: Canvas, player: str) -> None:
 
 
 def _draw_trays(canvas: Canvas, held: Mapping[str, int], player: str) -> None:
-    """White's twelve places lie under the grid, red's beside it, and a lamp in the corner."""
+    """Draw white's pawns under the grid, red's beside it, and the mover's lamp."""
     for place in range(PAWNS):
         along, across = place // 2, 6 + place % 2
         for owner, (x, y) in ((WHITE, (along, across)), (RED, (across, along))):
@@ -152,7 +152,7 @@ def legend(mover: str) -> Legend:
 
 
 class Scores(Struct, frozen=True):
-    """White's pawns fill the left half from the top, red's the right. The mover's half is awake."""
+    """The scores on the ring: white's on the left, red's on the right, the mover's brighter."""
 
     held: Mapping[str, int]
     active: str | None

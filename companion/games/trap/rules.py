@@ -87,7 +87,7 @@ class Position(Struct, frozen=True, kw_only=True):
     unseen: Mapping[str, int]
     """What the cells that are not in `seen` hold between them."""
     doubted: bool = False
-    """The box has been wrong, so it rules nothing out by counting."""
+    """True after a correction. The counts may then be wrong, so no answer is ruled out."""
     moves: int = 0
     winner: str | None = None
 
@@ -183,6 +183,6 @@ def _changed(position: Position, fix: Fix) -> Position:
 
 
 def _judged(position: Position) -> Position:
-    """A win stands only if the hands show it."""
+    """Work out the winner again from the pawns held."""
     winner = next((player for player in PLAYERS if position.held[player] == PAWNS), None)
     return replace(position, winner=winner, looking=position.looking and not winner)

@@ -93,7 +93,7 @@ class TrapScenes(TrapViews):
             yield Beat(replace(view, picture=picture), seconds(0.08, 0.035, 0.02), sound)
 
     def _find(self, step: Step[Position], found: str) -> Beats:
-        """The cell comes first, and cannot be skipped: in the deposit game it is what to recall."""
+        """Show what was uncovered. Its cell cannot be skipped: the deposit game needs it."""
         mover, after, shown = step.before.mover, step.after, self.shown
         sound: Sound = "nothing" if found == EMPTY else "good" if found == mover else "bad"
         count = words.count(found, after.held, mover, shown.names)

@@ -125,7 +125,7 @@ def findings(answers: Iterable[str], arrows: dict[str, Direction]) -> tuple[Opti
 def _asking_for_a_report(
     view: View, ask: Reveal, cell: str | None, how: list[Message], *, one_press: bool
 ) -> View:
-    """On a tray the arrows have no cell to steer, so they answer as with score only."""
+    """Add the question of what was uncovered. With `one_press`, arrows answer it."""
     arrows = BUTTONS if one_press else _ARROWS
     options, go_is_empty = findings(ask.answers, arrows), one_press and EMPTY in ask.answers
     first = EMPTY if go_is_empty else options[0].name
