@@ -117,7 +117,7 @@ def _notched_circle(stick: Point, radius: float) -> list[Point]:
 
 
 def _draw_collar(paper: Paper, centre: Point, reports: Reports, upright: float) -> None:
-    """`upright` is the way that the players call up, in turns clockwise from the header."""
+    """Draw the collar. `upright` is the players' up, in turns clockwise from the header."""
     edge = _notched_circle(centre, _RINGS[-1][0] + _RING_WIDTH / 2)
     for radius, shade in reversed(_RINGS):
         paper.polygon(_notched_circle(centre, radius + _RING_WIDTH / 2), fill=shade)

@@ -99,7 +99,7 @@ def _pack(items: Iterable[_T], length: Callable[[_T], float], room: float) -> li
 
 
 def _spread(lengths: list[float], start: float, room: float) -> Iterator[float]:
-    """The middle of each length, with equal space round each."""
+    """Lay out panels of these lengths evenly over `room`, and yield the centre of each."""
     space = (room - sum(lengths)) / len(lengths)
     for length in lengths:
         yield start + (length + space) / 2
