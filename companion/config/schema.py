@@ -1,4 +1,8 @@
-"""Every key of the settings file: its type, its default, and what to say if it is wrong."""
+"""Every key of the settings file: its type, its default, and what to say if it is wrong.
+
+To add a key, give its section a field, and describe it in example.toml. docs/development.md has the
+further steps for one that the menu or a phone can change.
+"""
 
 import re
 import unicodedata
@@ -170,7 +174,7 @@ class TraySettings(Struct, frozen=True):
     leds: tuple[TrayLed, ...] = wiring.TRAY_LEDS
 
 
-class Sound(Struct, frozen=True):
+class SoundSettings(Struct, frozen=True):
     """The `[sound]` section: the piezo and the speaker."""
 
     piezo: Switch = True
@@ -209,7 +213,7 @@ class Settings(Struct, frozen=True):
     buttons: ButtonSettings = ButtonSettings()
     usb: Mapping[Button, Control] = field(default_factory=dict)
     tray: TraySettings = TraySettings()
-    sound: Sound = Sound()
+    sound: SoundSettings = SoundSettings()
     display: Display = Display()
     web: Web = Web()
 

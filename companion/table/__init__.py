@@ -1,1 +1,1 @@
-"""Turns inputs into moves and moments: the loop, the controller and the menu. Knows no game."""
+"""The table: the part of the box that runs the games and the menu. It knows no game by name."""

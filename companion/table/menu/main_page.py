@@ -1,4 +1,8 @@
-"""The menu's first page. To add an entry, list it in `_entries` and handle it in `choose`."""
+"""The menu's first page, with a child's row and a grown-ups' row.
+
+To add an entry, list it in `_entries`, and return a command for it from `choose`. A new kind of
+command goes in page.py, and is carried out by `Controller._execute`.
+"""
 
 from collections.abc import Iterator
 
@@ -139,8 +143,10 @@ def _next_setting(name: str, context: MenuContext, here: Page) -> Command:
         case "volume":
             softer = (each for each in _VOLUMES if each < context.status.volume)
             return ChangeSettings({"sound.volume": next(softer, max(_VOLUMES))}, here)
-    language = next_of(tuple(LANGUAGES), context.status.language or "en")
-    return ChangeSettings({"language": language}, here)
+        case "language":
+            language = next_of(tuple(LANGUAGES), context.status.language or "en")
+            return ChangeSettings({"language": language}, here)
+    return Refuse("not-a-choice")
 
 
 def _enter(name: str, context: MenuContext) -> Command:
