@@ -1,14 +1,14 @@
 """Push buttons, each between a pin and ground."""
 
 import logging
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import ExitStack
 from functools import partial
 
 from gpiozero import DigitalInputDevice
 
 from hardware.faults import opening
-from hardware.machine import Machine
+from hardware.machine import Machine, OnEdge
 
 BOUNCE_SECONDS = 0.01  # lgpio reports a level once it has lasted this long; mock pins at once
 
@@ -24,7 +24,7 @@ class Buttons:
         self,
         pins: Mapping[str, int],
         machine: Machine,
-        on_edge: Callable[[str, bool], None],
+        on_edge: OnEdge,
         inverted: Collection[str] = (),
     ) -> None:
         self._contacts = {}
@@ -54,7 +54,7 @@ class Buttons:
         self._inputs.close()
 
 
-def _report(on_edge: Callable[[str, bool], None], name: str, is_down: bool) -> None:
+def _report(on_edge: OnEdge, name: str, is_down: bool) -> None:
     try:
         on_edge(name, is_down)
     except Exception:

@@ -6,10 +6,11 @@ A control is a key, or one end of an axis, of a named device: "key 28 on Some Ke
 
 import math
 import struct
-from collections.abc import Callable, Collection, Mapping
-from functools import partial
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import NamedTuple
 
-from hardware.machine import Axis, Closable, InputDevice, InputListener, Machine
+from hardware.machine import Closable, Machine, OnEdge
 
 EVENT = struct.Struct("llHHi")  # struct input_event: seconds, microseconds, type, code and value
 SYNC, KEY, AXIS = 0, 1, 3
@@ -32,7 +33,31 @@ _USUAL_CODES = {
     "right": ["axis 0+", "axis 16+", "key 547"],
 }
 
-OnEdge = Callable[[str, bool], None]
+
+class InputDevice(NamedTuple):
+    """One of the kernel's event devices."""
+
+    node: Path
+    name: str
+    removable: bool  # on USB or Bluetooth
+    has_buttons: bool = True  # other than media keys, which are all that a USB speaker has
+    is_gamepad: bool = False  # or a joystick, or an arcade encoder
+
+    def is_wanted(self, names: Collection[str]) -> bool:
+        """Return whether to listen to it: it is one of `names`, or any gamepad."""
+        return self.name in names or self.is_gamepad
+
+
+class Axis(NamedTuple):
+    """An axis's value when its device was opened, and its range."""
+
+    value: int
+    least: int
+    greatest: int
+
+    def lean(self, value: int) -> float:
+        """Return how far `value` is from the centre, from -1 to 1."""
+        return (2 * value - self.least - self.greatest) / max(self.greatest - self.least, 1)
 
 
 def device_of(control: str) -> str:
@@ -58,18 +83,14 @@ def watch_controls(
     names: Collection[str], machine: Machine, on_edge: OnEdge, *, exclusive: bool = False
 ) -> Closable:
     """Call `on_edge(control, is_down)`, on another thread, for these devices and every gamepad."""
-    return machine.watch_inputs(
-        lambda device: device.name in names or device.is_gamepad,
-        partial(_Decoder, on_edge),
-        exclusive=exclusive,
-    )
+    return machine.watch_inputs(names, on_edge, exclusive=exclusive)
 
 
-class _Decoder(InputListener):
+class Decoder:
     """Turns one device's events into presses. Each is followed by a release, whatever happens."""
 
     def __init__(self, on_edge: OnEdge, device: InputDevice, axes: Mapping[int, Axis]) -> None:
-        self._on_edge, self._name, self._axes = on_edge, device.name, axes
+        self._on_edge, self.device, self._axes = on_edge, device, axes
         self._delay = SHORTEST_PRESS if device.removable else 0.0
         self._down: set[str] = set()
         self._pending: dict[str, tuple[float, float]] = {}
@@ -84,21 +105,22 @@ class _Decoder(InputListener):
         self._moved: set[int] = set()
 
     def hear(self, events: bytes, now: float) -> None:
+        """Take one or more of the kernel's `struct input_event`. Call `advance` afterwards."""
         for seconds, microseconds, kind, code, value in EVENT.iter_unpack(events):
-            changes: list[tuple[str, bool]] = []
+            at = seconds + microseconds / 1e6
             if kind == SYNC and code in (REPORT, DROPPED):
                 # The kernel's queue overflowed: a release may be lost, and this report is partial.
                 self._skipping = code == DROPPED
                 if self._skipping:
                     self.release_all()
             elif kind == KEY and value != _REPEAT and not self._skipping:
-                changes = [(f"key {code}", bool(value))]
+                self._change(f"key {code}", bool(value), at, now)
             elif kind == AXIS and code in self._axes and not self._skipping:
-                changes = self._ends(code, value)
-            for control, is_down in changes:
-                self._change(control, is_down, seconds + microseconds / 1e6, now)
+                for end, is_pushed in self._ends(code, value):
+                    self._change(end, is_pushed, at, now)
 
     def advance(self, now: float) -> float:
+        """Report the presses that have lasted long enough, and return when the next one will."""
         for control, (_, due) in list(self._pending.items()):
             if due <= now:
                 del self._pending[control]
@@ -106,6 +128,7 @@ class _Decoder(InputListener):
         return min((due for _, due in self._pending.values()), default=math.inf)
 
     def release_all(self) -> None:
+        """Release every control, as when the device is unplugged."""
         self._pending.clear()
         for control in sorted(self._down):
             self._report(control, False)
@@ -136,4 +159,4 @@ class _Decoder(InputListener):
     def _report(self, control: str, is_down: bool) -> None:
         if is_down != (control in self._down):
             self._down ^= {control}
-            self._on_edge(f"{control} on {self._name}", is_down)
+            self._on_edge(f"{control} on {self.device.name}", is_down)

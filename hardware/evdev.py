@@ -6,14 +6,16 @@ python-evdev has no wheel for a Pi, and this needs only reads and two ioctls fro
 import fcntl
 import logging
 import os
-import selectors
+import select
 import struct
 import threading
 import time
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
-from hardware.machine import Axis, InputDevice, InputListener, OnPlugged, Wanted
+from hardware.controls import Axis, Decoder, InputDevice
+from hardware.machine import OnEdge
 
 RESCAN_SECONDS = 1.0
 """Looking again, rather than being told, also finds a device once udev has let us read it."""
@@ -55,23 +57,20 @@ def _keys(folder: Path) -> int:
 
 
 class InputWatcher:
-    """Reads every `wanted` device, on a thread of its own, until it is closed.
+    """Reads the named devices and every gamepad, on its own thread, until it is closed.
 
     With `exclusive`, nothing else hears them: the arrows and Enter would otherwise run old
     commands on the Pi's console.
     """
 
     def __init__(
-        self, root: Path, wanted: Wanted, on_plugged: OnPlugged, *, exclusive: bool
+        self, root: Path, names: Collection[str], on_edge: OnEdge, *, exclusive: bool
     ) -> None:
-        self._root, self._wanted = root, wanted
-        self._on_plugged, self._exclusive = on_plugged, exclusive
-        self._open: dict[Path, tuple[int, InputListener]] = {}
+        self._root, self._names, self._on_edge, self._exclusive = root, names, on_edge, exclusive
+        self._open: dict[int, Decoder] = {}  # by file descriptor
         self._ungrabbed: set[int] = set()
         self._refused: set[Path] = set()
         self._stop, self._ask_to_stop = os.pipe()
-        self._selector = selectors.DefaultSelector()
-        self._selector.register(self._stop, selectors.EVENT_READ)
         self._scan()
         self._thread = threading.Thread(target=self._run, name="evdev", daemon=True)
         self._thread.start()
@@ -80,67 +79,65 @@ class InputWatcher:
         """Stop the thread, and close every device."""
         os.close(self._ask_to_stop)
         self._thread.join()
-        for node in list(self._open):
-            self._drop(node)
-        self._selector.close()
+        for descriptor in list(self._open):
+            self._drop(descriptor)
         os.close(self._stop)
 
     def _run(self) -> None:
         due = scan_at = time.monotonic() + RESCAN_SECONDS
         while True:
-            ready = self._selector.select(due - time.monotonic())
+            timeout = max(0, due - time.monotonic())
+            ready, _, _ = select.select([self._stop, *self._open], [], [], timeout)
+            if self._stop in ready:
+                return
             now = time.monotonic()
-            for key, _ in ready:
-                if key.fd == self._stop:
-                    return
-                self._read(key.data, now)
-            dues = [listener.advance(now) for _, listener in self._open.values()]
+            for descriptor in ready:
+                self._read(descriptor, now)
+            dues = [decoder.advance(now) for decoder in self._open.values()]
             if now >= scan_at:
                 self._scan()
                 scan_at = now + RESCAN_SECONDS
             due = min([scan_at, *dues])
 
     def _scan(self) -> None:
-        for found in list_devices(self._root):
-            if self._wanted(found) and found.node not in self._open:
-                try:
-                    self._add(found)
-                except OSError as error:
-                    if found.node not in self._refused:
-                        log.warning("Cannot read %s yet: %s", found.name, error)
-                    self._refused.add(found.node)
-        for device in list(self._ungrabbed):
+        opened = {decoder.device.node for decoder in self._open.values()}
+        for device in list_devices(self._root):
+            if device.is_wanted(self._names) and device.node not in opened:
+                self._add(device)
+        for descriptor in list(self._ungrabbed):
             with suppress(OSError):  # Another program has it: try again at the next scan.
-                fcntl.ioctl(device, GRAB, 1)
-                self._ungrabbed.remove(device)
+                fcntl.ioctl(descriptor, GRAB, 1)
+                self._ungrabbed.remove(descriptor)
 
-    def _add(self, found: InputDevice) -> None:
-        node = found.node
-        device = os.open(node, os.O_RDONLY | os.O_NONBLOCK)
-        if self._exclusive:
-            self._ungrabbed.add(device)
-        self._selector.register(device, selectors.EVENT_READ, node)
-        self._open[node] = device, self._on_plugged(found, _axes(device))
-        self._refused.discard(node)
-
-    def _read(self, node: Path, now: float) -> None:
-        device, listener = self._open[node]
+    def _add(self, device: InputDevice) -> None:
         try:
-            if events := os.read(device, 3072):  # A whole number of events, of 16 or 24 bytes.
-                listener.hear(events, now)
-                return
+            descriptor = os.open(device.node, os.O_RDONLY | os.O_NONBLOCK)
+        except OSError as error:
+            if device.node not in self._refused:
+                log.warning("Cannot read %s yet: %s", device.name, error)
+            self._refused.add(device.node)
+            return
+        if self._exclusive:
+            self._ungrabbed.add(descriptor)
+        self._open[descriptor] = Decoder(self._on_edge, device, _axes(descriptor))
+        self._refused.discard(device.node)
+
+    def _read(self, descriptor: int, now: float) -> None:
+        try:
+            events = os.read(descriptor, 3072)  # A whole number of events, of 16 or 24 bytes.
         except BlockingIOError:
             return
         except OSError:  # ENODEV: it has been unplugged.
-            pass
-        self._drop(node)
+            events = b""
+        if events:
+            self._open[descriptor].hear(events, now)
+        else:
+            self._drop(descriptor)
 
-    def _drop(self, node: Path) -> None:
-        device, listener = self._open.pop(node)
-        self._selector.unregister(device)
-        self._ungrabbed.discard(device)
-        os.close(device)
-        listener.release_all()
+    def _drop(self, descriptor: int) -> None:
+        self._ungrabbed.discard(descriptor)
+        os.close(descriptor)
+        self._open.pop(descriptor).release_all()
 
 
 def _axes(device: int) -> dict[int, Axis]:

@@ -1,4 +1,4 @@
-"""Why hardware could not be opened. `companion.system.cures` has the advice for each fault."""
+"""Why hardware could not be opened. `companion.system.advice` has the advice for each fault."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 
 class Fault(Enum):
-    """The kinds of failure that have a cure of their own."""
+    """The kinds of failure that have advice of their own."""
 
     SPI_OFF = auto()
     SPI_PERMISSION = auto()
@@ -35,13 +35,18 @@ class HardwareError(Exception):
 
 
 @contextmanager
-def opening(what: str) -> Iterator[None]:
-    """Turn whatever the libraries raise while `what` is being opened into a HardwareError."""
+def opening(what: str, forbidden: Fault | None = None) -> Iterator[None]:
+    """Turn whatever the libraries raise while `what` is being opened into a HardwareError.
+
+    `forbidden` is the fault for a lack of permission.
+    """
     try:
         yield
     except HardwareError:
         raise
     except Exception as error:
+        if forbidden and isinstance(error, PermissionError):
+            raise HardwareError(forbidden, what) from error
         # lgpio has one exception class for everything, so only the text tells.
         busy = "GPIO busy" in str(error) or "already in use" in str(error)
         raise HardwareError(Fault.PIN_BUSY if busy else Fault.OTHER, f"{what}: {error}") from error

@@ -7,20 +7,12 @@ import contextlib
 import importlib
 import os
 import tempfile
+from collections.abc import Collection
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from hardware.faults import Fault, HardwareError, opening
-from hardware.machine import (
-    Closable,
-    Framebuffer,
-    I2c,
-    Machine,
-    OnPlugged,
-    Spi,
-    Wanted,
-)
+from hardware.machine import Closable, Framebuffer, I2c, Machine, OnEdge, Spi
 
 SYSTEM_ROOT = Path("/")
 SPI_DEVICE = "dev/spidev0.0"
@@ -106,22 +98,35 @@ def spi_buffer_bytes(root: Path = SYSTEM_ROOT) -> int:
     return min(size, _LONGEST_SPIDEV_WRITE)
 
 
-def open_spidev(hz: int, root: Path = SYSTEM_ROOT) -> Spi:
-    """Open SPI0, without writing to it."""
-    node = root / SPI_DEVICE
-    with opening(str(node)), contextlib.ExitStack() as on_failure:
-        if not node.exists():
-            raise HardwareError(Fault.SPI_OFF, str(node))
-        device = import_spidev().SpiDev()
-        on_failure.callback(device.close)
-        try:
-            device.open(0, 0)
-        except PermissionError as error:
-            raise HardwareError(Fault.SPI_PERMISSION, str(node)) from error
-        device.mode = 0  # the kernel keeps the mode that the last program left
-        device.max_speed_hz = hz
-        on_failure.pop_all()
-    return _WholeWrites(device, spi_buffer_bytes(root))
+def check_frame_fits(length: int, buffer_bytes: int) -> None:
+    """Refuse a write that spidev would split: in the pause, a WS2812B latches half a frame."""
+    if length > buffer_bytes:
+        detail = f"a frame takes {length} bytes, and spidev.bufsiz is {buffer_bytes}"
+        raise HardwareError(Fault.SPI_BUFFER, detail)
+
+
+class SpiBus(Spi):
+    """SPI0. Opening it writes nothing."""
+
+    def __init__(self, hz: int, root: Path) -> None:
+        node = root / SPI_DEVICE
+        with opening(str(node), Fault.SPI_PERMISSION), contextlib.ExitStack() as on_failure:
+            if not node.exists():
+                raise HardwareError(Fault.SPI_OFF, str(node))
+            self._device = import_spidev().SpiDev()
+            on_failure.callback(self.close)
+            self._device.open(0, 0)
+            self._device.mode = 0  # the kernel keeps the mode that the last program left
+            self._device.max_speed_hz = hz
+            on_failure.pop_all()
+        self._buffer_bytes = spi_buffer_bytes(root)
+
+    def writebytes2(self, data: bytes) -> None:
+        check_frame_fits(len(data), self._buffer_bytes)
+        self._device.writebytes2(data)
+
+    def close(self) -> None:
+        self._device.close()
 
 
 class Pi(Machine):
@@ -133,14 +138,10 @@ class Pi(Machine):
         with opening(f"gpiochip{chip}"):
             from hardware.lgpio_pins import PinFactory  # only now that lgpio has been imported
 
-            self._factory = PinFactory(chip, root)
-
-    @property
-    def pin_factory(self) -> Any:
-        return self._factory
+            self.pin_factory = PinFactory(chip, root)
 
     def open_spi(self, hz: int) -> Spi:
-        return open_spidev(hz, self._root)
+        return SpiBus(hz, self._root)
 
     def open_i2c(self) -> I2c:
         from smbus2 import SMBus  # only a box with a tray needs it
@@ -152,30 +153,10 @@ class Pi(Machine):
 
         return SenseHatFramebuffer(self._root)
 
-    def watch_inputs(self, wanted: Wanted, on_plugged: OnPlugged, *, exclusive: bool) -> Closable:
+    def watch_inputs(self, names: Collection[str], on_edge: OnEdge, *, exclusive: bool) -> Closable:
         from hardware.evdev import InputWatcher
 
-        return InputWatcher(self._root, wanted, on_plugged, exclusive=exclusive)
-
-    def close(self) -> None:
-        self._factory.close()
-
-
-class _WholeWrites:
-    """Refuses a write that spidev would split: in the pause, a WS2812B latches half a frame."""
-
-    def __init__(self, device: Spi, buffer_bytes: int) -> None:
-        self._device = device
-        self._buffer_bytes = buffer_bytes
-
-    def writebytes2(self, data: bytes) -> None:
-        if len(data) > self._buffer_bytes:
-            detail = f"a frame takes {len(data)} bytes, and spidev.bufsiz is {self._buffer_bytes}"
-            raise HardwareError(Fault.SPI_BUFFER, detail)
-        self._device.writebytes2(data)
-
-    def close(self) -> None:
-        self._device.close()
+        return InputWatcher(self._root, names, on_edge, exclusive=exclusive)
 
 
 def _import(name: str, needed: str, missing: Fault, stub: Fault) -> ModuleType:

@@ -45,11 +45,8 @@ class SenseHatFramebuffer:
         node = find_sense_hat(root)
         if node is None:
             raise HardwareError(Fault.NO_SENSE_HAT, NAME)
-        with opening(str(node)):
-            try:
-                self._device = os.open(node, os.O_WRONLY)
-            except PermissionError as error:
-                raise HardwareError(Fault.FRAMEBUFFER_PERMISSION, str(node)) from error
+        with opening(str(node), Fault.FRAMEBUFFER_PERMISSION):
+            self._device = os.open(node, os.O_WRONLY)
         # The kernel keeps the table that the last program left. A driver with none is no worse.
         with suppress(OSError):
             fcntl.ioctl(self._device, _RESET_GAMMA, _USUAL_GAMMA)

@@ -3,7 +3,7 @@
 import errno
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -11,20 +11,13 @@ from typing import TYPE_CHECKING, Any
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from hardware import virtual_leds
-from hardware.machine import (
-    Closable,
-    Framebuffer,
-    I2c,
-    Machine,
-    OnPlugged,
-    Spi,
-    Wanted,
-)
+from hardware.machine import Closable, Framebuffer, I2c, Machine, OnEdge, Spi
 from hardware.wiring import SENSE_HAT, Wiring
 
 if TYPE_CHECKING:
     from hardware.virtual_devices import VirtualFramebuffer, VirtualInputs
 
+_ANY_40_PIN_PI = "a02082"
 _HISTORY = 32  # writes and pin states kept; a MAX7219 frame sets every register in 13 writes
 
 
@@ -77,13 +70,9 @@ class Simulator(Machine):
     def __init__(self) -> None:
         self.bus = VirtualBus()
         self.i2c: I2c | None = None  # A VirtualTray puts itself here.
-        self._factory = MockFactory(revision="a02082", pin_class=_ShortHistoryPin)  # any 40-pin Pi
+        self.pin_factory = MockFactory(revision=_ANY_40_PIN_PI, pin_class=_ShortHistoryPin)
         # Made now, so that two threads cannot each make their own; gpiozero's look-up is slow too.
-        self._pins = {number: self._factory.pin(number) for number in range(28)}
-
-    @property
-    def pin_factory(self) -> Any:
-        return self._factory
+        self._pins = {number: self.pin_factory.pin(number) for number in range(28)}
 
     def open_spi(self, hz: int) -> Spi:
         self.bus.hz = hz
@@ -111,12 +100,9 @@ class Simulator(Machine):
     def open_framebuffer(self) -> Framebuffer:
         return self.framebuffer
 
-    def watch_inputs(self, wanted: Wanted, on_plugged: OnPlugged, *, exclusive: bool) -> Closable:
-        self.inputs.watch(wanted, on_plugged)
+    def watch_inputs(self, names: Collection[str], on_edge: OnEdge, *, exclusive: bool) -> Closable:
+        self.inputs.names, self.inputs.on_edge = names, on_edge
         return self.inputs
-
-    def close(self) -> None:
-        self._factory.close()
 
     def press(self, pin: int) -> None:
         """Join `pin` to ground."""
@@ -134,15 +120,14 @@ class Simulator(Machine):
     def look(self, wiring: Wiring) -> Seen:
         """Decode what LEDs wired as `wiring` show now. Safe on any thread."""
         writes = self.bus.latest()
-        last = writes[-1] if writes else b""
         strip: list[int] = []
-        if wiring.build == "ws2812":
-            chain = virtual_leds.ws2812_chain(last, self.bus.hz, wiring)
+        if wiring.chained:
+            last = writes[-1] if writes else b""
+            if wiring.build == "ws2812":
+                chain = virtual_leds.ws2812_chain(last, self.bus.hz, wiring)
+            else:
+                chain = virtual_leds.apa102_chain(last, wiring)
             matrix, ring, strip = virtual_leds.cut_chain(chain, wiring)
-        elif wiring.build == "apa102":
-            matrix, ring, strip = virtual_leds.cut_chain(
-                virtual_leds.apa102_chain(last, wiring), wiring
-            )
         elif wiring.build == SENSE_HAT:
             matrix, ring = self.framebuffer.leds(), []
         else:

@@ -2,10 +2,11 @@
 
 import math
 import struct
+from collections.abc import Collection
 from pathlib import Path
 
-from hardware.controls import AXIS, EVENT, KEY, REPORT, SYNC, device_of
-from hardware.machine import Axis, Framebuffer, InputDevice, InputListener, OnPlugged, Wanted
+from hardware.controls import AXIS, EVENT, KEY, REPORT, SYNC, Axis, Decoder, InputDevice, device_of
+from hardware.machine import Framebuffer, OnEdge
 
 _KERNEL_GAMMA = [0, 0, 0, 0, 0, 0, 1, 1, 2, 2, 3, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 14, 15, 17, 18]
 _KERNEL_GAMMA += [20, 21, 23, 25, 27, 29, 31]
@@ -37,33 +38,29 @@ class VirtualInputs:
     """Input devices. Using one plugs it in; its events are delivered on the caller's thread."""
 
     def __init__(self) -> None:
-        self._watch: tuple[Wanted, OnPlugged] | None = None
-        self._listeners: dict[str, InputListener] = {}
-
-    def watch(self, wanted: Wanted, on_plugged: OnPlugged) -> None:
-        """Deliver the events of the wanted devices from now on."""
-        self._watch = wanted, on_plugged
+        self.names: Collection[str] = ()
+        self.on_edge: OnEdge | None = None  # The simulator sets both when a driver watches.
+        self._decoders: dict[str, Decoder] = {}
 
     def close(self) -> None:
         """Unplug every device."""
-        self._watch = None
-        for name in list(self._listeners):
+        self.on_edge = None
+        for name in list(self._decoders):
             self.unplug(name)
 
     def set(self, control: str, is_down: bool) -> None:
         """Press or release a control. A device with "pad" in its name is a gamepad."""
         name = device_of(control)
         device = InputDevice(Path(name), name, removable=True, is_gamepad="pad" in name.lower())
-        if self._watch and self._watch[0](device):
-            if name not in self._listeners:
-                self._listeners[name] = self._watch[1](device, _AXES)
-            self._listeners[name].hear(events_for(control, is_down), 0)
-            self._listeners[name].advance(math.inf)
+        if self.on_edge and device.is_wanted(self.names):
+            decoder = self._decoders.setdefault(name, Decoder(self.on_edge, device, _AXES))
+            decoder.hear(events_for(control, is_down), 0)
+            decoder.advance(math.inf)
 
     def unplug(self, name: str) -> None:
         """Unplug one device."""
-        if listener := self._listeners.pop(name, None):
-            listener.release_all()
+        if decoder := self._decoders.pop(name, None):
+            decoder.release_all()
 
 
 def events_for(control: str, is_down: bool) -> bytes:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from companion.errors import UserError
 from companion.system import cmdline_txt, config_txt, host
-from companion.system.config_txt import Line, model_of
+from companion.system.config_txt import Line
 from companion.words.message import Message, say, verbatim
 
 NAMES = (config_txt.PATH, cmdline_txt.PATH)
@@ -49,7 +49,8 @@ def _is_whole(name: str, text: str | None) -> bool:
     if text is None or "\0" in text:
         return False
     if name == cmdline_txt.PATH:
-        return cmdline_txt.names_a_root(text)
+        # Without `root=` in the first line, the kernel cannot find the system.
+        return re.match(r"[^\r\n]*(?<!\S)root=\S", text) is not None
     return bool(config_txt.without_block(text).strip())
 
 
@@ -79,21 +80,25 @@ def changed_since(root: Path, name: str) -> bool:
         return True
 
 
-def add_to_config(lines: list[str], root: Path, rivals: Sequence[Line] | None = None) -> Message:
-    """Advise on `lines` that are not in effect. `rivals` (by default, overlays) may be why."""
-    settings = config_txt.in_force(root)
-    if missing := config_txt.lacking(root, model_of(root), lines):
+def add_to_config(
+    lines: list[str], root: Path, conflicting: Sequence[Line] | None = None
+) -> Message:
+    """Advise on `lines` that are not in effect. `conflicting` lines, or overlays, may be why."""
+    settings, model = config_txt.in_force(root), config_txt.model_of(root)
+    if missing := config_txt.lacking(root, model, lines):
+        if config_txt.lacking(root, model, missing, "\n".join([config_txt.read(root), *missing])):
+            missing.insert(0, "[all]")  # The file ends under a filter that would hide them.
         advice = say(
             "Run `companion setup`, or add {lines} at the end of /{file}. Then reboot.",
-            lines=", ".join(f"`{line}`" for line in config_txt.to_append(root, missing)),
+            lines=", ".join(f"`{line}`" for line in missing),
             file=config_txt.PATH,
         )
-        keys = [key for line in missing for key, _ in config_txt.settings_of(line)]
-        against = [_quoted(settings[key].line) for key in keys if key in settings]
+        keys = [key for line in missing for key in config_txt.settings_of(line)]
+        against = [_quoted(settings[key]) for key in keys if key in settings]
         return verbatim(*(say("It is set otherwise by {line}.", line=n) for n in against), advice)
-    if any(changed_since(root, each.line.file) for each in settings.values()):
+    if any(changed_since(root, line.file) for line in settings.values()):
         return REBOOT
-    return _no_effect(config_txt.added_devices(root) if rivals is None else rivals)
+    return _no_effect(config_txt.added_devices(root) if conflicting is None else conflicting)
 
 
 def cmdline_ignored(root: Path, name: str) -> Message:
@@ -110,7 +115,7 @@ def suspect(lines: Sequence[Line]) -> Message:
     return say("Suspect {lines}: put a # before it, and reboot.", lines=tuple(either))
 
 
-def _no_effect(rivals: Sequence[Line]) -> Message:
+def _no_effect(conflicting_lines: Sequence[Line]) -> Message:
     # A Pi has no clock of its own, so the files' age may mislead.
     problem = say(
         "The boot settings are right. Unless you have changed them since the Pi started, a reboot"
@@ -119,7 +124,7 @@ def _no_effect(rivals: Sequence[Line]) -> Message:
     advice = say(
         "Take off any board that sits on the pins, and check that the Pi boots from this card."
     )
-    return verbatim(problem, suspect(rivals) if rivals else advice)
+    return verbatim(problem, suspect(conflicting_lines) if conflicting_lines else advice)
 
 
 def _quoted(line: Line) -> Message:

@@ -1,35 +1,28 @@
 """Checks of the system, for the doctor and the parents' page. None asks or lights anything."""
 
+import os
 import re
-from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from companion.config.options import RunOptions
 from companion.config.schema import Settings
-from companion.system import boot_files, config_txt, cures, host, needs, pins, service
+from companion.system import advice, boot_files, config_txt, host, needs, pins, service
 from companion.system.config_txt import OTHER, model_of
-from companion.system.device_checks import (
-    check_address,
-    check_i2c,
-    check_parts,
-    check_port,
-    check_tray,
-)
-from companion.system.findings import FINE, Finding, Verdict, blocker, fault, note
+from companion.system.device_checks import check_devices, check_i2c, check_tray
+from companion.system.findings import FINE, Finding, blocker, fault, note
+from companion.system.findings import Checks as Checks
 from companion.system.host import Account
-from companion.system.power import check_switching_off, check_voltage
 from companion.system.sound import check_sound
-from companion.words.message import Value, say
+from companion.words.message import say
 from hardware import pi
-from hardware.faults import Fault, HardwareError
-from hardware.lights import SPI_HZ
 from hardware.sense_hat import find_sense_hat, is_fitted
 from hardware.wiring import SENSE_HAT
 
-Checks = Iterator[tuple[Value, Finding]]
-"""Each topic with its finding. A check that depends on a failed one is left out."""
-
-_CLOCK_RIVALS = "core_freq|gpu_freq|force_turbo|hdmi_enable_4kp60|enable_tvout"
+_UNDERVOLTAGE_NOW, _UNDERVOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16
+_POWER_OFF = "org.freedesktop.login1.power-off"
+_REFUSED = (1, 2)
+"""pkcheck's exit status for no, and for only with a password."""
+_CLOCK_KEYS = "core_freq|gpu_freq|force_turbo|hdmi_enable_4kp60|enable_tvout"
 
 _SETTLED = 30
 """Seconds after which a service that was restarted is taken to have started properly."""
@@ -53,17 +46,22 @@ def check_installation(options: RunOptions) -> Checks:
     elif (root / service.UNIT_PATH).exists():
         yield topic, note(say("That file is gone, so the box runs on the default settings."))
     if model := pi.pi_model(root):
-        yield model, _model(root)
-        yield from _check_pi(root, settings, options.data_folder)
+        yield from _check_pi(model, root, settings, options.data_folder)
 
 
-def _check_pi(root: Path, settings: Settings, data_folder: Path) -> Checks:
-    yield say("Boot files"), _boot_files(root)
+def _check_pi(model: str, root: Path, settings: Settings, data_folder: Path) -> Checks:
+    unknown = note(say("The game is made for a Zero 2 W, 3, 4 or 5. This model may not work."))
+    yield model, unknown if model_of(root) is OTHER else FINE
+    damage = [problem for name in boot_files.NAMES if (problem := boot_files.damage(root, name))]
+    yield say("Boot files"), fault(*damage) if damage else FINE
     if pi.forgets_at_power_off(root, data_folder):
         yield say("Memory card"), fault(host.OVERLAY_WARNING)
     if settings.lights.build != SENSE_HAT and is_fitted(root):
-        advice = say("It is fitted, but not used. To play on it, run `companion setup`.")
-        yield "Sense HAT", note(advice) if find_sense_hat(root) else fault(cures.no_sense_hat(root))
+        unused = say("It is fitted, but not used. To play on it, run `companion setup`.")
+        yield (
+            "Sense HAT",
+            note(unused) if find_sense_hat(root) else fault(advice.no_sense_hat(root)),
+        )
     yield say("Groups"), _groups(root, settings)
     if lines := needs.clock_lines(settings, model_of(root)):
         yield say("Core clock"), _core_clock(root, lines)
@@ -72,57 +70,11 @@ def _check_pi(root: Path, settings: Settings, data_folder: Path) -> Checks:
         yield "I²C", (found := check_i2c(root))
         if found is FINE:
             yield say("Tray"), check_tray(root)
-    yield say("Power supply"), check_voltage(root)
+    yield say("Power supply"), _voltage(root)
     if settings.sound.speech:
         yield from check_sound(root, settings.sound.speaker)
-    yield say("Start at boot"), check_service(root)
-    yield say("Switching off"), check_switching_off(root)
-
-
-def check_devices(root: Path, settings: Settings) -> Checks:
-    """Open each device for a moment."""
-    if pi.pi_model(root):
-        yield from _header(root, settings)
-    if settings.display.port:
-        yield say("Serial port"), check_port(root, settings.display.port)
-    if settings.web.address:
-        yield say("Page for phones"), check_address(root, settings.web.address)
-
-
-def _header(root: Path, settings: Settings) -> Checks:
-    def probe(attempt: Callable[[], object]) -> Finding:
-        try:
-            attempt()
-        except HardwareError as error:
-            ours = error.fault is Fault.PIN_BUSY and service.runs_elsewhere(root)
-            return (note if ours else blocker)(cures.cure(error, root))
-        return FINE
-
-    yield "lgpio", (found := probe(pi.import_lgpio))
-    if found is FINE:
-        yield say("GPIO chip"), (found := probe(lambda: pi.find_gpiochip(root)))
-    if pins.check_overlays(root, settings) is not FINE:
-        return  # Claiming such a pin would break the device that has it.
-    if found is FINE:
-        yield say("Pins"), (found := probe(lambda: pins.claim_pins(root, settings)))
-    if found.verdict < Verdict.FAULT:
-        yield from check_parts(root, settings)
-    if longest := needs.longest_spi_write(settings):
-        yield "spidev", (found := probe(pi.import_spidev))
-        if found is FINE or not (root / pi.SPI_DEVICE).exists():
-            yield "SPI", probe(lambda: pi.open_spidev(SPI_HZ[settings.lights.build], root).close())
-        yield say("SPI buffer"), probe(lambda: _fit_in_buffer(root, longest))
-
-
-def _model(root: Path) -> Finding:
-    if model_of(root) is OTHER:
-        return note(say("The game is made for a Zero 2 W, 3, 4 or 5. This model may not work."))
-    return FINE
-
-
-def _boot_files(root: Path) -> Finding:
-    problems = [problem for name in boot_files.NAMES if (problem := boot_files.damage(root, name))]
-    return fault(*problems) if problems else FINE
+    yield say("Start at boot"), _service(root)
+    yield say("Switching off"), _switching_off(root)
 
 
 def _groups(root: Path, settings: Settings) -> Finding:
@@ -131,12 +83,7 @@ def _groups(root: Path, settings: Settings) -> Finding:
         return note(say("Run this without sudo: root has other rights and other settings."))
     absent = account.system_groups - account.active_groups
     lacking = [group for group in needs.groups(settings) if group in absent]
-    return fault(cures.join_groups(lacking, account)) if lacking else FINE
-
-
-def _fit_in_buffer(root: Path, length: int) -> None:
-    if length > pi.spi_buffer_bytes(root):
-        raise HardwareError(Fault.SPI_BUFFER, f"a frame takes {length} bytes")
+    return fault(advice.join_groups(lacking, account)) if lacking else FINE
 
 
 def _core_clock(root: Path, lines: list[str]) -> Finding:
@@ -147,39 +94,80 @@ def _core_clock(root: Path, lines: list[str]) -> Finding:
 
     if config_txt.lacking(root, model_of(root), lines) or any(map(booted_otherwise, lines)):
         problem = say("The core clock is not held steady, so the LEDs may flicker or turn white.")
-        rivals = config_txt.lines_about(root, _CLOCK_RIVALS)
-        rivals = [line for line in rivals if line.text not in lines]
-        return blocker(problem, boot_files.add_to_config(lines, root, rivals))
+        others = config_txt.lines_about(root, _CLOCK_KEYS)
+        others = [line for line in others if line.text not in lines]
+        return blocker(problem, boot_files.add_to_config(lines, root, others))
     return FINE
 
 
-def check_service(root: Path) -> Finding:
-    """Check that the service is enabled and running."""
+def _service(root: Path) -> Finding:
+    name = service.SERVICE
     if _keeps_failing(root):
-        return fault(
-            say(
-                "The game's service keeps failing. The last lines of `journalctl -u {name} -b` say"
-                " why. If the program's folder has moved, install it and run `companion setup`"
-                " again.",
-                name=service.SERVICE,
-            )
+        problem = say(
+            "The game's service keeps failing. The last lines of `journalctl -u {name} -b` say why."
+            " If the program's folder has moved, install it and run `companion setup` again.",
+            name=name,
         )
+        return fault(problem)
     if not service.is_enabled(root):
         return note(say("To make the Pi boot into the game, run `companion setup`."))
     if service.status(root, "ActiveState") == "inactive":
-        advice = say(
-            "The game is not running. Reboot, or run `sudo systemctl start {name}`.",
-            name=service.SERVICE,
+        return note(
+            say("The game is not running. Reboot, or run `sudo systemctl start {name}`.", name=name)
         )
-        return note(advice)
     return FINE
 
 
 def _keeps_failing(root: Path) -> bool:
-    """Between two crashes the service is active like any other, so its age counts too."""
+    """Return whether the service has crashed, or has only just been restarted once again."""
     if service.status(root, "SubState") in ("auto-restart", "auto-restart-queued", "failed"):
         return True
     restarts, started = service.status(root, "NRestarts"), service.started_at(root)
     if not restarts.isdigit() or int(restarts) < 2 or not service.process_id(root):
         return False
-    return started is not None and service.uptime(root) - started < _SETTLED
+    uptime = float((host.read(root / "proc/uptime") or "inf").split()[0])
+    return started is not None and uptime - started < _SETTLED
+
+
+def _switching_off(root: Path) -> Finding:
+    """Check that polkit lets the game switch the Pi off."""
+    if host.find(root, "pkcheck") is None:
+        return note(say("For the menu to switch the Pi off, run `sudo apt install polkitd`."))
+    remedy = say("For the menu to switch the Pi off, run `companion setup`.")
+    if not (root / service.UNIT_PATH).exists():
+        return note(remedy)
+    # Someone at the Pi's own keyboard needs no rule, so ask about the service if it is there.
+    process = service.process_id(root) or os.getpid()
+    asked = host.run(root, "pkcheck", "--action-id", _POWER_OFF, "--process", str(process))
+    if asked.status in _REFUSED:
+        return fault(say("The system does not let the game switch it off."), remedy)
+    if not asked.ok:
+        return note(say("polkit does not answer ({reason}).", reason=asked.complaint))
+    return FINE
+
+
+def _voltage(root: Path) -> Finding:
+    """Check for undervoltage, now or since the boot."""
+    flags = _throttling(root)
+    if flags is None:
+        return note(say("The voltage cannot be read. Try `sudo vcgencmd get_throttled`."))
+    remedy = say(
+        "Use the official supply and a short lead. If it goes on, lower max_milliamps in the"
+        " settings, or give the lights their own supply."
+    )
+    if flags & _UNDERVOLTAGE_NOW:
+        return fault(say("The voltage is too low."), remedy)
+    if flags & _UNDERVOLTAGE_SINCE_BOOT:
+        return fault(say("The voltage has been too low since the Pi started."), remedy)
+    return FINE
+
+
+def _throttling(root: Path) -> int | None:
+    """The firmware's flags. Without the video group there is only the kernel's present alarm."""
+    answer = host.run(root, "vcgencmd", "get_throttled").output
+    if flags := re.fullmatch(r"throttled=(0x[0-9a-f]+)", answer):
+        return int(flags[1], 16)
+    for sensor in root.glob("sys/class/hwmon/*"):
+        if host.read(sensor / "name") == "rpi_volt\n":
+            return _UNDERVOLTAGE_NOW if host.read(sensor / "in0_lcrit_alarm") == "1\n" else 0
+    return None

@@ -4,7 +4,7 @@ Our lines go in one marked block at the end of the file, where they override ear
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -62,55 +62,67 @@ _BLOCK = re.compile(
     rf"^{re.escape(_BEGIN)}(?:(?!{re.escape(_BEGIN)}).)*?^{_END}\r?\n?", re.M | re.S
 )
 _DEEPEST_INCLUDE = 4
-_USUAL_OVERLAYS = re.compile("dtoverlay=($|vc4-|dwc2|nospi10|uart0-pi5)")
+_ON = ("", "1", "y", "yes", "true")
+_ADDED_OVERLAY = re.compile("dtoverlay=(?!$|vc4-|dwc2|nospi10|uart0-pi5)")
 
 
 class Line(NamedTuple):
     """A line without its comment, and where it stands."""
 
     text: str
-    file: str = PATH
-    number: int = 0
+    file: str
+    number: int
+
+    def value(self, key: str) -> str:
+        """Return the value that this line gives to `key`."""
+        return settings_of(self.text)[key]
 
 
-class Setting(NamedTuple):
-    """A value, and the line that set it."""
-
-    value: str
-    line: Line
+def read(root: Path, name: str = PATH) -> str:
+    """Return the text of config.txt, or of a file that it includes. "" if it cannot be read."""
+    return host.read(root / name) or ""
 
 
-def in_force(root: Path, text: str | None = None, model: Model | None = None) -> dict[str, Setting]:
-    """Return the settings that the firmware reads from `text`, or else from the file."""
-    lines = _for_model(_lines(root, PATH, text), model or model_of(root))
-    return {key: Setting(value, line) for line in lines for key, value in settings_of(line.text)}
+def in_force(root: Path, text: str | None = None, model: Model | None = None) -> dict[str, Line]:
+    """Return the line that has the last word on each setting, in `text` or else in the file.
+
+    Filters other than the model's, such as one on a monitor, count as false.
+    """
+    filters = (model or model_of(root)).filters
+    found: dict[str, Line] = {}
+    for_this_model = unconditional = True
+    for line in _lines(root, read(root) if text is None else text):
+        section = line.text.lower()
+        if section == "[all]":
+            for_this_model = unconditional = True
+        elif re.match(r"\[(pi|cm)\d", section):
+            for_this_model = section.strip("[]") in filters
+        elif section.startswith("["):
+            unconditional = False
+        elif for_this_model and unconditional:
+            found |= dict.fromkeys(settings_of(line.text), line)
+    return found
 
 
 def lacking(root: Path, model: Model, wanted: Sequence[str], text: str | None = None) -> list[str]:
     """Those of the `wanted` lines that are not in force, in `text` or else in the file."""
-    values = {key: setting.value for key, setting in in_force(root, text, model).items()}
+    values = {key: line.value(key) for key, line in in_force(root, text, model).items()}
     if model.slowest_core and "gpu_freq_min" not in values:
         values.setdefault("core_freq_min", str(model.slowest_core))
-    return [line for line in wanted if not dict(settings_of(line)).items() <= values.items()]
+    return [line for line in wanted if not settings_of(line).items() <= values.items()]
 
 
 def lines_about(root: Path, keys: str) -> list[Line]:
     """Return the user's lines that start with the pattern `keys`, under any filter."""
-    ours = "".join(_BLOCK.findall(host.read(root / PATH) or "")).splitlines()
-    lines = _lines(root, PATH)
-    return [line for line in lines if re.match(keys, line.text) and line.text not in ours]
+    ours = "".join(_BLOCK.findall(text := read(root))).splitlines()
+    return [
+        line for line in _lines(root, text) if re.match(keys, line.text) and line.text not in ours
+    ]
 
 
 def added_devices(root: Path) -> list[Line]:
     """The overlays in force that Raspberry Pi OS does not come with."""
-    overlays = (item for item in in_force(root).items() if item[0].startswith("dtoverlay="))
-    return [setting.line for key, setting in overlays if not _USUAL_OVERLAYS.match(key)]
-
-
-def to_append(root: Path, lines: Sequence[str]) -> list[str]:
-    """`lines`, after an [all] if the file ends under a filter that would hide them."""
-    appended = "\n".join([host.read(root / PATH) or "", *lines])
-    return ["[all]", *lines] if lacking(root, model_of(root), lines, appended) else [*lines]
+    return [line for key, line in in_force(root).items() if _ADDED_OVERLAY.match(key)]
 
 
 def with_lines(root: Path, model: Model, wanted: Sequence[str], text: str) -> str:
@@ -146,41 +158,20 @@ def restored(text: str, original: str | None) -> str:
     return original if original and own == original + "\n" and original[-1] != "\n" else own
 
 
-def settings_of(line: str) -> Iterator[tuple[str, str]]:
-    """Yield the keys and values that one line sets."""
+def settings_of(line: str) -> dict[str, str]:
+    """Return the keys and values that one line sets."""
     key, _, value = (part.strip() for part in line.partition("="))
     if key == "dtparam":
-        for parameter in value.split(","):
-            name, _, state = parameter.partition("=")
-            yield f"dtparam={name}", "on" if state in ("", "1", "y", "yes", "true") else state
-    elif key == "dtoverlay":
-        yield f"dtoverlay={value.partition(',')[0]}", "on"
-    else:
-        yield key, value
+        parameters = (parameter.partition("=") for parameter in value.split(","))
+        return {f"dtparam={name}": "on" if state in _ON else state for name, _, state in parameters}
+    return {f"dtoverlay={value.partition(',')[0]}": "on"} if key == "dtoverlay" else {key: value}
 
 
-def _lines(root: Path, name: str, text: str | None = None, depth: int = 0) -> Iterator[Line]:
-    if text is None:
-        text = host.read(root / name) or ""
+def _lines(root: Path, text: str, name: str = PATH, depth: int = 0) -> Iterator[Line]:
     for number, raw in enumerate(text.splitlines(), start=1):
         line = raw.partition("#")[0].strip()
         if line.startswith("include ") and depth < _DEEPEST_INCLUDE:
-            included = PurePosixPath(PATH).parent / line.removeprefix("include ").strip(" /")
-            yield from _lines(root, str(included), depth=depth + 1)
+            included = str(PurePosixPath(PATH).parent / line.removeprefix("include ").strip(" /"))
+            yield from _lines(root, read(root, included), included, depth + 1)
         elif line:
             yield Line(line, name, number)
-
-
-def _for_model(lines: Iterable[Line], model: Model) -> Iterator[Line]:
-    """Yield the lines that apply to `model`. Other filters, as on a monitor, count as false."""
-    for_this_model = unconditional = True
-    for line in lines:
-        text = line.text.lower()
-        if text == "[all]":
-            for_this_model = unconditional = True
-        elif re.match(r"\[(pi|cm)\d", text):
-            for_this_model = text.strip("[]") in model.filters
-        elif text.startswith("["):
-            unconditional = False
-        elif for_this_model and unconditional:
-            yield line

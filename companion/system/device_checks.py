@@ -4,7 +4,7 @@ import errno
 import os
 import re
 import socket
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
 
@@ -12,17 +12,19 @@ from smbus2 import SMBus
 
 from companion.config.reading import UART_PORTS
 from companion.config.schema import ButtonSettings, Settings
-from companion.system import boot_files, cmdline_txt, config_txt, cures, host, service
+from companion.system import advice, boot_files, cmdline_txt, config_txt, host, needs, pins, service
 from companion.system.config_txt import model_of
-from companion.system.findings import FINE, Finding, blocker, fault, note
+from companion.system.findings import FINE, Checks, Finding, Verdict, blocker, fault, note
 from companion.system.needs import I2C_MODULE_PATH
-from companion.words.message import Value, say
+from companion.words.message import say
 from firmware_bridge.link import PortProblem, probe
+from hardware import pi
 from hardware.buttons import Buttons
-from hardware.controls import device_of
+from hardware.controls import InputDevice, device_of
 from hardware.evdev import list_devices
-from hardware.faults import HardwareError
-from hardware.machine import I2c, InputDevice, Machine
+from hardware.faults import Fault, HardwareError
+from hardware.lights import SPI_HZ
+from hardware.machine import I2c, Machine
 from hardware.pi import I2C_DEVICE, Pi, pi_model
 from hardware.sense_hat import SenseHatFramebuffer
 from hardware.tray import driver as expanders
@@ -39,68 +41,97 @@ BUTTON_NAMES = {
 TRAY_SILENT = say("The tray does not answer. Check its cable: 3.3 V, ground, SDA and SCL.")
 
 
-def check_parts(root: Path, settings: Settings) -> Iterator[tuple[Value, Finding]]:
+def check_devices(root: Path, settings: Settings) -> Checks:
+    """Open each device for a moment."""
+    if pi_model(root):
+        yield from _check_pins_and_buses(root, settings)
+    if settings.display.port:
+        yield say("Serial port"), check_port(root, settings.display.port)
+    if settings.web.address:
+        yield say("Page for phones"), check_address(root, settings.web.address)
+
+
+def _check_pins_and_buses(root: Path, settings: Settings) -> Checks:
+    yield "lgpio", (found := _attempt(root, pi.import_lgpio))
+    if found is FINE:
+        yield say("GPIO chip"), (found := _attempt(root, lambda: pi.find_gpiochip(root)))
+    if pins.check_overlays(root, settings) is not FINE:
+        return  # Claiming such a pin would break the device that has it.
+    if found is FINE:
+        yield say("Pins"), (found := _attempt(root, lambda: pins.claim_pins(root, settings)))
+    if found.verdict < Verdict.FAULT:
+        yield from check_parts(root, settings)
+    if longest := needs.longest_spi_write(settings):
+        yield "spidev", (found := _attempt(root, pi.import_spidev))
+        if found is FINE or not (root / pi.SPI_DEVICE).exists():
+            hz = SPI_HZ[settings.lights.build]
+            yield "SPI", _attempt(root, lambda: pi.SpiBus(hz, root).close())
+        size = pi.spi_buffer_bytes(root)
+        yield say("SPI buffer"), _attempt(root, lambda: pi.check_frame_fits(longest, size))
+
+
+def _attempt(root: Path, action: Callable[[], object]) -> Finding:
+    """Run `action`, and turn its HardwareError into a finding."""
+    try:
+        action()
+    except HardwareError as error:
+        ours = error.fault is Fault.PIN_BUSY and service.runs_elsewhere(root)
+        return (note if ours else blocker)(advice.explain(error, root))
+    return FINE
+
+
+def check_parts(root: Path, settings: Settings) -> Checks:
     """Check the Sense HAT, and that each button is present and at rest."""
     if settings.lights.build == SENSE_HAT:
-        yield "Sense HAT", _sense_hat(root)
+        yield "Sense HAT", _attempt(root, lambda: SenseHatFramebuffer(root).close())
     if settings.buttons.pins():
-        for finding in _at_rest(root, settings.buttons) or [FINE]:
-            yield say("Buttons at rest"), finding
+        yield from _check_at_rest(root, settings.buttons)
     names = dict.fromkeys(map(device_of, settings.input_controls()))
     devices = list_devices(root)
     others = [device for device in devices if device.is_gamepad and device.name not in names]
     absent = say("It is not plugged in. Its buttons will work as soon as it is.")
     for name in names:
         if found := [device for device in devices if device.name == name]:
-            yield name, unreadable(found, root) or FINE
+            yield name, check_readable(found, root)
         elif name == STICK:
-            yield name, fault(cures.RESEAT)
+            yield name, fault(advice.RESEAT)
         else:
             yield name, note(absent) if settings.fixed_buttons() or others else fault(absent)
     if others:
-        yield say("USB buttons"), unreadable(others, root) or FINE
+        yield say("USB buttons"), check_readable(others, root)
 
 
-def unreadable(devices: Iterable[InputDevice], root: Path) -> Finding | None:
-    """Return a fault if one of the devices may not be read."""
+def check_readable(devices: Iterable[InputDevice], root: Path) -> Finding:
+    """Check that this user may read the input devices."""
     for device in devices:
         if not os.access(device.node, os.R_OK):
-            return fault(cures.forbidden(str(device.node), "input", root))
-    return None
-
-
-def _sense_hat(root: Path) -> Finding:
-    try:
-        SenseHatFramebuffer(root).close()
-    except HardwareError as error:
-        return blocker(cures.cure(error, root))
+            return fault(advice.forbidden(str(device.node), "input", root))
     return FINE
 
 
-def _at_rest(root: Path, buttons: ButtonSettings) -> list[Finding]:
-    pins = buttons.pins()
+def _check_at_rest(root: Path, buttons: ButtonSettings) -> Checks:
+    topic, pins = say("Buttons at rest"), buttons.pins()
     closed = _closed_contacts(root, pins)
     if closed is None:
-        return [note(say("They cannot be read while something else has their pins."))]
-    return [
-        fault(
-            say(
-                "With nobody pressing it, {button} (GPIO{pin}) is down. Use its other contact, or"
-                " let `companion doctor` test the buttons: it puts `inverted` right in the"
-                " settings.",
-                button=BUTTON_NAMES[name],
-                pin=pin,
-            )
+        yield topic, note(say("They cannot be read while something else has their pins."))
+        return
+    down = [name for name in pins if (name in closed) != (name in buttons.inverted)]
+    for name in down:
+        problem = say(
+            "With nobody pressing it, {button} (GPIO{pin}) is down. Use its other contact, or let"
+            " `companion doctor` test the buttons: it puts `inverted` right in the settings.",
+            button=BUTTON_NAMES[name],
+            pin=pins[name],
         )
-        for name, pin in pins.items()
-        if (name in closed) != (name in buttons.inverted)
-    ]
+        yield topic, fault(problem)
+    if not down:
+        yield topic, FINE
 
 
 def _closed_contacts(root: Path, pins: Mapping[str, int]) -> set[str] | None:
     try:
-        with closing(Pi(root)) as pi:
-            return closed_contacts(pins, pi)
+        with closing(Pi(root)) as machine:
+            return closed_contacts(pins, machine)
     except HardwareError:  # The service has them, and pinctrl can look without claiming.
         answer = host.run(root, "pinctrl", "get", ",".join(map(str, pins.values()))).output
     levels = dict(re.findall(r"(?m)^ *(\d+): ip +(?:pu|--) \| (hi|lo)\b", answer))
@@ -143,7 +174,7 @@ def check_i2c(root: Path) -> Finding:
     node = root / I2C_DEVICE
     if node.exists():
         usable = os.access(node, os.R_OK | os.W_OK)
-        return FINE if usable else fault(cures.forbidden(f"/{I2C_DEVICE}", "i2c", root))
+        return FINE if usable else fault(advice.forbidden(f"/{I2C_DEVICE}", "i2c", root))
     problem = say("I²C is off, so the tray cannot be read.")
     if (root / "sys/module/i2c_dev").exists():
         return fault(problem, boot_files.add_to_config([config_txt.I2C_ON], root))
@@ -161,7 +192,11 @@ def located(root: Path, port: str) -> str:
 
 def check_port(root: Path, port: str) -> Finding:
     """Check that the serial display's port can be opened."""
-    if port in UART_PORTS and pi_model(root) and (found := _check_header(root, port)) is not FINE:
+    if (
+        port in UART_PORTS
+        and pi_model(root)
+        and (found := _check_header_port(root, port)) is not FINE
+    ):
         return found
     try:
         problem = probe(located(root, port))
@@ -171,10 +206,10 @@ def check_port(root: Path, port: str) -> Finding:
         case None:
             return FINE
         case PortProblem.MISSING:
-            advice = say("Plug the display in. `ls /dev/serial/by-id/` lists the USB ports.")
-            return fault(say("Nothing answers at {port}.", port=port), advice)
+            remedy = say("Plug the display in. `ls /dev/serial/by-id/` lists the USB ports.")
+            return fault(say("Nothing answers at {port}.", port=port), remedy)
         case PortProblem.PERMISSION:
-            return fault(cures.forbidden(port, "dialout", root))
+            return fault(advice.forbidden(port, "dialout", root))
         case PortProblem.BUSY if service.runs_elsewhere(root):
             return note(say("The game's service has {port} open.", port=port))
         case PortProblem.BUSY:
@@ -183,7 +218,7 @@ def check_port(root: Path, port: str) -> Finding:
             return fault(say("{port} is not a serial port. Change display.port.", port=port))
 
 
-def _check_header(root: Path, port: str) -> Finding:
+def _check_header_port(root: Path, port: str) -> Finding:
     model = model_of(root)
     header = _device(root, model.header_port)
     if header is None:
@@ -198,7 +233,7 @@ def _check_header(root: Path, port: str) -> Finding:
             )
         )
     # The firmware has replaced the alias serial0 with the device's own name.
-    if header in cmdline_txt.consoles(host.read(root / "proc/cmdline") or ""):
+    if header in re.findall(r"(?<!\S)console=(\w+)", host.read(root / "proc/cmdline") or ""):
         problem = say("The login console is on {port}, and would garble the display.", port=port)
         saved = host.read(root / cmdline_txt.PATH) or ""
         if saved == cmdline_txt.without_serial_console(saved):

@@ -8,8 +8,7 @@ import click
 from companion.words.message import Value, say
 from companion.words.translator import Translator
 
-YES = ("y", "yes", "o", "oui")
-NO = ("n", "no", "non")
+_YES_NO = dict.fromkeys(("y", "yes", "o", "oui"), True) | dict.fromkeys(("n", "no", "non"), False)
 
 AnswerT = TypeVar("AnswerT")
 
@@ -30,11 +29,16 @@ class Dialogue:
         answer: str = click.prompt(text, default="", show_default=False, prompt_suffix=" ")
         return answer.strip().lower()
 
+    def ask_among(self, question: Value, answers: Mapping[str, AnswerT], hint: Value) -> AnswerT:
+        """Ask until one of `answers` is typed, with `hint` after any other. Return its meaning."""
+        while (answer := self.ask(question)) not in answers:
+            self.tell(hint)
+        return answers[answer]
+
     def confirm(self, question: Value) -> bool:
         """Ask until the answer is yes or no."""
-        while (answer := self.ask((question, say("[y/n]")))) not in YES + NO:
-            self.tell(say("Type y for yes, or n for no."))
-        return answer in YES
+        hint = say("Type y for yes, or n for no.")
+        return self.ask_among((question, say("[y/n]")), _YES_NO, hint)
 
     def choose(self, question: Value, options: Mapping[AnswerT, Value]) -> AnswerT:
         """Ask until an option is chosen, by its number or by its words."""
@@ -43,9 +47,8 @@ class Dialogue:
         for number, (option, words) in enumerate(options.items(), start=1):
             self.tell((number, words), indent=2)
             answers[str(number)] = answers[self.translate(words).lower()] = option
-        while (answer := self.ask(f"[1-{len(options)}]")) not in answers:
-            self.tell(say("Type a number from 1 to {last}.", last=len(options)))
-        return answers[answer]
+        hint = say("Type a number from 1 to {last}.", last=len(options))
+        return self.ask_among(f"[1-{len(options)}]", answers, hint)
 
 
 def _printable(text: str) -> str:

@@ -1,11 +1,11 @@
 """What `companion doctor` finds, and how it reports it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum, auto
 
 from companion.system.dialogue import Dialogue
-from companion.words.message import Message, Value, say
+from companion.words.message import Value, say
 
 
 class Verdict(IntEnum):
@@ -44,35 +44,25 @@ def blocker(*advice: Value) -> Finding:
     return Finding(Verdict.BLOCKER, advice)
 
 
+Checks = Iterator[tuple[Value, Finding]]
+"""Each topic with its finding. A check that depends on a failed one is left out."""
+
+
 class TrialError(Exception):
-    """Ends a test of a part early, with advice for the person."""
-
-    def __init__(self, advice: Message) -> None:
-        self.advice = advice
+    """Ends a test of a part early. Its argument is the advice for the person."""
 
 
-_MARKS = {Verdict.FINE: say("ok"), Verdict.NOTE: say("note")}
-_MARGIN = 7
+class Examination(Dialogue):
+    """A run of the doctor: a dialogue that also prints findings, and counts the faults."""
 
+    faults = 0
+    blocked = False
 
-class Findings:
-    """Prints each finding as it comes, and keeps count."""
-
-    def __init__(self, dialogue: Dialogue) -> None:
-        self._dialogue = dialogue
-        self.faults = 0
-        self.blocked = False
-
-    def add(self, topic: Value, finding: Finding) -> None:
+    def report(self, topic: Value, finding: Finding) -> None:
         """Print and count one finding."""
         self.faults += finding.verdict >= Verdict.FAULT
         self.blocked |= finding.verdict is Verdict.BLOCKER
-        mark = self._dialogue.translate(_MARKS.get(finding.verdict, say("FAULT")))
-        self._dialogue.tell((mark.ljust(_MARGIN - 1), topic))
+        marks = {Verdict.FINE: say("ok"), Verdict.NOTE: say("note")}
+        self.tell((self.translate(marks.get(finding.verdict, say("FAULT"))).ljust(6), topic))
         if finding.advice:
-            self._dialogue.tell(finding.advice, indent=_MARGIN)
-
-    def add_all(self, checks: Iterable[tuple[Value, Finding]]) -> None:
-        """Print and count each finding as soon as it is made."""
-        for topic, finding in checks:
-            self.add(topic, finding)
+            self.tell(finding.advice, indent=7)

@@ -4,12 +4,12 @@ Everything is sought under `root`, never on the PATH: an ordinary user's PATH ma
 and tests can pass a folder that holds a fake system.
 """
 
+import re
 import shlex
 import subprocess
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from companion import durable
 from companion.config import saving
@@ -25,8 +25,7 @@ OVERLAY_WARNING = say(
 _FOLDERS = ("usr/bin", "usr/sbin", "bin", "sbin")
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     """The exit status of a program, its output and its error text."""
 
     status: int | None = None
@@ -75,12 +74,12 @@ def insist(root: Path, name: str, *arguments: str | Path) -> None:
     """Run as root, or raise a UserError."""
     outcome = sudo(root, name, *arguments)
     if not outcome.ok:
-        text = say(
+        problem = say(
             "`{command}` failed ({reason}). Put that right, and run this again.",
             command=shlex.join(["sudo", name, *map(str, arguments)]),
             reason=outcome.complaint,
         )
-        raise UserError(text)
+        raise UserError(problem)
 
 
 def read(path: Path) -> str | None:
@@ -114,8 +113,7 @@ def _cannot_write(path: Path, reason: str) -> UserError:
     return UserError(say("Cannot write {file}: {reason}.", file=str(path), reason=reason))
 
 
-@dataclass(frozen=True)
-class Account:
+class Account(NamedTuple):
     """A user and their groups."""
 
     name: str
@@ -127,17 +125,12 @@ class Account:
     @classmethod
     def current(cls, root: Path) -> Self:
         """Return the user who runs this process."""
-
-        def ask(*arguments: str) -> str:
-            return run(root, "id", *arguments).output
-
-        name = ask("-un")
-        listed = (read(root / "etc/group") or "").splitlines()
+        name = run(root, "id", "-un").output
         return cls(
             name,
-            groups=frozenset(ask("-Gn", "--", name).split()),
-            active_groups=frozenset(ask("-Gn").split()),
-            system_groups=frozenset(line.partition(":")[0] for line in listed),
+            groups=frozenset(run(root, "id", "-Gn", "--", name).output.split()),
+            active_groups=frozenset(run(root, "id", "-Gn").output.split()),
+            system_groups=frozenset(re.findall(r"(?m)^[^:\n]+", read(root / "etc/group") or "")),
         )
 
     @property

@@ -3,9 +3,9 @@
 import os
 import re
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import ExitStack
 from pathlib import Path
-from typing import NamedTuple
 
 from companion.config.schema import Settings
 from companion.system import boot_files, config_txt, host, needs
@@ -42,28 +42,22 @@ def check_overlays(root: Path, settings: Settings) -> Finding:
 
 def claim_pins(root: Path, settings: Settings) -> None:
     """Try each pin, and raise one HardwareError that names all the busy ones."""
-    if busy := ", ".join(f"GPIO{pin}: {user}" for pin, user in _busy(root, settings)):
-        raise HardwareError(Fault.PIN_BUSY, busy)
-
-
-def _busy(root: Path, settings: Settings) -> Iterator[tuple[int, str]]:
-    lgpio, chip = pi.import_lgpio(), pi.find_gpiochip(root)
-    with opening(f"gpiochip{chip}"):
+    lgpio, chip, busy = pi.import_lgpio(), pi.find_gpiochip(root), []
+    with opening(f"gpiochip{chip}"), ExitStack() as opened:
         handle = lgpio.gpiochip_open(chip)
-        try:
-            for pin, bus in _needed(root, settings).items():
-                *_, user = lgpio.gpio_get_line_info(handle, pin)
-                if bus:  # To claim it would take it from the bus until the next boot.
-                    if user and not user.startswith(bus):
-                        yield pin, user
-                    continue
+        opened.callback(lgpio.gpiochip_close, handle)
+        for pin, bus in _needed(root, settings).items():
+            *_, user = lgpio.gpio_get_line_info(handle, pin)
+            if not bus:  # To claim a bus's pin would take it from the bus until the next boot.
                 try:
                     lgpio.gpio_claim_input(handle, pin)
                     lgpio.gpio_free(handle, pin)
                 except lgpio.error as error:
-                    yield pin, user or str(error)
-        finally:
-            lgpio.gpiochip_close(handle)
+                    busy.append(f"GPIO{pin}: {user or error}")
+            elif user and not user.startswith(bus):
+                busy.append(f"GPIO{pin}: {user}")
+    if busy:
+        raise HardwareError(Fault.PIN_BUSY, ", ".join(busy))
 
 
 def _needed(root: Path, settings: Settings) -> dict[int, str | None]:
@@ -71,54 +65,47 @@ def _needed(root: Path, settings: Settings) -> dict[int, str | None]:
     return {pin: bus for pin, bus in needs.pins(settings).items() if not (bus and pin in spare)}
 
 
-class _Claim(NamedTuple):
-    device: str
-    pins: frozenset[int]
-    line: Line | None = None
-
-
 def conflict(root: Path, wanted: Mapping[int, str | None]) -> Message | None:
     """Explain which `wanted` pins another device has. Each maps to its own bus, or to None."""
     claims = [
-        claim._replace(pins=pins)
-        for claim in (*_configured_claims(root), *_booted_claims(root))
-        if (pins := frozenset(p for p in claim.pins if wanted.get(p, claim.device) != claim.device))
+        (pin, device, line)
+        for device, pins, line in _claims(root)
+        for pin in pins
+        if wanted.get(pin, device) != device
     ]
     if not claims:
         return None
-    lost = sorted({pin for claim in claims for pin in claim.pins})
+    lost = sorted({pin for pin, _, _ in claims})
     problem = say(
         "The box needs {pins}, which the boot settings give to {devices}.",
         pins=", ".join(f"GPIO{pin}" for pin in lost),
-        devices=", ".join(dict.fromkeys(claim.device for claim in claims)),
+        devices=", ".join(dict.fromkeys(device for _, device, _ in claims)),
     )
-    lines = [claim.line for claim in claims if claim.line]
+    lines = [line for _, _, line in claims if line]
     if not lines and boot_files.changed_since(root, config_txt.PATH):
         return verbatim(problem, say("They have changed since, so first run `sudo reboot`."))
     if suspects := lines or config_txt.added_devices(root):
-        cure = boot_files.suspect(suspects)
+        advice = boot_files.suspect(suspects)
     else:
-        cure = say("If a board sits on the pins, take it off.")
+        advice = say("If a board sits on the pins, take it off.")
     movable = any(wanted[pin] is None for pin in lost)
-    return verbatim(problem, cure, *[say("Or choose other pins in the settings.")] * movable)
+    return verbatim(problem, advice, *[say("Or choose other pins in the settings.")] * movable)
 
 
-def _configured_claims(root: Path) -> Iterator[_Claim]:
-    for key, (value, line) in config_txt.in_force(root).items():
+def _claims(root: Path) -> Iterator[tuple[str, Collection[int], Line | None]]:
+    """Yield each device that has pins, with those pins and the line that asks for it, if known."""
+    for key, line in config_txt.in_force(root).items():
         for pattern, device, pins in _WELL_KNOWN:
-            if value == "on" and re.match(pattern, key):
-                yield _Claim(device or key.partition("=")[2], pins, line)
+            if line.value(key) == "on" and re.match(pattern, key):
+                yield device or key.partition("=")[2], pins, line
+    yield from _device_tree_claims(root)
+    for folder in sorted(root.glob("sys/bus/spi/devices/spi0.*")):
+        driver = (host.read(folder / "modalias") or folder.name).strip().removeprefix("spi:")
+        if driver != "spidev" and not (root / f"dev/spidev0{folder.suffix}").exists():
+            yield driver, SPI0_PINS, None
 
 
-def _booted_claims(root: Path) -> Iterator[_Claim]:
-    yield from (_Claim(*holder) for holder in _pin_holders(root))
-    for device in sorted(root.glob("sys/bus/spi/devices/spi0.*")):
-        driver = (host.read(device / "modalias") or device.name).strip().removeprefix("spi:")
-        if driver != "spidev" and not (root / f"dev/spidev0{device.suffix}").exists():
-            yield _Claim(driver, SPI0_PINS)
-
-
-def _pin_holders(root: Path) -> Iterator[tuple[str, frozenset[int]]]:
+def _device_tree_claims(root: Path) -> Iterator[tuple[str, list[int], None]]:
     """Yield each enabled device of the device tree, such as "i2s", with its pins.
 
     The kernel gives such a pin to whoever asks, which breaks the device, so only the tree can tell.
@@ -133,8 +120,8 @@ def _pin_holders(root: Path) -> Iterator[tuple[str, frozenset[int]]]:
         if group != node
     }
     for node in nodes:
-        if pins := [pin for handle in _cells(node, "pinctrl-0") for pin in groups.get(handle, ())]:
-            yield node.name.partition("@")[0], frozenset(pins)
+        pins = [pin for handle in _cells(node, "pinctrl-0") for pin in groups.get(handle, ())]
+        yield node.name.partition("@")[0], pins, None
 
 
 def _enabled(top: Path) -> Iterator[Path]:
@@ -146,7 +133,7 @@ def _enabled(top: Path) -> Iterator[Path]:
 
 
 def _pins(group: Path) -> list[int]:
-    """They go by number up to the Pi 4, and by name on the Pi 5."""
+    """Return a group's pins, which go by number up to the Pi 4, and by name on the Pi 5."""
     named = re.findall(rb"gpio(\d+)", _property(group, "pins"))
     return [*_cells(group, "brcm,pins"), *map(int, named)]
 

@@ -1,4 +1,4 @@
-"""The systemd service that starts the game at boot, and its polkit rule for shutting down."""
+"""The systemd service that starts the game at boot, and switching the Pi off."""
 
 import json
 import os
@@ -74,6 +74,19 @@ def power_off_rule(user: str) -> str:
     return _RULE.format(user=json.dumps(user))
 
 
+def switch_off(root: Path) -> None:
+    """Start an orderly shutdown, and return. `companion setup` makes it need no password."""
+    outcome = host.run(root, "systemctl", "--no-ask-password", "poweroff")
+    if not outcome.ok:
+        raise UserError(
+            say(
+                "The Pi would not switch off ({reason}). Run `sudo poweroff` this time,"
+                " and `companion setup` so that the menu can do it.",
+                reason=outcome.complaint,
+            )
+        )
+
+
 def runs_elsewhere(root: Path) -> bool:
     """Whether the service is running, in another process than this one."""
     return process_id(root) not in (0, os.getpid())
@@ -87,11 +100,6 @@ def process_id(root: Path) -> int:
 def started_at(root: Path) -> float | None:
     """When it last started, in seconds after the boot."""
     return int(status(root, "ExecMainStartTimestampMonotonic") or 0) / 1e6 or None
-
-
-def uptime(root: Path) -> float:
-    """Seconds since the boot."""
-    return float((host.read(root / "proc/uptime") or "inf").split()[0])
 
 
 def is_started(root: Path) -> bool:

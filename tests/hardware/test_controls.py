@@ -12,8 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hardware import evdev
-from hardware.controls import button_of, watch_controls
-from hardware.machine import Axis, InputDevice
+from hardware.controls import Axis, Decoder, InputDevice, button_of
 from tests.hardware.stand_in_devices import ARCADE, GAMEPAD, MEDIA, StandInInput
 
 SYNC, KEY, AXIS, MISCELLANEOUS = 0, 1, 3, 4
@@ -29,8 +28,7 @@ def decoder(span=(0, 255), rest=None, *, removable=True):
     def note(control, is_down):
         edges.append("-+"[is_down] + control.removesuffix(" on Pad"))
 
-    machine = SimpleNamespace(watch_inputs=lambda _, plugged, **__: plugged(pad, axes))
-    return watch_controls(["Pad"], machine, note), edges
+    return Decoder(note, pad, axes), edges
 
 
 def packed(event, milliseconds=0):
@@ -172,12 +170,9 @@ def kernel(tmp_path, monkeypatch):
         assert request - 0x80184540 in range(64)
         return struct.pack("6i", 0 if request == 0x80184545 else 127, 0, 255, 0, 15, 0)
 
-    def watch_inputs(names, on_plugged, exclusive):
-        def noting(device, axes):
-            plugged.put(device.name)
-            return on_plugged(device, axes)
-
-        return evdev.InputWatcher(tmp_path, names, noting, exclusive=exclusive)
+    def noting(on_edge, device, axes):
+        plugged.put(device.name)
+        return Decoder(on_edge, device, axes)
 
     def on_edge(control, is_down):
         if button := button_of(control, PAD):
@@ -185,9 +180,9 @@ def kernel(tmp_path, monkeypatch):
 
     monkeypatch.setattr(evdev, "fcntl", SimpleNamespace(ioctl=ioctl))
     monkeypatch.setattr(evdev, "RESCAN_SECONDS", 0.01)
-    machine = SimpleNamespace(watch_inputs=watch_inputs)
+    monkeypatch.setattr(evdev, "Decoder", noting)
     return SimpleNamespace(
-        watch=lambda: closing(watch_controls(["Pad"], machine, on_edge, exclusive=True)),
+        watch=lambda: closing(evdev.InputWatcher(tmp_path, ["Pad"], on_edge, exclusive=True)),
         edge=lambda: edges.get(timeout=60),
         plugged=lambda: plugged.get(timeout=60),
         grabs=grabs,

@@ -9,12 +9,10 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from companion.config.schema import ButtonSettings, Changes, Settings
-from companion.system.device_checks import BUTTON_NAMES, closed_contacts, unreadable
-from companion.system.dialogue import Dialogue
-from companion.system.findings import FINE, Finding, Findings, fault, note
+from companion.system.device_checks import BUTTON_NAMES, check_readable, closed_contacts
+from companion.system.findings import FINE, Examination, Finding, fault, note
 from companion.words.message import Message, say
 from hardware.buttons import Buttons
-from hardware.controls import watch_controls
 from hardware.evdev import list_devices
 from hardware.machine import Machine
 from hardware.wiring import ARROWS, STICK, stick_controls
@@ -26,8 +24,8 @@ PRESS_TIMEOUT = 15.0
 class Presses:
     """Asks for a button, and waits for the press."""
 
-    def __init__(self, dialogue: Dialogue) -> None:
-        self._dialogue = dialogue
+    def __init__(self, exam: Examination) -> None:
+        self._exam = exam
         self._edges: queue.SimpleQueue[tuple[str, bool]] = queue.SimpleQueue()
 
     def hear(self, source: str, is_down: bool) -> None:
@@ -38,7 +36,7 @@ class Presses:
         """The first source to go down and come up again, or None if none does in time."""
         while not self._edges.empty():  # An extra tap on the last button is not this one's.
             self._edges.get()
-        self._dialogue.tell(say("Press {button}.", button=BUTTON_NAMES[button]))
+        self._exam.tell(say("Press {button}.", button=BUTTON_NAMES[button]))
         deadline, pressed = time.monotonic() + PRESS_TIMEOUT, set()
         with suppress(queue.Empty):
             while True:
@@ -50,18 +48,16 @@ class Presses:
         return None
 
 
-def try_buttons(
-    settings: ButtonSettings, machine: Machine, dialogue: Dialogue, report: Findings
-) -> Changes:
+def try_buttons(settings: ButtonSettings, machine: Machine, exam: Examination) -> Changes:
     """Test the wired buttons. Return the changes that mend swapped or inverted ones."""
-    pins, presses = settings.pins(), Presses(dialogue)
+    pins, presses = settings.pins(), Presses(exam)
     closed = closed_contacts(pins, machine)
     with closing(Buttons(pins, machine, presses.hear, inverted=closed)):
         heard = {name: presses.ask_for(name) for name in pins}
     all_answered = set(heard.values()) == set(pins)
     for name, other in heard.items():
         if other is None:
-            report.add(say("Buttons"), fault(_no_press(name, pins[name], closed)))
+            exam.report(say("Buttons"), fault(_no_press(name, pins[name], closed)))
         elif other != name:
             mix_up = say(
                 "You pressed {button}, and GPIO{other} answered instead of GPIO{pin}.",
@@ -70,9 +66,9 @@ def try_buttons(
                 pin=pins[name],
             )
             again = say("Check its wire, and try again.")
-            report.add(say("Buttons"), note(mix_up) if all_answered else fault(mix_up, again))
+            exam.report(say("Buttons"), note(mix_up) if all_answered else fault(mix_up, again))
     if all(name == other for name, other in heard.items()):
-        report.add(say("Buttons"), FINE)
+        exam.report(say("Buttons"), FINE)
     if not all_answered:
         return {}
     swaps = {f"buttons.{name}": pins[to] for name, to in heard.items() if to and to != name}
@@ -97,10 +93,10 @@ def _no_press(name: str, pin: int, closed: Collection[str]) -> Message:
     )
 
 
-def try_stick(rotation: int, machine: Machine, dialogue: Dialogue) -> Finding:
+def try_stick(rotation: int, machine: Machine, exam: Examination) -> Finding:
     """Test that the Sense HAT's stick gives each button."""
-    dialogue.tell(say("On the Sense HAT, pushing the stick in is the big button."))
-    with _listening([STICK], machine, dialogue) as presses:
+    exam.tell(say("On the Sense HAT, pushing the stick in is the big button."))
+    with _listening([STICK], machine, exam) as presses:
         for control, button in stick_controls(rotation).items():
             if presses.ask_for(button) != control:
                 advice = say(
@@ -113,40 +109,34 @@ def try_stick(rotation: int, machine: Machine, dialogue: Dialogue) -> Finding:
 
 
 def learn_usb_buttons(
-    root: Path, settings: Settings, machine: Machine, dialogue: Dialogue, report: Findings
+    root: Path, settings: Settings, machine: Machine, exam: Examination
 ) -> Changes:
     """Offer to learn which USB control is which button, and return the changes."""
     devices = [device for device in list_devices(root) if device.removable and device.has_buttons]
     names = list(dict.fromkeys(device.name for device in devices))
     question = say("Learn buttons to play with on {devices}?", devices=", ".join(names))
-    if not names or not dialogue.confirm(question):
+    if not names or not exam.confirm(question):
         return {}
-    if problem := unreadable(devices, root):
-        report.add(say("USB buttons"), problem)
+    if (problem := check_readable(devices, root)) is not FINE:
+        exam.report(say("USB buttons"), problem)
         return {}
-    dialogue.tell(say("If you have no such button, wait for the next."))
-    with _listening(names, machine, dialogue) as presses:
-        learnt = _ask_for_each(presses)
+    exam.tell(say("If you have no such button, wait for the next."))
+    learnt: dict[str, str] = {}
+    with _listening(names, machine, exam) as presses:
+        for button in BUTTON_NAMES:
+            has_no_arrows = button in ARROWS[1:] and ARROWS[0] not in learnt
+            if not has_no_arrows and (control := presses.ask_for(button)):
+                learnt[button] = control
     finding = _judge(learnt, settings)
-    report.add(say("USB buttons"), finding)
+    exam.report(say("USB buttons"), finding)
     if finding is not FINE:
         return {}
     changed = (name for name in BUTTON_NAMES if learnt.get(name) != settings.usb.get(name))
     changes: Changes = {f"usb.{name}": learnt.get(name) for name in changed}
     may_be_alone = changes and "go" in learnt and settings.buttons.wired
-    if may_be_alone and not dialogue.confirm(say("Does the box have wired buttons as well?")):
+    if may_be_alone and not exam.confirm(say("Does the box have wired buttons as well?")):
         return {**changes, "buttons.wired": False}
     return changes
-
-
-def _ask_for_each(presses: Presses) -> dict[str, str]:
-    learnt: dict[str, str] = {}
-    for button in BUTTON_NAMES:
-        if button in ARROWS[1:] and ARROWS[0] not in learnt:
-            continue
-        if control := presses.ask_for(button):
-            learnt[button] = control
-    return learnt
 
 
 def _judge(learnt: dict[str, str], settings: Settings) -> Finding:
@@ -163,10 +153,10 @@ def _judge(learnt: dict[str, str], settings: Settings) -> Finding:
 
 
 @contextmanager
-def _listening(names: Collection[str], machine: Machine, dialogue: Dialogue) -> Iterator[Presses]:
+def _listening(names: Collection[str], machine: Machine, exam: Examination) -> Iterator[Presses]:
     """Listen without grabbing the devices, so that Ctrl-C still works on a keyboard."""
-    presses = Presses(dialogue)
-    with closing(watch_controls(names, machine, presses.hear)):
+    presses = Presses(exam)
+    with closing(machine.watch_inputs(names, presses.hear, exclusive=False)):
         yield presses
     with suppress(OSError, termios.error):  # What they typed there answers no later question.
         termios.tcflush(sys.stdin, termios.TCIFLUSH)

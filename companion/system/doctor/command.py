@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 
 from companion.config import saving
@@ -12,14 +13,13 @@ from companion.outputs.audio import alsa
 from companion.outputs.audio.sounds import TUNES
 from companion.outputs.serial_display import SerialDisplay
 from companion.system import host, service
-from companion.system.checks import check_devices, check_installation
-from companion.system.cures import cure
-from companion.system.device_checks import check_i2c, check_port, located
-from companion.system.dialogue import Dialogue
+from companion.system.advice import explain
+from companion.system.checks import check_installation
+from companion.system.device_checks import check_devices, check_i2c, check_port, located
 from companion.system.doctor.buttons import learn_usb_buttons, try_buttons, try_stick
 from companion.system.doctor.lights import calibrate
 from companion.system.doctor.tray import try_tray
-from companion.system.findings import FINE, Finding, Findings, blocker, fault
+from companion.system.findings import FINE, Examination, Finding, blocker, fault
 from companion.system.sound import try_speaker
 from companion.words.message import say
 from firmware_bridge.screen import Size
@@ -36,29 +36,30 @@ DISPLAY_TIMEOUT = 15.0
 def examine(options: RunOptions, *, ask: bool) -> bool:
     """Run the checks and, with `ask`, the tests of the parts. Return whether all is well."""
     root, settings = options.root, options.settings
-    dialogue = Dialogue(options.translate)
-    report = Findings(dialogue)
-    report.add_all(check_installation(options))  # Before the service is stopped.
+    exam = Examination(options.translate)
+    for topic, finding in check_installation(options):  # Before the service is stopped.
+        exam.report(topic, finding)
     is_a_pi = pi_model(root) is not None
     if not is_a_pi:
-        dialogue.tell(say("This is not a Raspberry Pi, so the games use the simulator."))
-    with _service_paused(root, dialogue) if ask and is_a_pi else nullcontext(False) as free:
-        report.add_all(check_devices(root, settings))
-        if ask and report.blocked:
-            dialogue.tell(say("Once that is put right, run this again to test the parts."))
-        elif free and dialogue.confirm(say("Test the lights, buttons and sound now?")):
-            examine_parts(options, dialogue, report)
-    faults = say("Faults found: {count}.", count=report.faults)
-    dialogue.tell(faults if report.faults else say("No fault found."))
-    return not report.faults
+        exam.tell(say("This is not a Raspberry Pi, so the games use the simulator."))
+    with _service_paused(root, exam) if ask and is_a_pi else nullcontext(False) as free:
+        for topic, finding in check_devices(root, settings):
+            exam.report(topic, finding)
+        if ask and exam.blocked:
+            exam.tell(say("Once that is put right, run this again to test the parts."))
+        elif free and exam.confirm(say("Test the lights, buttons and sound now?")):
+            examine_parts(options, exam)
+    faults = say("Faults found: {count}.", count=exam.faults)
+    exam.tell(faults if exam.faults else say("No fault found."))
+    return not exam.faults
 
 
 @contextmanager
-def _service_paused(root: Path, dialogue: Dialogue) -> Iterator[bool]:
+def _service_paused(root: Path, exam: Examination) -> Iterator[bool]:
     """Offer to stop the service for a while, and yield whether the devices are free."""
     if not service.is_started(root):
         yield True
-    elif not dialogue.confirm(say("The game's service has the box. Stop it during the tests?")):
+    elif not exam.confirm(say("The game's service has the box. Stop it during the tests?")):
         yield False
     else:
         host.insist(root, "systemctl", "stop", service.SERVICE)
@@ -66,38 +67,35 @@ def _service_paused(root: Path, dialogue: Dialogue) -> Iterator[bool]:
             yield True
         finally:
             host.insist(root, "systemctl", "start", service.SERVICE)
-            dialogue.tell(say("The game's service has been started again."))
+            exam.tell(say("The game's service has been started again."))
 
 
-def examine_parts(options: RunOptions, dialogue: Dialogue, report: Findings) -> None:
+def examine_parts(options: RunOptions, exam: Examination) -> None:
     """Test the lights, buttons, tray, sound and display in turn."""
     root, settings = options.root, options.settings
     wiring = settings.wiring()
-
-    def offer(changes: Changes) -> None:
-        offer_changes(changes, options, dialogue, report)
-
+    offer = partial(offer_changes, options, exam)
     try:
         with closing(Pi(root)) as pi:
-            seen = calibrate(wiring, pi, dialogue, report)
+            seen = calibrate(wiring, pi, exam)
             offer(wiring_changes(wiring, seen))
             if wiring.build == SENSE_HAT:
-                report.add(say("Stick"), try_stick(seen.rotation, pi, dialogue))
-            usb = learn_usb_buttons(root, settings, pi, dialogue, report)
+                exam.report(say("Stick"), try_stick(seen.rotation, pi, exam))
+            usb = learn_usb_buttons(root, settings, pi, exam)
             offer(usb)
             if usb.get("buttons.wired", settings.buttons.wired):
-                offer(try_buttons(settings.buttons, pi, dialogue, report))
+                offer(try_buttons(settings.buttons, pi, exam))
             if settings.sound.piezo:
-                report.add(say("Piezo"), try_piezo(settings.sound.piezo_pin, pi, dialogue))
+                exam.report(say("Piezo"), try_piezo(settings.sound.piezo_pin, pi, exam))
             question = say("Test the tray now? It takes a few minutes.")
-            if settings.tray.fitted and check_i2c(root) is FINE and dialogue.confirm(question):
-                offer(try_tray(settings, pi, dialogue, report))
+            if settings.tray.fitted and check_i2c(root) is FINE and exam.confirm(question):
+                offer(try_tray(settings, pi, exam))
     except HardwareError as error:
-        report.add(say("Hardware"), blocker(cure(error, root)))
+        exam.report(say("Hardware"), blocker(explain(error, root)))
     if settings.sound.speech and alsa.installed():
-        report.add(say("Speaker"), try_speaker(root, settings.sound.speaker, dialogue))
+        exam.report(say("Speaker"), try_speaker(root, settings.sound.speaker, exam))
     if (port := settings.display.port) and check_port(root, port) is FINE:
-        report.add(say("Display"), try_display(root, port, settings.display, dialogue))
+        exam.report(say("Display"), try_display(root, port, settings.display, exam))
 
 
 def wiring_changes(old: Wiring, new: Wiring) -> Changes:
@@ -111,32 +109,30 @@ def wiring_changes(old: Wiring, new: Wiring) -> Changes:
     return {key: value for key, value in keys(new).items() if value != keys(old)[key]}
 
 
-def offer_changes(
-    changes: Changes, options: RunOptions, dialogue: Dialogue, report: Findings
-) -> None:
+def offer_changes(options: RunOptions, exam: Examination, changes: Changes) -> None:
     """Offer to save `changes` now, so that stopping at a later test loses nothing."""
     if not changes:
         return
     path = options.settings_path
-    dialogue.tell(say("This box needs other settings:"))
+    exam.tell(say("This box needs other settings:"))
     for line in saving.as_lines(changes):
-        dialogue.tell(line, indent=4)
-    if dialogue.confirm(say("Save them in {file}?", file=str(path))):
+        exam.tell(line, indent=4)
+    if exam.confirm(say("Save them in {file}?", file=str(path))):
         host.save_settings(path, changes)
     else:
-        report.add(str(path), fault(say("The settings do not match the wiring.")))
+        exam.report(str(path), fault(say("The settings do not match the wiring.")))
 
 
-def try_piezo(pin: int, machine: Machine, dialogue: Dialogue) -> Finding:
+def try_piezo(pin: int, machine: Machine, exam: Examination) -> Finding:
     """Play a tune, and ask whether it was heard."""
-    dialogue.ask(say("Press Enter, and listen to the piezo."))
+    exam.ask(say("Press Enter, and listen to the piezo."))
     with closing(Buzzer(pin, machine)) as buzzer:
         for hertz, seconds in TUNES["hello"]:
             if hertz:
                 buzzer.play(hertz)
             time.sleep(seconds)
             buzzer.stop()
-    if dialogue.confirm(say("Did you hear three rising notes?")):
+    if exam.confirm(say("Did you hear three rising notes?")):
         return FINE
     return fault(
         say(
@@ -147,13 +143,13 @@ def try_piezo(pin: int, machine: Machine, dialogue: Dialogue) -> Finding:
     )
 
 
-def try_display(root: Path, port: str, display: Display, dialogue: Dialogue) -> Finding:
+def try_display(root: Path, port: str, display: Display, exam: Examination) -> Finding:
     """Number the display's corners, and ask whether they show."""
-    with closing(SerialDisplay(located(root, port), display, dialogue.translate)) as serial:
+    with closing(SerialDisplay(located(root, port), display, exam.translate)) as serial:
         serial.mirror.show(_numbered_corners)
         if not serial.mirror.wait_shown(DISPLAY_TIMEOUT):
             return fault(say("The display does not answer. Check its power, firmware and dialect."))
-        if dialogue.confirm(say("Does the display show 1, 2, 3 and 4, one in each corner?")):
+        if exam.confirm(say("Does the display show 1, 2, 3 and 4, one in each corner?")):
             return FINE
     return fault(
         say(

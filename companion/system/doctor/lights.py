@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
-from contextlib import closing
+from collections.abc import Collection, Iterator
+from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import permutations, product
+from operator import contains
 from typing import Any
 
-from companion.system.cures import RESEAT
-from companion.system.dialogue import Dialogue
-from companion.system.findings import FINE, Finding, Findings, TrialError, fault, note
+from companion.system.advice import RESEAT
+from companion.system.findings import FINE, Examination, TrialError, fault, note
 from companion.words.message import Message, say
 from hardware import power
 from hardware.layout import matrix_chain, matrix_place
@@ -72,66 +72,53 @@ def light(
     )
 
 
-def ask_numbers(
-    dialogue: Dialogue, question: Message, is_valid: Callable[[list[int]], bool]
-) -> list[int] | None:
-    """Ask until the numbers are valid. Return None if the person says that nothing is lit."""
-    nothing = dialogue.translate(NOTHING_LIT)
-    while True:
-        answer = dialogue.ask(question)
-        if answer.rstrip(".") in ("n", nothing, nothing.split()[0]):
-            return None
+def ask_numbers(exam: Examination, question: Message, *among: Collection[int]) -> list[int]:
+    """Ask for one number out of each of `among`. Raises TrialError if nothing is lit."""
+    nothing = exam.translate(NOTHING_LIT)
+    while (answer := exam.ask(question)).rstrip(".") not in ("n", nothing, nothing.split()[0]):
         numbers = [int(number) for number in re.findall(r"-?[0-9]{1,4}", answer)]
-        if is_valid(numbers):
+        if len(numbers) == len(among) and all(map(contains, among, numbers)):
             return numbers
-        dialogue.tell(say("That cannot be. Look again, or type n if nothing is lit."))
+        exam.tell(say("That cannot be. Look again, or type n if nothing is lit."))
+    raise TrialError(GAPS)
 
 
-def ask_number(dialogue: Dialogue, question: Message, among: Collection[int]) -> int | None:
-    """Ask for one number out of `among`."""
-    numbers = ask_numbers(dialogue, question, lambda typed: len(typed) == 1 and typed[0] in among)
-    return numbers[0] if numbers else None
-
-
-def calibrate(wiring: Wiring, machine: Machine, dialogue: Dialogue, report: Findings) -> Wiring:
+def calibrate(wiring: Wiring, machine: Machine, exam: Examination) -> Wiring:
     """Return the wiring that the person confirms, or else the one that was given."""
-    dialogue.tell(say("Look at the box from where the players will sit."))
+    exam.tell(say("Look at the box from where the players will sit."))
     try:
-        found = find_chain(wiring, machine, dialogue, report) if wiring.chained else wiring
-        with closing(open_lights(plain(found), machine)) as lights:
+        found = find_chain(wiring, machine, exam) if wiring.chained else wiring
+        # In the simplest order, a place in a frame is a known LED.
+        plain = replace(found, **_PLAIN, ring_first=0, ring_clockwise=True)
+        with closing(open_lights(plain, machine)) as lights:
             if not found.chained:
-                _test_each_led(lights, dialogue, report)
+                _test_each_led(lights, exam)
             if found.matrix_size:
-                found = find_matrix_order(found, lights, dialogue)
+                found = find_matrix_order(found, lights, exam)
             if found.ring_size:
-                found = find_ring_order(found, lights, dialogue)
+                found = find_ring_order(found, lights, exam)
         with closing(open_lights(found, machine)) as lights:
-            _confirm(lights, dialogue)
+            _confirm(lights, exam)
     except TrialError as error:
-        report.add(say("Lights"), fault(RESEAT if _is_unseated(wiring, error) else error.advice))
+        (advice,) = error.args
+        is_unseated = wiring.build == SENSE_HAT and advice in (DARK, GAPS)
+        exam.report(say("Lights"), fault(RESEAT if is_unseated else advice))
         return wiring
-    report.add(say("Lights"), FINE)
-    if found.chained:
-        found, finding = find_faintest(found, machine, dialogue)
-        report.add(say("The faintest colours"), finding)
-    return found
+    exam.report(say("Lights"), FINE)
+    return find_faintest(found, machine, exam) if found.chained else found
 
 
-def _is_unseated(wiring: Wiring, error: TrialError) -> bool:
-    return wiring.build == SENSE_HAT and error.advice in (DARK, GAPS)
-
-
-def _test_each_led(lights: Lights, dialogue: Dialogue, report: Findings) -> None:
+def _test_each_led(lights: Lights, exam: Examination) -> None:
     light(lights, range(lights.wiring.matrix_leds), range(lights.wiring.ring_size))
     options = {"all": say("all of them"), "some": say("only some"), "none": NOTHING_LIT}
-    lit = dialogue.choose(say("Which LEDs are lit?"), options)
+    lit = exam.choose(say("Which LEDs are lit?"), options)
     if lit == "none":
         raise TrialError(DARK)
     advice = RESEAT if lights.wiring.build == SENSE_HAT else GAPS
-    report.add(say("Each LED"), FINE if lit == "all" else fault(advice))
+    exam.report(say("Each LED"), FINE if lit == "all" else fault(advice))
 
 
-def _confirm(lights: Lights, dialogue: Dialogue) -> None:
+def _confirm(lights: Lights, exam: Examination) -> None:
     wiring = lights.wiring
     size = wiring.matrix_size
     zoom = size // len(_LETTER_F)  # On a 16×16 it reaches into every tile.
@@ -146,20 +133,20 @@ def _confirm(lights: Lights, dialogue: Dialogue) -> None:
         (wiring.ring_size > 0, say("The ring should be lit from the top round to the right.")),
         (not wiring.monochrome, say("The light should be red.")),
     ]
-    dialogue.tell(tuple(sight for applies, sight in sights if applies))
-    if not dialogue.confirm(say("Is that what you see?")):
+    exam.tell(tuple(sight for applies, sight in sights if applies))
+    if not exam.confirm(say("Is that what you see?")):
         raise TrialError(NO_FIT)
 
 
-def find_chain(wiring: Wiring, machine: Machine, dialogue: Dialogue, report: Findings) -> Wiring:
+def find_chain(wiring: Wiring, machine: Machine, exam: Examination) -> Wiring:
     """Find a chain's colour order, hidden LEDs, ring size, and which part comes first."""
     with closing(open_lights(_as_one_string(wiring), machine)) as string:
-        order = _colour_order(string, dialogue)
+        order = _colour_order(string, exam)
         light(string, ring=range(string.wiring.ring_size))
-        is_whole = dialogue.confirm(say("Is every LED lit, and white?"))
-        report.add(say("Each LED"), FINE if is_whole else fault(GAPS))
-        hidden, ring_is_first = _start(wiring, string, dialogue)
-        size = _ring_size(string, dialogue) if wiring.ring_size or ring_is_first else 0
+        is_whole = exam.confirm(say("Is every LED lit, and white?"))
+        exam.report(say("Each LED"), FINE if is_whole else fault(GAPS))
+        hidden, ring_is_first = _start(wiring, string, exam)
+        size = _ring_size(string, exam) if wiring.ring_size or ring_is_first else 0
     if not size and (ring_is_first or not wiring.matrix_size):
         raise TrialError(NO_FIT)
     found = replace(
@@ -171,45 +158,39 @@ def find_chain(wiring: Wiring, machine: Machine, dialogue: Dialogue, report: Fin
         ring_first=0,
     )
     if (least := power.least_milliamps(found)) > found.max_milliamps:
-        advice = say("So many LEDs need max_milliamps = {least} or more.", least=least)
-        raise TrialError(advice)
+        raise TrialError(say("So many LEDs need max_milliamps = {least} or more.", least=least))
     return found
 
 
-def find_faintest(wiring: Wiring, machine: Machine, dialogue: Dialogue) -> tuple[Wiring, Finding]:
+def find_faintest(wiring: Wiring, machine: Machine, exam: Examination) -> Wiring:
     """Find the lowest level at which the LEDs show blue, the hardest colour to see."""
     undimmed = replace(wiring, brightness=1, max_milliamps=100_000, faintest=1)
     leds = [*_FAINT_LEVELS, *[0] * (wiring.leds - len(_FAINT_LEVELS))]  # Far below any cap.
     question = say("Five LEDs should be blue, each fainter than the last. How many can you see?")
-    with closing(open_lights(undimmed, machine)) as lights:
+    visible = _SURELY_VISIBLE
+    with closing(open_lights(undimmed, machine)) as lights, suppress(TrialError):
         lights.show(leds[: wiring.matrix_leds], leds[wiring.matrix_leds :])
-        seen = ask_number(dialogue, question, range(len(_FAINT_LEVELS) + 1))
-    visible = _FAINT_LEVELS[seen - 1] if seen else _SURELY_VISIBLE
+        (seen,) = ask_numbers(exam, question, range(len(_FAINT_LEVELS) + 1))
+        visible = _FAINT_LEVELS[seen - 1] if seen else _SURELY_VISIBLE
     found = replace(wiring, faintest=max(wiring.faintest, visible))
-    if power.floor(found) >= visible:
-        return found, FINE
     advice = say("They will not show until brightness or max_milliamps is raised in the settings.")
-    return found, note(advice)
+    exam.report(
+        say("The faintest colours"), FINE if power.floor(found) >= visible else note(advice)
+    )
+    return found
 
 
 def _as_one_string(wiring: Wiring) -> Wiring:
     """Treat the chain as one plain string, with room for more LEDs if the cap allows."""
     shortest = wiring.hidden_leds + wiring.leds
     longest = shortest + 1 + max(_LARGEST_RING_SOLD - wiring.ring_size, 0)
-    strings = (
-        Wiring(
-            build=wiring.build,
-            brightness=wiring.brightness,
-            max_milliamps=wiring.max_milliamps,
-            matrix_size=0,
-            ring_size=length,
-        )
-        for length in range(longest, wiring.leds - 1, -1)
-    )
+    bare = Wiring(build=wiring.build, matrix_size=0, brightness=wiring.brightness)
+    lengths = range(longest, wiring.leds - 1, -1)
+    strings = (replace(bare, ring_size=n, max_milliamps=wiring.max_milliamps) for n in lengths)
     return next(each for each in strings if power.least_milliamps(each) <= each.max_milliamps)
 
 
-def _colour_order(string: Lights, dialogue: Dialogue) -> str:
+def _colour_order(string: Lights, exam: Examination) -> str:
     """Send red and green, and deduce the colour order from the colours that are seen."""
     string.show([], [RED if led % 4 else GREEN for led in range(string.wiring.ring_size)])
     options: dict[str, Message] = {
@@ -217,7 +198,7 @@ def _colour_order(string: Lights, dialogue: Dialogue) -> str:
         for most, few in permutations(_COLOURS, 2)
     }
     options |= {"garbled": say("white, other colours, or flickering"), "dark": NOTHING_LIT}
-    seen = dialogue.choose(say("What colours are the lights?"), options)
+    seen = exam.choose(say("What colours are the lights?"), options)
     if seen in ("dark", "garbled"):
         raise TrialError(DARK if seen == "dark" else _GARBLED)
     (third,) = set("rgb") - set(seen)
@@ -225,10 +206,10 @@ def _colour_order(string: Lights, dialogue: Dialogue) -> str:
     return "".join(shown_for[sent] for sent in USUAL_COLOUR_ORDER[string.wiring.build])
 
 
-def _start(wiring: Wiring, string: Lights, dialogue: Dialogue) -> tuple[int, bool]:
+def _start(wiring: Wiring, string: Lights, exam: Examination) -> tuple[int, bool]:
     """How many LEDs are hidden, and whether the ring follows them."""
     first = max(wiring.hidden_leds - 1, 0)
-    light(string, ring=(first, first + 1), colour=WHITE)
+    light(string, ring=(first, first + 1))
     options = {
         (first, False): say("two LEDs of the matrix"),
         (first + 1, False): say("one LED of the matrix"),
@@ -236,25 +217,17 @@ def _start(wiring: Wiring, string: Lights, dialogue: Dialogue) -> tuple[int, boo
         (first + 1, True): say("one LED of the ring"),
         None: NOTHING_LIT,
     }
-    start = dialogue.choose(say("On the matrix and the ring, what is lit now?"), options)
+    start = exam.choose(say("On the matrix and the ring, what is lit now?"), options)
     if start is None:
         advice = say("If two LEDs or more are hidden, write how many as `hidden` in the settings.")
         raise TrialError(advice)
     return start
 
 
-def _ring_size(string: Lights, dialogue: Dialogue) -> int:
+def _ring_size(string: Lights, exam: Examination) -> int:
     light(string, ring=range(string.wiring.ring_size))
     question = say("Count the LEDs of the ring. How many are there (0 for no ring)?")
-    size = ask_number(dialogue, question, [0, *range(SMALLEST_RING, LARGEST_RING + 1)])
-    if size is None:
-        raise TrialError(GAPS)
-    return size
-
-
-def plain(wiring: Wiring) -> Wiring:
-    """Return `wiring` in the simplest order, in which a place in a frame is a known LED."""
-    return replace(wiring, **_PLAIN, ring_first=0, ring_clockwise=True)
+    return ask_numbers(exam, question, [0, *range(SMALLEST_RING, LARGEST_RING + 1)])[0]
 
 
 def matrix_orders(wiring: Wiring) -> Iterator[Wiring]:
@@ -270,53 +243,43 @@ def matrix_orders(wiring: Wiring) -> Iterator[Wiring]:
             yield replace(wiring, **_PLAIN | dict(zip(kind, values, strict=True)))
 
 
-def find_matrix_order(wiring: Wiring, lights: Lights, dialogue: Dialogue) -> Wiring:
+def find_matrix_order(wiring: Wiring, lights: Lights, exam: Examination) -> Wiring:
     """Find the matrix's order, asking each time about the LED that rules out the most."""
     orders, led = [wiring, *matrix_orders(wiring)], 1
     while True:
-        x, y = _ask_where(led, lights, dialogue)
+        x, y = _ask_where(led, lights, exam)
         orders = [order for order in orders if matrix_place(order, x, y) == led]
         if not orders:
             raise TrialError(NO_FIT)
         chains = {tuple(matrix_chain(order)) for order in orders}
         if len(chains) == 1:
             return orders[0]
-        led = _most_informative(chains)
+        left_at_worst = [
+            max(Counter(chain.index(each) for chain in chains).values())
+            for each in range(wiring.matrix_leds)
+        ]
+        led = left_at_worst.index(min(left_at_worst))
 
 
-def _most_informative(chains: set[tuple[int, ...]]) -> int:
-    def left_at_worst(led: int) -> int:
-        return max(Counter(chain.index(led) for chain in chains).values())
-
-    return min(range(len(next(iter(chains)))), key=left_at_worst)
-
-
-def _ask_where(led: int, lights: Lights, dialogue: Dialogue) -> tuple[int, int]:
+def _ask_where(led: int, lights: Lights, exam: Examination) -> tuple[int, int]:
     wiring = lights.wiring
     glow = 0 if wiring.monochrome else _FAINT_BLUE
     light(lights, matrix=[matrix_chain(wiring).index(led)], rest_of_matrix=glow)
-    dialogue.tell(say("One LED of the matrix is bright. Count from 1 at the top left."))
-    place = ask_numbers(
-        dialogue,
-        say("Type its row and its column, such as 2 5, or n if nothing is lit:"),
-        lambda typed: len(typed) == 2 and all(0 < each <= wiring.matrix_size for each in typed),
-    )
-    if place is None:
-        raise TrialError(GAPS)
-    return place[1] - 1, place[0] - 1
+    exam.tell(say("One LED of the matrix is bright. Count from 1 at the top left."))
+    question = say("Type its row and its column, such as 2 5, or n if nothing is lit:")
+    side = range(1, wiring.matrix_size + 1)
+    row, column = ask_numbers(exam, question, side, side)
+    return column - 1, row - 1
 
 
-def find_ring_order(wiring: Wiring, lights: Lights, dialogue: Dialogue) -> Wiring:
+def find_ring_order(wiring: Wiring, lights: Lights, exam: Examination) -> Wiring:
     """Find the ring's top and direction. Its last LED must adjoin its first."""
     size = wiring.ring_size
     light(lights, ring=[0])
-    dialogue.tell(
-        say("One LED of the ring is lit. Count clockwise, with 0 for the one at the top.")
+    exam.tell(say("One LED of the ring is lit. Count clockwise, with 0 for the one at the top."))
+    (place,) = ask_numbers(
+        exam, say("Type its number, or n if nothing is lit:"), range(-size, size)
     )
-    question = say("Type its number, or n if nothing is lit:")
-    place = ask_number(dialogue, question, range(-size, size))
-    if place is None:
-        raise TrialError(GAPS)
     light(lights, ring=[0, size - 1])
     sides = {
         "after": say("just after it, going clockwise"),
@@ -324,7 +287,7 @@ def find_ring_order(wiring: Wiring, lights: Lights, dialogue: Dialogue) -> Wirin
         "apart": say("somewhere else"),
         "dark": say("no other LED is lit"),
     }
-    side = dialogue.choose(say("A second LED of the ring should be lit. Where is it?"), sides)
+    side = exam.choose(say("A second LED of the ring should be lit. Where is it?"), sides)
     if side in ("apart", "dark"):
         advice = say("The ring does not seem to have {size} LEDs. Count them again.", size=size)
         raise TrialError(advice)

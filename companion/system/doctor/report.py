@@ -18,8 +18,7 @@ from companion.config.schema import Settings
 from companion.errors import UserError
 from companion.system import config_txt, host, service
 from companion.system.checks import check_all
-from companion.system.dialogue import Dialogue
-from companion.system.findings import Finding, Findings, fault
+from companion.system.findings import Examination, Finding, fault
 from companion.words.message import Message, Value
 from companion.words.translator import Translator
 from hardware.controls import device_of
@@ -39,25 +38,23 @@ _HIDDEN = "…"
 
 def write_report(options: RunOptions) -> bool:
     """Print the report, and return whether all is well."""
-    dialogue = Dialogue(Translator("en"))
-    findings = Findings(dialogue)
-    dialogue.tell("```text")
-    for line in (*_versions(options.root), ""):
-        dialogue.tell(line)
+    exam = Examination(Translator("en"))
+    for line in ("```text", *_versions(options.root), ""):
+        exam.tell(line)
     try:
         settings = options.settings
     except UserError:
-        findings.add("Settings", fault("They cannot be read. `companion doctor` says why."))
+        exam.report("Settings", fault("They cannot be read. `companion doctor` says why."))
         settings = options.settings = Settings()
     # A keyboard or a gamepad may be named after its owner.
     devices = [device_of(control) for control in settings.usb.values()]
     for topic, finding in check_all(options):
         shown = "USB buttons" if topic in devices else _public(topic)
-        findings.add(shown, Finding(finding.verdict, _public(finding.advice)))
+        exam.report(shown, Finding(finding.verdict, _public(finding.advice)))
     for line in ("", *_settings(settings), *_boot_lines(options.root), *_timings(options)):
-        dialogue.tell(line)
-    dialogue.tell("```")
-    return not findings.faults
+        exam.tell(line)
+    exam.tell("```")
+    return not exam.faults
 
 
 def _public(value: Value, name: str | None = None) -> Value:
@@ -104,9 +101,9 @@ def _flattened(struct: msgspec.Struct, prefix: str = "") -> Iterator[tuple[str, 
 
 
 def _boot_lines(root: Path) -> Iterator[str]:
-    for key, setting in config_txt.in_force(root).items():
+    for key, line in config_txt.in_force(root).items():
         if re.match("dtoverlay|dtparam=(spi|i2c|i2s|audio)|core_freq|enable_uart", key):
-            yield f"config.txt: {key}" + ("" if "dtoverlay" in key else f"={setting.value}")
+            yield f"config.txt: {key}" + ("" if "dtoverlay" in key else f"={line.value(key)}")
 
 
 def _timings(options: RunOptions) -> Iterator[str]:

@@ -12,9 +12,8 @@ import click
 from companion.cells import cell_name
 from companion.config.schema import Changes, Settings
 from companion.system.device_checks import TRAY_SILENT
-from companion.system.dialogue import Dialogue
 from companion.system.doctor.lights import WHITE
-from companion.system.findings import FINE, Findings, TrialError, fault
+from companion.system.findings import FINE, Examination, TrialError, fault
 from companion.words.message import Message, say
 from hardware.layout import matrix_chain
 from hardware.lights import Lights, open_lights
@@ -24,9 +23,10 @@ from hardware.wiring import ROTATIONS, Wiring
 
 SIDE = 5
 CELLS = [cell_name(x, y) for y in range(SIDE) for x in range(SIDE)]
+_PLACES = {cell: place for place, cell in enumerate(CELLS)}
 TRAP_TIMEOUT = 10.0
 _STAYS_SECONDS = 0.4
-"""A trap that is only carried over a cell does not count."""
+"""How long a trap must stay, so that one carried over a cell does not count."""
 _STILL_SECONDS = 8.0
 _GIVE_UP_AFTER = 2
 """After this many cells with no answer, and none with one, the fault is not in one part."""
@@ -39,7 +39,7 @@ _NOTHING_ANSWERS = say(
 )
 _SETTLED_SECONDS = 2.0
 PLAIN = tuple(range(len(CELLS)))
-"""With this order, a place in a frame is a place along the strip."""
+"""The order of LEDs in which a place in a frame is a place along the strip."""
 _GAPS = say(
     "Check the strip's wires at the first dark LED, that it follows the ring, and the sizes of the"
     " matrix and ring in the settings. For a tray with no LEDs, write leds = [] in [tray]."
@@ -61,23 +61,23 @@ class TrayWatcher:
         """Release the tray."""
         self.tray.close()
 
-    def changes_within(self, seconds: float) -> bool:
-        """Wait for a new reading, and return whether one came in time."""
-        deadline = self._now() + seconds
+    def changes_within(self, seconds: float, if_unplugged: Message = LOST) -> bool:
+        """Wait for a reading, and return whether one came. Raises TrialError with no tray."""
+        deadline, reading = self._now() + seconds, None
         while (now := self._now()) < deadline:
             self._woken.clear()
             if reading := self.tray.read(now):
                 self.reading = reading
                 self.flickered |= reading.flickering
-                return True
+                break
             self._sleep(min(self.tray.due, deadline) - now)
-        return False
+        if self.reading.unplugged:
+            raise TrialError(if_unplugged)
+        return reading is not None
 
     @property
     def covered(self) -> set[int]:
         """The inputs that feel a magnet."""
-        if self.reading.unplugged:
-            return set()
         return set(range(INPUTS)) - self.reading.open - self.reading.flickering
 
     def show(self, inputs: Mapping[int, int], *, again: bool = False) -> None:
@@ -95,20 +95,20 @@ class TrayWatcher:
         self._woken.wait(seconds)
 
 
-def try_tray(settings: Settings, machine: Machine, dialogue: Dialogue, report: Findings) -> Changes:
+def try_tray(settings: Settings, machine: Machine, exam: Examination) -> Changes:
     """Test the tray, and return the settings that differ from what was found."""
-    tray, wiring, faults = settings.tray, settings.wiring(), report.faults
+    tray, wiring, faults = settings.tray, settings.wiring(), exam.faults
     changes: dict[str, list[int]] = {}
-    dialogue.ask(say("Sit where the players will. Take every trap off, then press Enter."))
+    exam.ask(say("Sit where the players will. Take every trap off, then press Enter."))
     with ExitStack() as parts:
         watch = parts.enter_context(closing(TrayWatcher(tray.interrupt_pin, machine)))
         lights = order = None
         try:
-            _check_line(watch, tray.interrupt_pin, report)
+            _check_line(watch, tray.interrupt_pin, exam)
             if wiring.tray_leds:
                 plain = replace(wiring, tray_leds=PLAIN)
                 lights = parts.enter_context(closing(open_lights(plain, machine)))
-                order = find_strip_order(lights, dialogue, report)
+                order = find_strip_order(lights, exam)
             if order and tuple(order) != tray.leds:
                 changes["tray.leds"] = order
 
@@ -116,32 +116,30 @@ def try_tray(settings: Settings, machine: Machine, dialogue: Dialogue, report: F
                 if lights:
                     _light_strip(lights, [order[cell]] if order else [])
 
-            inputs = find_inputs(watch, point_at, dialogue, report)
+            inputs = find_inputs(watch, point_at, exam)
             if len(inputs) == len(CELLS) and tuple(inputs.values()) != tray.sensors:
                 changes["tray.sensors"] = list(inputs.values())
-            show_live(watch, inputs, dialogue, report)
+            show_live(watch, inputs, exam)
         except TrialError as error:
-            report.add(TOPIC, fault(error.advice))
-    if report.faults == faults:
-        report.add(TOPIC, FINE)
+            exam.report(TOPIC, fault(*error.args))
+    if exam.faults == faults:
+        exam.report(TOPIC, FINE)
     return changes
 
 
-def _check_line(watch: TrayWatcher, pin: int, report: Findings) -> None:
-    watch.changes_within(_SETTLED_SECONDS)
-    if watch.reading.unplugged:
-        raise TrialError(TRAY_SILENT)
+def _check_line(watch: TrayWatcher, pin: int, exam: Examination) -> None:
+    watch.changes_within(_SETTLED_SECONDS, TRAY_SILENT)
     if watch.tray.is_interrupting:
         advice = say(
             "GPIO{pin} stays low. Wire both expanders' INTA to it, and 4.7 kΩ from there to the"
             " tray's 3.3 V.",
             pin=pin,
         )
-        report.add(TOPIC, fault(advice))
+        exam.report(TOPIC, fault(advice))
 
 
 def find_inputs(
-    watch: TrayWatcher, point_at: Callable[[int], None], dialogue: Dialogue, report: Findings
+    watch: TrayWatcher, point_at: Callable[[int], None], exam: Examination
 ) -> dict[int, int]:
     """Find each cell's input, as traps are put on a bare tray one by one."""
     stuck = watch.covered
@@ -150,17 +148,19 @@ def find_inputs(
             "Input {input} feels a magnet where there is none. Look for a short to ground.",
             input=input_name(number),
         )
-        report.add(TOPIC, fault(advice))
+        exam.report(TOPIC, fault(advice))
     inputs: dict[int, int] = {}
     for place, cell in enumerate(CELLS):
         point_at(place)
         known = stuck | set(inputs.values())
-        dialogue.tell(say("Put a new trap on {cell}.", cell=cell))
-        found = _trap_put_down(watch, known, dialogue)
+        exam.tell(say("Put a new trap on {cell}.", cell=cell))
+        found = _wait_for_trap(watch, known, exam)
         if found is None:
-            dialogue.tell(say("Set that trap aside. Try another, one that has worked if you can."))
-            found = _trap_put_down(watch, known, dialogue)
-            report.add(TOPIC, fault(_dead(cell) if found is None else _upside_down(cell)))
+            exam.tell(say("Set that trap aside. Try another, one that has worked if you can."))
+            found = _wait_for_trap(watch, known, exam)
+            exam.report(
+                TOPIC, fault(_silent_cell_advice(cell, another_trap_works=found is not None))
+            )
         if found is not None:
             inputs[place] = found
             watch.show(inputs)
@@ -169,17 +169,11 @@ def find_inputs(
     return inputs
 
 
-def show_live(
-    watch: TrayWatcher, inputs: Mapping[int, int], dialogue: Dialogue, report: Findings
-) -> None:
+def show_live(watch: TrayWatcher, inputs: Mapping[int, int], exam: Examination) -> None:
     """Show the sensors while the person moves traps, and report those that flicker."""
-    dialogue.tell(
-        say("Lift a trap, and slide the others about. This ends when you leave them alone.")
-    )
+    exam.tell(say("Lift a trap, and slide the others about. This ends when you leave them alone."))
     watch.show(inputs)
     while watch.changes_within(_STILL_SECONDS):
-        if watch.reading.unplugged:
-            raise TrialError(LOST)
         watch.show(inputs, again=True)
     for place, number in inputs.items():
         if number in watch.flickered:
@@ -188,36 +182,31 @@ def show_live(
                 " pocket.",
                 cell=CELLS[place],
             )
-            report.add(TOPIC, fault(advice))
+            exam.report(TOPIC, fault(advice))
 
 
-def _trap_put_down(watch: TrayWatcher, known: Collection[int], dialogue: Dialogue) -> int | None:
-    if (found := _newly_covered(watch, known, TRAP_TIMEOUT)) is not None:
-        return found
-    dialogue.ask(say("Nothing yet. Press Enter once the trap is in place."))
-    return _newly_covered(watch, known, _STAYS_SECONDS)
-
-
-def _newly_covered(watch: TrayWatcher, known: Collection[int], timeout: float) -> int | None:
-    while True:
+def _wait_for_trap(watch: TrayWatcher, known: Collection[int], exam: Examination) -> int | None:
+    """Return the one input, other than the `known` ones, that comes to feel a magnet."""
+    for timeout in (TRAP_TIMEOUT, _STAYS_SECONDS):
         new = watch.covered.difference(known)
-        if not watch.changes_within(_STAYS_SECONDS if len(new) == 1 else timeout):
-            return new.pop() if len(new) == 1 else None
-        if watch.reading.unplugged:
-            raise TrialError(LOST)
+        while watch.changes_within(_STAYS_SECONDS if len(new) == 1 else timeout):
+            new = watch.covered.difference(known)
+        if len(new) == 1:
+            return new.pop()
+        if timeout == TRAP_TIMEOUT:
+            exam.ask(say("Nothing yet. Press Enter once the trap is in place."))
+    return None
 
 
-def _dead(cell: str) -> Message:
+def _silent_cell_advice(cell: str, *, another_trap_works: bool) -> Message:
+    if another_trap_works:
+        return say(
+            "The first trap that you put on {cell} has its magnet upside down, or has none. Do not"
+            " open it: print another.",
+            cell=cell,
+        )
     return say(
         "The sensor of {cell} does not answer. Check its three wires, and which way up it lies.",
-        cell=cell,
-    )
-
-
-def _upside_down(cell: str) -> Message:
-    return say(
-        "The first trap that you put on {cell} has its magnet upside down, or has none. Do not"
-        " open it: print another.",
         cell=cell,
     )
 
@@ -228,22 +217,22 @@ def _light_strip(lights: Lights, leds: Collection[int]) -> None:
     lights.show([0] * wiring.matrix_leds, [0] * wiring.ring_size, tray=tray)
 
 
-def find_strip_order(lights: Lights, dialogue: Dialogue, report: Findings) -> list[int] | None:
+def find_strip_order(lights: Lights, exam: Examination) -> list[int] | None:
     """Find each cell's place along the strip, from where three of its LEDs are seen."""
     _light_strip(lights, PLAIN)
-    if not dialogue.confirm(say("Is an LED lit in each of the 25 cells?")):
-        report.add(TOPIC, fault(_GAPS))
+    if not exam.confirm(say("Is an LED lit in each of the 25 cells?")):
+        exam.report(TOPIC, fault(_GAPS))
         return None
     orders = [
         matrix_chain(Wiring(matrix_size=SIDE, serpentine=back, rotation=turn, mirror=mirror))
         for back, turn, mirror in product((False, True), ROTATIONS, (False, True))
     ]
+    hint = say("Type a cell, from a1 (far left) to e5 (near right).")
     for led in (0, SIDE - 1, SIDE):
         _light_strip(lights, [led])
-        while (cell := dialogue.ask(say("Which cell is lit?"))) not in CELLS:
-            dialogue.tell(say("Type a cell, from a1 (far left) to e5 (near right)."))
-        orders = [order for order in orders if order[CELLS.index(cell)] == led]
+        place = exam.ask_among(say("Which cell is lit?"), _PLACES, hint)
+        orders = [order for order in orders if order[place] == led]
         if not orders:
-            report.add(TOPIC, fault(_NO_FIT))
+            exam.report(TOPIC, fault(_NO_FIT))
             return None
     return orders[0]

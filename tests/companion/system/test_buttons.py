@@ -10,10 +10,9 @@ from companion.config.reading import read_settings
 from companion.config.saving import preview
 from companion.config.schema import ButtonSettings
 from companion.system.device_checks import check_parts
-from companion.system.dialogue import Dialogue
 from companion.system.doctor import buttons as presses
 from companion.system.doctor.buttons import learn_usb_buttons, try_buttons, try_stick
-from companion.system.findings import FINE, Findings, Verdict
+from companion.system.findings import FINE, Examination, Verdict
 from companion.words.translator import Translator
 from hardware.pi import import_lgpio
 from hardware.simulator import Simulator
@@ -41,8 +40,7 @@ def simulator(monkeypatch):
 
 
 def talk(monkeypatch, tap, buttons, replies=None):
-    person, dialogue = Person(monkeypatch, None, tap, buttons, replies), Dialogue(Translator("en"))
-    return person, dialogue, Findings(dialogue)
+    return Person(monkeypatch, None, tap, buttons, replies), Examination(Translator("en"))
 
 
 def tapping(simulator):
@@ -98,8 +96,8 @@ def test_a_contact_that_opens_is_inverted_and_one_that_is_stuck_is_a_fault(
     pin = simulator.pin_factory.pin(27)
     pin.drive_low()
     monkeypatch.setattr(pin, "_set_pull", lambda _: None)  # Or a mock pin would follow its pull-up.
-    person, dialogue, report = talk(monkeypatch, tap, BUTTON_PINS)
-    changes = try_buttons(ButtonSettings(inverted=("go",)), simulator, dialogue, report)
+    person, exam = talk(monkeypatch, tap, BUTTON_PINS)
+    changes = try_buttons(ButtonSettings(inverted=("go",)), simulator, exam)
     assert changes == ({} if stuck else {"buttons.inverted": ["up"]})
     assert ("GPIO27 stays joined to ground" in person.getvalue()) == stuck
 
@@ -111,9 +109,9 @@ def learn(tmp_path, simulator, monkeypatch):
     def run(buttons, settings="", wired="n"):
         (path := tmp_path / "settings.toml").write_text(settings)
         replies = {"on Pad, Keys?": "y", "wired buttons": wired}
-        _, dialogue, report = talk(monkeypatch, tapping(simulator), buttons, replies)
-        changes = learn_usb_buttons(tmp_path, read_settings(path), simulator, dialogue, report)
-        return preview(path, changes), report.faults
+        _, exam = talk(monkeypatch, tapping(simulator), buttons, replies)
+        changes = learn_usb_buttons(tmp_path, read_settings(path), simulator, exam)
+        return preview(path, changes), exam.faults
 
     with (
         StandInInput(tmp_path, STICK, 0),
@@ -151,8 +149,8 @@ def test_buttons_that_nobody_could_play_with_are_not_saved(learn, buttons):
 def test_the_stick_is_tried_the_way_that_the_hat_lies(simulator, monkeypatch, rotation, works):
     keys = {"go": 28, "up": 108, "down": 103, "left": 106, "right": 105}
     upside_down = {button: f"key {key} on {STICK}" for button, key in keys.items()}
-    _, dialogue, _ = talk(monkeypatch, tapping(simulator), upside_down)
-    assert (try_stick(rotation, simulator, dialogue) is FINE) == works
+    _, exam = talk(monkeypatch, tapping(simulator), upside_down)
+    assert (try_stick(rotation, simulator, exam) is FINE) == works
 
 
 def test_a_missing_usb_device_is_a_fault_only_with_no_other_buttons(system):
@@ -172,9 +170,9 @@ def test_a_gamepad_under_another_name_is_no_fault(system):
 
 
 def test_no_buttons_are_learnt_on_a_speaker(tmp_path, simulator, monkeypatch):
-    person, dialogue, report = talk(monkeypatch, None, {})
+    person, exam = talk(monkeypatch, None, {})
     with StandInInput(tmp_path, "Speaker", keys=MEDIA):
-        assert learn_usb_buttons(tmp_path, settings_from(""), simulator, dialogue, report) == {}
+        assert learn_usb_buttons(tmp_path, settings_from(""), simulator, exam) == {}
     assert person.getvalue() == ""
 
 

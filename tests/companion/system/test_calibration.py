@@ -7,10 +7,9 @@ import pytest
 
 from companion.config.reading import read_settings
 from companion.config.saving import save_settings
-from companion.system.dialogue import Dialogue
 from companion.system.doctor.command import wiring_changes
 from companion.system.doctor.lights import calibrate, matrix_orders
-from companion.system.findings import Findings
+from companion.system.findings import Examination
 from companion.words.translator import Translator
 from hardware import virtual_leds
 from hardware.simulator import Simulator
@@ -52,8 +51,7 @@ def calibrated(monkeypatch):
 
         with closing(Simulator()) as simulator:
             person = Person(monkeypatch, look, replies=replies)
-            dialogue = Dialogue(Translator("en"))
-            found = calibrate(assumed, simulator, dialogue, Findings(dialogue))
+            found = calibrate(assumed, simulator, Examination(Translator("en")))
             left = simulator.look(true)
         assert not any(map(any, [*left.matrix, left.ring]))
         assert replies or person.questions <= MOST_QUESTIONS

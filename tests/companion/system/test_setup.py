@@ -5,8 +5,7 @@ import pytest
 
 from companion.config.reading import read_settings
 from companion.errors import UserError
-from companion.system.power import switch_off
-from companion.system.service import RULE_PATH, UNIT_PATH
+from companion.system.service import RULE_PATH, UNIT_PATH, switch_off
 from companion.system.setup.plan import RECORD_PATH
 from tests.companion.system.stand_in_os import (
     CMDLINE,

@@ -8,9 +8,8 @@ import pytest
 
 from companion.games.trap.rules import CELLS
 from companion.system.device_checks import check_expanders, check_tray
-from companion.system.dialogue import Dialogue
 from companion.system.doctor.tray import TrayWatcher, try_tray
-from companion.system.findings import FINE, Findings
+from companion.system.findings import FINE, Examination
 from companion.words.translator import Translator
 from hardware.layout import matrix_chain
 from hardware.simulator import Simulator
@@ -19,7 +18,7 @@ from hardware.wiring import TRAY_LEDS, TRAY_SENSORS, Wiring
 from tests.companion.rig import settings_from
 
 
-class Builder(Dialogue):
+class Builder(Examination):
     def __init__(self, monkeypatch, sensors=TRAY_SENSORS, leds=TRAY_LEDS, build="ws2812"):
         super().__init__(Translator("en"))
         self.settings = settings_from(f"tray.fitted = true\nlights.build = '{build}'")
@@ -33,8 +32,7 @@ class Builder(Dialogue):
         monkeypatch.setattr(TrayWatcher, "_sleep", lambda _, seconds: self._live(seconds))
 
     def examine(self):
-        self.report = Findings(self)
-        return try_tray(self.settings, self.simulator, self, self.report)
+        return try_tray(self.settings, self.simulator, self)
 
     def lit(self):
         seen = self.simulator.look(self.real_wiring).tray
@@ -78,7 +76,7 @@ class Builder(Dialogue):
         felt = cells - self.dead | self.shorted
         self.tray.set_open(place for place, cell in enumerate(CELLS) if cell not in felt)
 
-    def faults(self):
+    def complaints(self):
         return [self.heard[at + 1] for at, text in enumerate(self.heard) if "FAULT" in text]
 
 
@@ -89,7 +87,7 @@ def builder(monkeypatch):
 
 def test_a_tray_wired_as_in_the_guide_needs_no_change_and_is_shown_live(builder, capsys):
     builder.sliding = [{"c3"}, {"a3", "b3", "c3"}, {"a3"}]
-    assert (builder.examine(), builder.faults()) == ({}, [])
+    assert (builder.examine(), builder.complaints()) == ({}, [])
     grids = capsys.readouterr().out.split("    a b c d e\n")
     assert grids[1].startswith("  1 # ? ? ? ?\n")
     middle_rows = [grid.splitlines()[2] for grid in grids[-4:]]
@@ -102,7 +100,7 @@ def test_it_finds_how_the_tray_is_turned_and_wired(monkeypatch, rotation, mirror
     turned = Wiring(matrix_size=5, rotation=rotation, mirror=mirror, serpentine=not mirror)
     builder = Builder(monkeypatch, sensors, matrix_chain(turned))
     assert builder.examine() == {"tray.leds": matrix_chain(turned), "tray.sensors": sensors}
-    assert (builder.faults(), builder.pointed_at) == ([], list(CELLS))
+    assert (builder.complaints(), builder.pointed_at) == ([], list(CELLS))
 
 
 def test_a_mono_build_has_no_leds_to_find(monkeypatch):
@@ -113,34 +111,34 @@ def test_a_mono_build_has_no_leds_to_find(monkeypatch):
 def test_it_tells_a_magnet_that_is_upside_down_from_a_dead_sensor(builder):
     builder.upside_down, builder.dead = {"b2"}, {"d4"}
     assert builder.examine() == {}
-    magnet, sensor = builder.faults()
+    magnet, sensor = builder.complaints()
     assert "on b2 has its magnet upside down" in magnet
     assert "The sensor of d4 does not answer" in sensor
 
 
 def test_a_slow_hand_is_no_fault(builder):
     builder.delay = 60
-    assert (builder.examine(), builder.faults()) == ({}, [])
+    assert (builder.examine(), builder.complaints()) == ({}, [])
 
 
 def test_it_gives_up_early_if_every_magnet_is_upside_down(builder):
     builder.dead = set(CELLS)
     builder.examine()
-    assert "magnets are all upside down" in builder.faults()[-1]
+    assert "magnets are all upside down" in builder.complaints()[-1]
     assert "Put a new trap on c1." not in builder.heard
 
 
 def test_it_names_a_shorted_input_and_a_flickering_sensor(builder):
     builder.shorted, builder.sliding = {"e3"}, [{"b4"}, set()] * 7
     builder.examine()
-    assert "Input 0x21 GPA0 feels a magnet" in builder.faults()[0]
-    assert "The sensor of b4 flickers" in builder.faults()[-1]
+    assert "Input 0x21 GPA0 feels a magnet" in builder.complaints()[0]
+    assert "The sensor of b4 flickers" in builder.complaints()[-1]
 
 
 def test_it_names_a_broken_interrupt_wire_and_still_tests_the_rest(builder, monkeypatch):
     monkeypatch.setattr(builder.simulator, "release", lambda pin: None)
     assert builder.examine() == {}
-    (advice,) = builder.faults()
+    (advice,) = builder.complaints()
     assert advice.startswith("GPIO19 stays low")
 
 
@@ -151,4 +149,6 @@ def test_it_names_an_unplugged_tray_and_a_missing_expander(builder, tmp_path):
     builder.tray.plug(False)
     assert builder.examine() == {}
     silent = [builder.translate(check_tray(tmp_path).advice)]
-    assert builder.faults() == silent == [builder.translate(check_expanders(builder.tray).advice)]
+    assert (
+        builder.complaints() == silent == [builder.translate(check_expanders(builder.tray).advice)]
+    )
