@@ -199,7 +199,7 @@ class SireneScenes(SireneViews):
             view = replace(view, undo_arrow=common_scenes.UNDO_ARROW)
             yield replace(finding, view=view, speech=speech)
             dots = Dots(held, colour("red"))
-            yield Beat(replace(view, picture=dots), shown.seconds(*common_scenes.CHORE_SECONDS))
+            yield Beat(replace(view, picture=dots), shown.seconds(8.0, 6.0, 4.0))
         if found != FAUNA and after.has_every_symbol(player):
             news = essential(say("{player}, go to the prince!", player=shown.names[player]))
             view = replace(
