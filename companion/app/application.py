@@ -245,6 +245,7 @@ class Application:
             self.loop.pollers.append(retry)
 
     def _serve(self, address: str) -> None:
+        from companion.table.report import Reporter
         from companion.web.parents.context import WebContext
         from companion.web.server import WebView
 
@@ -253,6 +254,7 @@ class Application:
             change_settings=self.change_settings,
             store=self.store,
             check=self._check,
+            speaker=self.speaker,
         )
         self.web = self._own(
             WebView(
@@ -260,10 +262,11 @@ class Application:
                 submit=self._submit,
                 translate=self.settings.translate,
                 key_file=self._folder and self._folder / KEY_FILE,
-                home=context,
+                context=context,
             )
         )
-        self.loop.outputs.append(self.web)
+        reporter = Reporter(self.table.runner, self.table.playback.moment, self.web.events.publish)
+        self.loop.outputs += [self.web, reporter]
         click.echo("\n".join(self.web.invitation()), err=True)
 
     def _check(self) -> "Checks":

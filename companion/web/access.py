@@ -2,6 +2,7 @@
 
 import ipaddress
 import logging
+import math
 import re
 import secrets
 import time
@@ -15,11 +16,11 @@ from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from companion import durable
-from companion.web import limits, page
+from companion.web import limits
 from companion.web.address import Site
 from companion.web.http import RefusedError
+from companion.web.page import Pages
 from companion.words.message import say
-from companion.words.translator import Translator
 
 _ALPHABET = "abcdefghijkmnpqrstuvwxyz23456789"
 """No l, 1, o or 0, as somebody may have to type it."""
@@ -97,19 +98,23 @@ class AdminTokens:
         """End every token."""
         self._ends.clear()
 
+    def is_valid(self, token: str) -> bool:
+        """Whether this token was granted, and has not ended."""
+        return time.monotonic() < self._ends.get(token, -math.inf)
+
     def require(self, request: Request) -> None:
         """Refuse a request that has no valid token, unless it is from this machine."""
-        ends = self._ends.get(request.headers.get("Parents-Pass", ""))
-        if not (from_own_machine(request) or (ends and time.monotonic() < ends)):
-            reason = say("This needs a hold of the box's big button. Try again.")
+        token = request.headers.get("Parents-Pass", "")
+        if not (from_own_machine(request) or self.is_valid(token)):
+            reason = say("The box has not said yes. Try again.")
             raise RefusedError(HTTPStatus.UNAUTHORIZED, reason)
 
 
 class Guard:
     """Middleware that refuses other sites and devices without the key, and sets the headers."""
 
-    def __init__(self, app: ASGIApp, site: Site, key: Key | None, translate: Translator) -> None:
-        self._app, self._site, self._key, self._translate = app, site, key, translate
+    def __init__(self, app: ASGIApp, site: Site, key: Key | None, pages: Pages) -> None:
+        self._app, self._site, self._key, self._pages = app, site, key, pages
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -122,10 +127,10 @@ class Guard:
 
     def _refusal(self, request: HTTPConnection) -> Response | None:
         host, path = request.headers.get("host", ""), request.scope["path"]
-        forbidden, translate = HTTPStatus.FORBIDDEN, self._translate
+        forbidden, translate = HTTPStatus.FORBIDDEN, self._pages.translate
         if not self._site.answers_to(host):
             advice = say("The table does not answer to this name. Use the address that it gives.")
-            return HTMLResponse(page.notice(translate, advice), forbidden)
+            return HTMLResponse(self._pages.notice(advice), forbidden)
         foreign = request.headers.get("origin", f"http://{host}") != f"http://{host}"
         # An image or a frame carries no origin. A link from elsewhere may still open a page.
         embedded = request.headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
@@ -137,7 +142,7 @@ class Guard:
         if self._key.matches(request.query_params.get("key", "")):
             return None
         if path in _PAGES:
-            return HTMLResponse(page.render("join", translate), forbidden)
+            return HTMLResponse(self._pages.render("join"), forbidden)
         return PlainTextResponse(translate(say("This device has no key.")), forbidden)
 
 

@@ -7,6 +7,7 @@ import socket
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -15,8 +16,9 @@ from companion.words.message import say
 
 _ADDRESS = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]*)):([0-9]{1,5})")
 _HOST_HEADER = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::[0-9]{1,5})?")
-_HOME_DOMAINS = ("", ".local", ".lan", ".home", ".home.arpa")
+_PRIVATE_DOMAINS = ("", "local", "lan", "home", "home.arpa", "internal", "localdomain")
 """Nobody outside the home can own a name in these."""
+RESOLVER_FILE = Path("/etc/resolv.conf")
 
 _SIOCGIFADDR = 0x8915
 _SEND_BUFFER = 32 * 1024
@@ -43,25 +45,28 @@ class Site(Struct, frozen=True):
         return not ipaddress.ip_address(self.ip).is_loopback
 
     def url(self) -> str:
-        """Return the address of the page, without the key."""
-        return f"http://{self.address()}/"
+        """Return the page's address, without the key. With no network yet, it has our name."""
+        return f"http://{self.address() or f'{_machine_name()}.local:{self.port}'}/"
 
-    def address(self) -> str:
-        """Return HOST:PORT. It is looked up each time, as the network may come late."""
-        host = self.ip
-        if ipaddress.ip_address(host).is_unspecified:
-            host = next(_network_addresses(), f"{_machine_name()}.local")
-        return f"[{host}]:{self.port}" if ":" in host else f"{host}:{self.port}"
+    def address(self) -> str | None:
+        """Return HOST:PORT, or None with no network. It is looked up each time."""
+        anywhere = ipaddress.ip_address(self.ip).is_unspecified
+        host = next(_network_addresses(), None) if anywhere else self.ip
+        return host and (f"[{host}]:{self.port}" if ":" in host else f"{host}:{self.port}")
 
     def answers_to(self, host_header: str) -> bool:
-        """False for a name that a web site could have pointed at this machine."""
+        """Return False for a name that a web site could have pointed at this machine."""
         if not (found := _HOST_HEADER.fullmatch(host_header.lower())):
             return False
-        host = found[1] or found[2]
+        host = (found[1] or found[2]).removesuffix(".")
         with suppress(ValueError):
             return ipaddress.ip_address(host).is_loopback or self.on_network
-        at_home = [_machine_name() + domain for domain in _HOME_DOMAINS] if self.on_network else []
-        return host in ("localhost", self.name, *at_home)
+        if host in ("localhost", self.name):
+            return True
+        # When two machines have one name, the second gets a number: tabletop-2.local.
+        name, _, domain = host.partition(".")
+        ours = self.on_network and re.fullmatch(rf"{re.escape(_machine_name())}(-\d+)?", name)
+        return bool(ours) and (domain in _PRIVATE_DOMAINS or domain in _router_domains())
 
 
 def listen(address: str) -> tuple[socket.socket, Site]:
@@ -102,9 +107,22 @@ def _machine_name() -> str:
     return socket.gethostname().lower().partition(".")[0]
 
 
+def _router_domains() -> list[str]:
+    """Return the domains, such as fritz.box, that this network has given out as its own.
+
+    Its router answers for those itself. On another network, an outsider could own them.
+    """
+    with suppress(OSError):
+        text = RESOLVER_FILE.read_text(encoding="ascii", errors="replace").lower()
+        lines = re.findall(r"(?m)^(?:search|domain)[ \t]+(.*)", text)
+        return [domain.removesuffix(".") for line in lines for domain in line.split()]
+    return []
+
+
 def _network_addresses() -> Iterator[str]:
-    """This machine's own IPv4 addresses, read from its interfaces. Linux only."""
+    """Yield this machine's IPv4 addresses, read from its interfaces. Off Linux, its name."""
     if sys.platform != "linux":
+        yield f"{_machine_name()}.local"
         return
     import fcntl
 

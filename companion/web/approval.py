@@ -10,12 +10,13 @@ from pathlib import Path
 from starlette.requests import Request
 from starlette.responses import Response
 
-from companion.table.inputs import ApprovalRequest, Input
+from companion.table.inputs import ApprovalRequest, Cancel, Input
 from companion.table.menu.phone_pages import TITLE
 from companion.view.sprite import Sprite
 from companion.web import limits
 from companion.web.access import Key
 from companion.web.address import Site
+from companion.web.api import EventStream
 from companion.web.feed import Feed
 from companion.web.http import JSON, RefusedError, as_events, event, read_body
 from companion.web.state import describe_picture
@@ -67,8 +68,13 @@ class Approvals:
                 loop.call_soon_threadsafe(answer.set_result, held)
 
         async def events() -> AsyncIterator[bytes]:
-            yield event({"picture": describe_picture(picture), "label": self._translate(label)})
-            yield event({"granted": grant() if await asyncio.shield(answer) else None})
+            try:
+                yield event({"picture": describe_picture(picture), "label": self._translate(label)})
+                yield event({"granted": grant() if await asyncio.shield(answer) else None})
+            finally:
+                if not answer.done():  # The device has cancelled, reloaded or left.
+                    self._answer = None
+                    self._submit(Cancel())
 
         question = say("May the phone that shows {picture} change the box?", picture=label)
         if joining:
@@ -91,7 +97,8 @@ class Joining:
         self._site, self._feed = site, feed
         self.key = Key(key_file) if site.on_network else None
         self.approvals = Approvals(submit, translate)
-        self.disconnect_all = feed.disconnect_all
+        self.streams: list[Feed | EventStream] = [feed]
+        """What must be ended when the key changes."""
 
     @property
     def link(self) -> str:
@@ -102,9 +109,9 @@ class Joining:
         """Handle a request for the key."""
         await read_body(request, JSON, limits.MESSAGE_BYTES)
         self.approvals.require_idle()
-        key, moment = self.key, self._feed.moment
+        key = self.key
         # The table would refuse too, but a stranger should not even wake it.
-        if not (key and moment and moment.status.welcoming):
+        if not (key and self._feed.status.welcoming):
             reason = say("The box is not expecting a phone. Choose “{entry}” first.", entry=TITLE)
             raise RefusedError(HTTPStatus.FORBIDDEN, reason)
         return self.approvals.ask(lambda: key.text, joining=True)

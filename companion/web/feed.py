@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
 
-from companion.view.moment import Cue, Moment
+from companion.view.moment import Cue, Moment, Status
 from companion.web import limits
 from companion.web.http import event
 from companion.web.state import Parts, StateEncoder
@@ -44,6 +44,11 @@ class Feed:
             self._due = True
             with suppress(RuntimeError):  # The server has closed.
                 self._loop.call_soon_threadsafe(self._wake)
+
+    @property
+    def status(self) -> Status:
+        """The newest moment's status."""
+        return self.moment.status if self.moment else Status()
 
     @property
     def full(self) -> bool:

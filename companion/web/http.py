@@ -9,7 +9,6 @@ from msgspec.json import Decoder
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 
-from companion.web import limits
 from companion.words.message import Message
 
 # A form on another site cannot send these types, even from a browser that names no origin.
@@ -28,26 +27,31 @@ class RefusedError(Exception):
         self.reason = reason
 
 
+async def chunks(
+    request: Request, media_type: str, most: int, too_large: Message | None = None
+) -> AsyncIterator[bytes]:
+    """Yield a body of that type and of at most `most` bytes, or refuse the request."""
+    if request.headers.get("content-type", "").partition(";")[0] != media_type:
+        raise RefusedError(HTTPStatus.UNSUPPORTED_MEDIA_TYPE)
+    try:
+        async for chunk in request.stream():
+            if (most := most - len(chunk)) < 0:
+                raise RefusedError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, too_large)
+            yield chunk
+    except ClientDisconnect:
+        raise RefusedError(HTTPStatus.BAD_REQUEST) from None
+
+
 async def read_body(
     request: Request, media_type: str, most: int, too_large: Message | None = None
 ) -> bytes:
-    """Read a body of that type and of at most `most` bytes, or refuse the request."""
-    if request.headers.get("content-type", "").partition(";")[0] != media_type:
-        raise RefusedError(HTTPStatus.UNSUPPORTED_MEDIA_TYPE)
-    body = bytearray()
-    try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > most:
-                raise RefusedError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, too_large)
-    except ClientDisconnect:
-        raise RefusedError(HTTPStatus.BAD_REQUEST) from None
-    return bytes(body)
+    """Return all the `chunks` of a small body."""
+    return b"".join([chunk async for chunk in chunks(request, media_type, most, too_large)])
 
 
-async def read_json(request: Request, shape: type[T]) -> T:
-    """Read a small JSON body as `shape`."""
-    return decode_json(await read_body(request, JSON, limits.MESSAGE_BYTES), Decoder(shape))
+async def read_json(request: Request, shape: type[T], most: int) -> T:
+    """Read a JSON body as `shape`."""
+    return decode_json(await read_body(request, JSON, most), Decoder(shape))
 
 
 def decode_json(body: bytes, decoder: Decoder[T]) -> T:

@@ -9,15 +9,14 @@ UPLOAD_STRIDE = 64 * 1024
 HEADER_BYTES = 16 * 1024
 MESSAGE_BYTES = 1024
 """A tap, or a change of settings."""
-BOARDS = 16
-BACKUP_BYTES = 32 * 1024 * 1024
+CHILDREN = 32
 TAPS_A_SECOND = 20
 TAP_BURST = 40
 UPDATES_A_SECOND = 20
 HEARTBEAT_SECONDS = 3.0
 """The page takes a longer silence for a lost connection."""
 TOKEN_SECONDS = 600.0
-"""How long one hold of the big button lets a device change the box."""
+"""How long one hold of the big button lets a device change the box, or download a backup."""
 
 
 class RateLimit:

@@ -12,14 +12,26 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
 
-from companion.table.inputs import Back, Hurry, Input, OpenCorrections, Pick, SetMuted, Undo
-from companion.view.moment import Moment
-from companion.web import limits, page
+from companion.table.inputs import (
+    Back,
+    Cancel,
+    Hurry,
+    Input,
+    OpenCorrections,
+    Pick,
+    SaveCorrections,
+    SeatChild,
+    SetMuted,
+    Undo,
+)
+from companion.table.menu import correction_page
+from companion.view.moment import Moment, Status
+from companion.web import limits
 from companion.web.access import STATIC
 from companion.web.feed import Feed
 from companion.web.http import JSON, RefusedError, as_events, decode_json, read_body
+from companion.web.page import Pages
 from companion.web.state import StateEncoder
-from companion.words.translator import Translator
 
 
 class _Tap(Struct, tag_field="do", forbid_unknown_fields=True):
@@ -34,6 +46,12 @@ class _Unmute(_Tap, tag="unmute"):
     pass
 
 
+class _Seat(_Tap, tag="seat"):
+    game: str
+    colour: str
+    child: str | None
+
+
 class _Aimed(_Tap):
     opening: str | None
     """The key of the prompt that the page showed when it was tapped."""
@@ -42,6 +60,7 @@ class _Aimed(_Tap):
 class _Pick(_Aimed, tag="pick"):
     choice: str
     onward: bool = False
+    quick: bool = False
 
 
 class _Undo(_Aimed, tag="undo"):
@@ -52,44 +71,71 @@ class _Back(_Aimed, tag="back"):
     pass
 
 
+class _Save(_Aimed, tag="save"):
+    pass
+
+
+class _Cancel(_Aimed, tag="cancel"):
+    pass
+
+
 class _Correct(_Aimed, tag="correct"):
     cell: str | None = None
     """One that was tapped, though the box thinks it impossible."""
 
 
-_DECODER = msgspec.json.Decoder(_Hurry | _Unmute | _Pick | _Undo | _Back | _Correct)
+_DECODER = msgspec.json.Decoder(
+    _Hurry | _Unmute | _Seat | _Pick | _Undo | _Back | _Save | _Cancel | _Correct
+)
 
 
 def read_tap(body: bytes, moment: Moment | None, opening: str | None) -> Input:
     """Return the input for a tap. The table checks it again, as it may have moved on since."""
     tap = decode_json(body, _DECODER)
-    if not isinstance(tap, _Aimed):
-        return Hurry() if isinstance(tap, _Hurry) else SetMuted(False)
-    if moment is None or tap.opening != opening:
-        raise RefusedError(HTTPStatus.CONFLICT)
-    if isinstance(tap, _Back):
-        return Back()
-    if isinstance(tap, _Correct) and moment.status.can_correct:
-        return OpenCorrections(tap.cell)
-    if opening is None:
-        raise RefusedError(HTTPStatus.CONFLICT)
-    prompt = moment.view.prompt
-    if isinstance(tap, _Pick) and prompt and not prompt.on_the_box and prompt.option(tap.choice):
-        return Pick(tap.choice, moment.prompt_id, onward=tap.onward)
-    if isinstance(tap, _Undo) and moment.status.can_undo:
-        return Undo(moment.prompt_id)
+    status, prompt = (moment.status, moment.view.prompt) if moment else (Status(), None)
+    match tap:
+        case _Hurry():
+            return Hurry()
+        case _Unmute():
+            return SetMuted(False)
+        case _Seat(game, colour, child) if (game, colour) in (
+            (seat.game, seat.colour) for seat in status.seats
+        ) and child in (None, *status.children):
+            return SeatChild(game, colour, child)
+        # These two follow quick taps, whose prompts the page may not have seen yet.
+        case _Save() | _Cancel() if prompt and prompt.ask == correction_page.ASK:
+            return SaveCorrections() if isinstance(tap, _Save) else Cancel()
+        case _Aimed() if moment and (tap.opening == opening or getattr(tap, "quick", False)):
+            return _read_aimed(tap, moment, on_time=tap.opening == opening)
+    raise RefusedError(HTTPStatus.CONFLICT)
+
+
+def _read_aimed(tap: _Aimed, moment: Moment, *, on_time: bool) -> Input:
+    """A quick tap may be late. The table then takes it only for an option that can be repeated."""
+    prompt, prompt_id = moment.view.prompt, moment.prompt_id
+    match tap:
+        case _Back():
+            return Back()
+        case _Correct() if moment.status.can_correct:
+            return OpenCorrections(tap.cell)
+        case _ if prompt_id is None:
+            raise RefusedError(HTTPStatus.CONFLICT)
+        case _Pick() if prompt and not prompt.on_the_box and prompt.option(tap.choice):
+            return Pick(tap.choice, prompt_id if on_time else None, tap.onward, tap.quick)
+        case _Undo() if moment.status.can_undo:
+            return Undo(prompt_id)
     raise RefusedError(HTTPStatus.UNPROCESSABLE_ENTITY)
 
 
 def table_routes(
-    feed: Feed, encoder: StateEncoder, translate: Translator, submit: Callable[[Input], None]
+    feed: Feed, encoder: StateEncoder, pages: Pages, submit: Callable[[Input], None]
 ) -> list[BaseRoute]:
     """Return the routes that a device needs to play."""
     rate_limit = limits.RateLimit()
     files = StaticFiles(packages=[("companion.web", "static"), ("font_fredoka_one", "files")])
 
     async def index(request: Request) -> Response:
-        return HTMLResponse(page.render("table", translate))
+        return HTMLResponse(pages.render("table"))
 
     async def tap(request: Request) -> Response:
         if not rate_limit.spend(time.monotonic()):

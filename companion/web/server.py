@@ -22,9 +22,11 @@ from companion.view.moment import Moment
 from companion.web import limits
 from companion.web.access import JOIN, Guard
 from companion.web.address import listen
+from companion.web.api import EventStream
 from companion.web.approval import Joining
 from companion.web.feed import Feed
 from companion.web.http import RefusedError, sendable
+from companion.web.page import Pages
 from companion.web.parents.context import WebContext
 from companion.web.parents.routes import Parents
 from companion.web.parents.settings import SettingsForm
@@ -32,6 +34,7 @@ from companion.web.routes import table_routes
 from companion.web.state import StateEncoder
 from companion.words.message import say
 from companion.words.translator import Translator
+from hardware.wiring import SENSE_HAT
 
 
 class WebView:
@@ -44,24 +47,29 @@ class WebView:
         submit: Callable[[Input], None],
         translate: Translator,
         key_file: Path | None,
-        home: WebContext | None = None,
+        context: WebContext | None = None,
     ) -> None:
         """Start listening.
 
-        Without `key_file`, the key lasts for this run only. Without `home`, nothing can be changed.
+        With no `key_file`, the key lasts for this run. With no `context`, nothing can be changed.
         """
         listener, self._site = listen(address)
         self._translate = translate
         loop, encoder = asyncio.new_event_loop(), StateEncoder(translate)
         feed = self._feed = Feed(encoder, loop)
         joining = self._joining = Joining(self._site, key_file, feed, submit, translate)
-        routes = table_routes(feed, encoder, translate, submit)
+        has_a_stick = context is not None and context.settings.current.lights.build == SENSE_HAT
+        pages = Pages(translate, has_a_stick=has_a_stick)
+        routes = table_routes(feed, encoder, pages, submit)
+        self.events = EventStream(translate)
+        joining.streams.append(self.events)
         routes.append(Route(JOIN, joining.join, methods=["POST"]))
-        if home:
-            settings = SettingsForm(home, feed, submit, translate)
-            routes += Parents(home, joining, settings, translate).routes()
+        routes.append(Route("/api/events", self.events, methods=["GET"]))
+        if context:
+            settings = SettingsForm(context, lambda: feed.status, submit)
+            routes += Parents(context, joining, settings, pages).routes()
         app = Starlette(routes=routes, exception_handlers={RefusedError: self._refusal})
-        guarded = Guard(app, self._site, joining.key, translate)
+        guarded = Guard(app, self._site, joining.key, pages)
         self._server = _Server(guarded, listener, loop, feed.announce_off)
 
     @property
@@ -70,8 +78,8 @@ class WebView:
         return self._site.on_network
 
     @property
-    def address(self) -> str:
-        """What to type in a phone's browser."""
+    def address(self) -> str | None:
+        """What to type in a phone's browser, or None if there is no network."""
         return self._site.address()
 
     @property

@@ -8,14 +8,18 @@ from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+from msgspec.structs import asdict
 
-from companion.outputs.tunes import TUNES
+from companion.engine.scenes import SceneOptions
+from companion.outputs.audio.sounds import TUNES
 from companion.view.ink import for_screen
 from companion.view.model import Grid, Hand, Option, Piece, Prompt, Tile
-from companion.view.moment import Cue, Moment
+from companion.view.moment import Cue, Moment, Seat
 from companion.view.picture import Picture
 from companion.view.sprite import Sprite
 from companion.web.http import sendable
+from companion.wheel.spinner import Spinner
+from companion.wheel.spinning import Spinning
 from companion.words.message import Message
 from companion.words.translator import Translator
 
@@ -54,11 +58,15 @@ class StateEncoder:
         self._put("prompt", view.prompt, self._prompt)
         self._put("grid", view.grid, self._grid)
         self._put("hands", view.hands, self._hands)
-        self._put("sectors", wheel.sectors if wheel else None, self._pieces)
+        self._put("sectors", wheel.sectors if wheel else None, self.pieces)
         self._put("needle", wheel and wheel.needle)
         # Any other picture is the board or a hand again, which the page draws better itself.
-        sprite = view.picture if isinstance(view.picture, Sprite) else None
-        self._put("picture", sprite, describe_picture)
+        shown = isinstance(view.picture, Sprite) or status.lesson
+        self._put("picture", view.picture if shown else None, describe_picture)
+        self._put("lesson", status.lesson)
+        self._put("children", status.children)
+        self._put("seats", status.seats, self._seats)
+        self._put("refusedAt", moment.refused_at)
         self._put("story", status.story, self._lines)
         self._put("warning", status.warning, self._text)
         self._put("muted", status.muted)
@@ -92,7 +100,8 @@ class StateEncoder:
     def _lines(self, messages: tuple[Message, ...]) -> list[str]:
         return [self._text(message) for message in messages]
 
-    def _pieces(self, pieces: tuple[Piece, ...]) -> list[object]:
+    def pieces(self, pieces: tuple[Piece, ...]) -> list[object]:
+        """Return the JSON of some pieces."""
         return [self._piece(piece) for piece in pieces]
 
     def _piece(self, piece: Piece) -> object:
@@ -108,7 +117,7 @@ class StateEncoder:
         }
 
     def _tile(self, tile: Tile) -> object:
-        return {"cell": tile.cell, "pieces": self._pieces(tile.pieces), "marked": tile.marked}
+        return {"cell": tile.cell, "pieces": self.pieces(tile.pieces), "marked": tile.marked}
 
     def _grid(self, grid: Grid) -> object:
         return {
@@ -122,11 +131,14 @@ class StateEncoder:
                 "player": self._text(hand.player),
                 "colour": _paint(hand.colour),
                 "score": hand.score,
-                "pieces": self._pieces(hand.pieces),
+                "pieces": self.pieces(hand.pieces),
                 "active": hand.active,
             }
             for hand in hands
         ]
+
+    def _seats(self, seats: tuple[Seat, ...]) -> object:
+        return [asdict(seat) | {"label": self._text(seat.label)} for seat in seats]
 
     def _prompt(self, prompt: Prompt) -> object:
         return {
@@ -153,7 +165,14 @@ class StateEncoder:
             "current": option.current,
             "arrow": option.arrow,
             "needsHold": option.needs_hold,
+            "hidden": option.hidden,
         }
+
+
+def describe_spinner(spinner: Spinner, translate: Translator) -> object:
+    """Return a spinner's sectors, as a game's page gets them."""
+    _, wheel = Spinning(spinner, SceneOptions(names={})).at_rest(None, 0)
+    return StateEncoder(translate).pieces(wheel.sectors)
 
 
 def describe_picture(picture: Picture) -> object:

@@ -1,4 +1,4 @@
-"""*Put it right*. Its changes are a draft, and become one move when the page is left."""
+"""*Put it right*. Its changes are a draft, and become one move when it is saved."""
 
 from contextlib import suppress
 from typing import Self
@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.cells import cell_name
-from companion.engine.position import TURN, Fix, IllegalAnswerError, Position
+from companion.engine.position import TURN, Fix, IllegalAnswerError, Over, Position
 from companion.table.menu.page import (
     Command,
     Correct,
@@ -37,11 +37,15 @@ class CorrectionPage(Page, frozen=True, kw_only=True):
 
     @classmethod
     def starting_from(cls, cell: str | None, session: Session) -> Self:
-        """If one thing on the board is nobody's, as the hole is, it is taken to be on `cell`."""
-        beliefs = session.beliefs(session.match.position) if cell else ()
-        shared = (each for each in beliefs if each.about and each.about.colour is None)
-        values = (value for each in shared for value in each.values if value.place)
-        return cls(draft=tuple(v.name for v in values if v.place and cell_name(*v.place) == cell))
+        """Open the page with the hole, or else the mover's own piece, on `cell`."""
+        position = session.match.position
+        owners = (None, colour(position.ask().player or "white"))
+        for belief in session.beliefs(position) if cell else ():
+            for value in belief.values if belief.about and belief.about.colour in owners else ():
+                if value.place and cell_name(*value.place) == cell:
+                    with suppress(IllegalAnswerError):
+                        return cls(cursor=belief.name, draft=cls()._with(value.name, session))
+        return cls()
 
     def view(self, context: MenuContext) -> View:
         session, position = self._drafted(context)
@@ -67,9 +71,26 @@ class CorrectionPage(Page, frozen=True, kw_only=True):
         return Correct((*self.draft, name))
 
     def back(self, context: MenuContext) -> Command:
+        """Save the draft. The player in turn starts again, as the open question is outdated."""
         if self.opened:
             return replace(self, opened=False)
-        return Correct(self.draft) if self.draft else "carry-on"
+        if not self.draft:
+            return "carry-on"
+        session, position = self._drafted(context)
+        if isinstance(ask := position.ask(), Over):
+            return Correct(self.draft)
+        # Naming the player in turn changes nothing, so the turn goes to another and comes back.
+        other = next(player for player in position.players if player != ask.player)
+        fixes = (
+            *self.draft,
+            *(str(Fix(TURN, None, player or "")) for player in (other, ask.player)),
+        )
+        was_fresh = session.match.corrections(fixes)[-1].after.ask() == ask
+        return Correct(self.draft if was_fresh else fixes)
+
+    def cycles(self, name: str, view: View) -> bool:
+        options = view.prompt.options if view.prompt else ()
+        return any(value.name == name for option in options for value in option.values)
 
     def _drafted(self, context: MenuContext) -> tuple[Session, Position]:
         session = context.session

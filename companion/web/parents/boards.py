@@ -1,44 +1,35 @@
-"""The family's board files: examining, adding and removing them, and printing a kit for one."""
+"""The family's board files: listing, examining, saving and removing them, and printing."""
 
+import hashlib
 import re
-import unicodedata
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from companion import durable
 from companion.config.reading import board_path
-from companion.config.toml.text import decode, parse
+from companion.config.toml import FileContentError
+from companion.config.toml.text import decode, load, parse, read_text
 from companion.errors import UserError
-from companion.games.board_files import (
-    BUILT_IN,
-    BoardFile,
-    find_file,
-    parse_file,
-    read_file,
-    title_of,
-    warnings_about,
-)
+from companion.games import board_files
+from companion.games.board_files import BUILT_IN, FOLDER, BoardFile, file_name
+from companion.games.sirene.board import Board
 from companion.games.spinner.die import DIE
-from companion.web import limits
+from companion.games.trap.game import TrapSurprise
 from companion.web.http import sendable
+from companion.web.parents import board_form
 from companion.web.parents.context import WebContext
-from companion.words.message import say
+from companion.web.state import describe_spinner
+from companion.words.message import Message, say
 from companion.words.translator import Translator
 
-FOLDER = "boards"
-"""Beside the settings."""
-_LONGEST_NAME = 32
+if TYPE_CHECKING:
+    from companion.games.kit import Printout
+
 _PRINTABLE = (*BUILT_IN, DIE.name)
 
 
-def file_name(uploaded: str) -> str:
-    """The uploaded name, less its folders, its endings and whatever a file's name cannot hold."""
-    name = re.split(r"[/\\]", unicodedata.normalize("NFC", uploaded))[-1]
-    stem = re.sub(r"(?i)(\.toml|\.txt)+$", "", "".join(filter(str.isprintable, name)))
-    return f"{stem.strip('. ')[:_LONGEST_NAME].strip() or 'board'}.toml"
-
-
 class Boards:
-    """The board files that the settings list."""
+    """The board files that the settings list. Its methods raise UserError."""
 
     def __init__(self, context: WebContext, translate: Translator) -> None:
         self._settings = context.settings
@@ -55,75 +46,166 @@ class Boards:
         entries = self._settings.current.boards
         return {entry: board_path(entry, self._settings.file) for entry in entries}
 
-    def describe(self) -> object:
-        """Return the family's boards, and all that can be printed."""
-        own = []
-        printable = [
-            {"value": name, "label": self._translate(title_of(name))} for name in _PRINTABLE
-        ]
+    def describe(self) -> dict[str, list[dict[str, object]]]:
+        """Return the family's boards, the removed ones, and all that can be printed."""
+        own: list[dict[str, object]] = []
+        printable = {name: board_files.find_file(name) for name in _PRINTABLE}
         for entry, path in self.files().items():
-            fault = None
             try:
-                printable.append({"value": entry, "label": read_file(path).name})
+                file = printable[entry] = board_files.read_file(path)
+                found = self._looks(file)
             except UserError as error:
-                fault = sendable(self._translate(error.message))
-            own.append({"entry": entry, "name": path.stem, "fault": fault})
-        return {"own": own, "printable": printable}
+                found = {"fault": self._text(error.message)}
+            own.append({"entry": entry, "name": path.stem, **found})
+        stored = sorted(self.folder.glob("*.toml")) if self._settings.path else []
+        listed = {path.stem for path in self.files().values()}
+        return {
+            "own": own,
+            "removed": [
+                {"name": sendable(each.stem)} for each in stored if each.stem not in listed
+            ],
+            "printable": [
+                {
+                    "value": value,
+                    "label": self._text(board_files.title_of(file.name)),
+                    "isEdition": isinstance(file, Board),
+                }
+                for value, file in printable.items()
+            ],
+        }
+
+    def open(self, entry: str) -> object:
+        """Return a board for editing: its text, its form if it has one, and its version."""
+        path = self._path(entry)
+        text = read_text(path)
+        form = board_form.from_text(text, path.stem)
+        return {"name": path.name, "text": text, "form": form, "version": _version(path)}
 
     def examine(self, uploaded: str, content: bytes) -> object:
-        """Return an upload's text, with its fault or its warnings."""
-        text, fault, warnings = content.decode(errors="replace"), None, []
+        """Return an upload's text, with its fault or its warnings. Refuse one that is not text."""
+        path = Path(file_name(uploaded))
+        text = decode(content, path)
         try:
-            path = Path(file_name(uploaded))
-            document = parse(decode(content, path), path)
-            text = document.text
-            warnings = list(map(self._translate, warnings_about(parse_file(document))))
+            found = self._looks(board_files.parse_file(document := parse(text, path)))
+            return found | {"text": document.text, "line": None}
         except UserError as error:
-            fault = self._translate(error.message)
-        line = re.search(r"\b(?:line|ligne) (\d+)", fault or "")
-        return {"text": text, "fault": fault, "line": line and int(line[1]), "warnings": warnings}
+            fault = self._text(error.message)
+            line = re.search(r"\b(?:line|ligne) (\d+)", fault)
+            return {"text": text, "fault": fault, "line": line and int(line[1]), "warnings": []}
 
-    def add(self, uploaded: str, content: bytes) -> None:
-        """Store an upload, in place of an earlier one of the same name."""
-        name = file_name(uploaded)
-        parse_file(parse(decode(content, Path(name)), Path(name)))
-        entries = self.entries_with(name)
-        keep_aside_and_replace(self.folder / name, content)
+    def preview(self, form: board_form.BoardForm) -> object:
+        """Return the form's spinner and warnings, or its fault."""
+        try:
+            return self._looks(self._parse_form(form)[1])
+        except UserError as error:
+            return {"fault": self._text(error.message)}
+
+    def save_form(self, form: board_form.BoardForm, entry: str, version: str) -> None:
+        """Write the form as a board file."""
+        self.save(board_form.file_name_of(form), self._parse_form(form)[0].encode(), entry, version)
+
+    def save(self, uploaded: str, content: bytes, entry: str, version: str | None) -> None:
+        """Store a board: a new one, or the `version` of `entry` that was opened.
+
+        With no version, it takes the place of any board of the same name.
+        """
+        name, files = file_name(uploaded), self.files()
+        board_files.parse_file(parse(decode(content, Path(name)), Path(name)))
+        edited, stem = files.get(entry), Path(name).stem
+        if edited and version != _version(edited):
+            problem = say(
+                "Another phone has changed this board. Give yours another name, or start again."
+            )
+            if edited.stem == stem:
+                raise UserError(problem)
+            edited = None  # Both are kept.
+        if edited and edited.stem == stem:
+            _replace_keeping_old(edited, content)
+            self._change_settings({})
+            return
+        if version is not None and stem in (path.stem for path in files.values()):
+            raise UserError(say("There is a board called {name} already.", name=stem))
+        entries = self._entries_with(name, without=edited)
+        _replace_keeping_old(self.folder / name, content)
         self._change_settings({"boards": entries})
 
-    def entries_with(self, *names: str) -> list[str]:
-        """The settings' list once these files are in our folder. Each board's name is its own."""
-        stems = {Path(name).stem for name in names}
-        others = [entry for entry, path in self.files().items() if path.stem not in stems]
-        if len(others) + len(names) > max(limits.BOARDS, len(self.files())):
-            problem = say("The box has room for {count} boards. Remove one.", count=limits.BOARDS)
-            raise UserError(problem)
-        return [*others, *(f"{FOLDER}/{name}" for name in names)]
-
     def remove(self, entry: str) -> None:
-        """From the menu only: the file stays, as it may be the only copy."""
+        """Take a board out of the menu. Its file, or a copy, stays in the folder for `put_back`."""
+        path = self.files().get(entry)
+        if path and path.is_file() and path != (kept := self.folder / file_name(path.name)):
+            _replace_keeping_old(kept, path.read_bytes())
         self._change_settings({"boards": [each for each in self.files() if each != entry]})
 
-    def kit(self, chosen: str, paper: str) -> bytes:
-        """Return the PDF of a board's kit."""
+    def put_back(self, name: str) -> None:
+        """List a removed board again."""
+        load(self.folder / (name := file_name(name)))
+        self._change_settings({"boards": self._entries_with(name)})
+
+    def printouts(self, chosen: str) -> "list[Printout]":
+        """Return what can be printed for Trap Surprise, a board or a spinner."""
+        from companion.games import kit  # fpdf2 is slow to load.
+        from companion.printing.parts import Parts
+
+        file = None if chosen == TrapSurprise.name else self._find(chosen)
+        return kit.printouts(file, Parts.of(self._settings.current))
+
+    def pdf(self, chosen: str, paper: str, printout: str | None) -> tuple[str, bytes]:
+        """Return the file name and the PDF of one printout, or of a board's whole kit."""
         from companion.games.kit import draw_kit
         from companion.printing.area import PAPERS
         from companion.printing.parts import Parts
 
         if paper not in PAPERS:
             raise UserError(say("There is no paper {name}.", name=paper))
+        for each in self.printouts(chosen):
+            if each.id == printout:
+                return each.file_name(self._translate), each.pdf(paper, self._translate)
         parts = Parts.of(self._settings.current)
-        return draw_kit(self._find(chosen), parts, paper, self._translate).to_bytes()
+        return "kit.pdf", draw_kit(self._find(chosen), parts, paper, self._translate).to_bytes()
+
+    def _parse_form(self, form: board_form.BoardForm) -> tuple[str, BoardFile]:
+        text = board_form.to_text(form)
+        try:
+            return text, board_files.parse_file(parse(text, Path(file_name(form.name))))
+        except FileContentError as error:  # The form has no keys or lines to point at.
+            raise UserError(error.problem) from None
+
+    def _looks(self, file: BoardFile) -> dict[str, object]:
+        return {
+            "fault": None,
+            "warnings": list(map(self._text, board_files.warnings_about(file))),
+            "sectors": describe_spinner(board_files.spinner_of(file), self._translate),
+        }
+
+    def _entries_with(self, name: str, without: Path | None = None) -> list[str]:
+        """Return the settings' list with this file of our folder, in place of any of its name."""
+        files, most = self.files(), board_files.MOST_BOARDS
+        others = [
+            e for e, path in files.items() if path.stem != Path(name).stem and path != without
+        ]
+        if len(others) >= max(most, len(files)):
+            raise UserError(say("The box has room for {count} boards. Remove one.", count=most))
+        return [*others, f"{FOLDER}/{name}"]
+
+    def _path(self, entry: str) -> Path:
+        if path := self.files().get(entry):
+            return path
+        raise UserError(say("The box has no board {name}.", name=entry))
 
     def _find(self, chosen: str) -> BoardFile:
         if chosen in _PRINTABLE:
-            return find_file(chosen)
-        if path := self.files().get(chosen):
-            return read_file(path)
-        raise UserError(say("The box has no board {name}.", name=chosen))
+            return board_files.find_file(chosen)
+        return board_files.read_file(self._path(chosen))
+
+    def _text(self, message: Message) -> str:
+        return sendable(self._translate(message))
 
 
-def keep_aside_and_replace(path: Path, content: bytes) -> None:
+def _version(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:16] if path.is_file() else ""
+
+
+def _replace_keeping_old(path: Path, content: bytes) -> None:
     """What the file held stays beside it, with `.old` added to its name."""
     if path.is_file() and (old := path.read_bytes()) != content:
         durable.replace(path.with_name(f"{path.name}.old"), old)

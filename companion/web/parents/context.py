@@ -10,6 +10,7 @@ from companion.saves.store import SaveStore
 from companion.words.message import Value
 
 if TYPE_CHECKING:
+    from companion.outputs.audio.output import SpeakerOutput
     from companion.system.findings import Finding
 
 
@@ -23,3 +24,5 @@ class WebContext:
     store: SaveStore
     check: Callable[[], Iterable[tuple[Value, "Finding"]]]
     """The doctor's checks, as far as they can be made during a game."""
+    speaker: "SpeakerOutput | None" = None
+    """None for a box that plays no sound."""

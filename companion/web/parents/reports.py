@@ -1,38 +1,47 @@
-"""What parents may read: the games played, each one move by move, and the doctor's checks."""
+"""What parents may read: the games played, each one move by move, and the checks of the box."""
 
-from contextlib import closing, suppress
-from datetime import datetime
+import logging
+from collections.abc import Iterator
+from contextlib import closing
 from itertools import groupby
+from pathlib import Path
 
 from companion.errors import UserError
+from companion.games.board_files import read_file, warnings_about
 from companion.saves.history import History
 from companion.saves.saved_game import Summary
+from companion.system.findings import FINE, Finding, Verdict, fault, note
 from companion.web.http import sendable
 from companion.web.parents.context import WebContext
 from companion.words.message import Value, say
-from companion.words.translator import Translator
 
 _SIGNS = {"fine": say("fine"), "note": say("to note"), "fault": say("fault")}
+
+log = logging.getLogger(__name__)
 
 
 class Reports:
     """Builds the JSON of the history and of the checks."""
 
-    def __init__(self, context: WebContext, translate: Translator) -> None:
+    def __init__(self, context: WebContext) -> None:
         self._context = context
-        self._translate = translate
 
     def history(self) -> object:
-        """Return the score and the list of games."""
+        """Return each game's wins by child, and the list of games, newest first."""
         with self._history() as history:
             listing = history.listing()
-            by_colour = (
-                self._tally(game, [(history.colour_name(game, who), n) for who, n in wins.items()])
-                for game, wins in listing.score.items()
-            )
-            by_name = (self._tally(game, [*w.items()]) for game, w in listing.score_by_name.items())
+            wins = {
+                self._title(game): [(self._text(who), count) for who, count in winners]
+                for game, winners in history.wins(listing).items()
+            }
+            score = [
+                self._text(
+                    say("{game}: {score}", game=game, score=", ".join(map(self._text, each)))
+                )
+                for game, each in wins.items()
+            ]
             games = [self._row(summary, history) for summary in reversed(listing.games)]
-            return {"score": [*by_name, *by_colour], "games": games}
+            return {"wins": wins, "score": score, "games": games}
 
     def replay(self, game_id: int) -> object:
         """Return one game, move by move."""
@@ -44,31 +53,50 @@ class Reports:
             return self._row(replay.summary, history) | {"moves": told}
 
     def checks(self) -> object:
-        """Return the doctor's findings."""
+        """Return the findings, the worst first. There is always at least one."""
         found = []
-        for topic, finding in self._context.check():
-            verdict = finding.verdict.name.lower().replace("blocker", "fault")
+        for topic, finding in sorted(self._findings(), key=lambda each: -each[1].verdict):
+            verdict = min(finding.verdict, Verdict.FAULT).name.lower()
             words = {"topic": topic, "sign": _SIGNS[verdict], "advice": finding.advice}
             found.append({"verdict": verdict} | {key: self._text(s) for key, s in words.items()})
         return found
+
+    def _findings(self) -> Iterator[tuple[Value, Finding]]:
+        unsaved = fault(say("Games are not being saved. The memory card may be full or worn out."))
+        yield say("Saving games"), FINE if self._context.store.saving else unsaved
+        for path in self._context.settings.board_files:
+            yield say("Your board “{name}”", name=path.stem), _check_board(path)
+        try:
+            yield from self._context.check()
+        except Exception:
+            log.exception("A check failed")
+            yield (
+                say("Other checks"),
+                note(say("They could not be made. Restart the box, and try again.")),
+            )
 
     def _history(self) -> closing[History]:
         return closing(History(self._context.store.snapshot(), self._context.store.games))
 
     def _row(self, summary: Summary, history: History) -> dict[str, object]:
-        when = summary.started
-        with suppress(ValueError, OverflowError):
-            when = f"{datetime.fromisoformat(when).astimezone():%Y-%m-%d %H:%M}"
         return {
             "id": summary.id,
-            "title": self._text(self._context.store.games[summary.game].title),
-            "when": when,
+            "title": self._title(summary.game),
+            "when": summary.local_time,
             "outcome": self._text(history.outcome(summary)),
         }
 
-    def _tally(self, game: str, wins: list[tuple[Value, int]]) -> str:
-        title, score = self._context.store.games[game].title, ", ".join(map(self._text, wins))
-        return self._text(say("{game}: {score}", game=title, score=score))
+    def _title(self, game: str) -> str:
+        return self._text(self._context.store.games[game].title)
 
     def _text(self, value: Value) -> str:
-        return sendable(self._translate(value))
+        return sendable(self._context.settings.translate(value))
+
+
+def _check_board(path: Path) -> Finding:
+    try:
+        warnings = warnings_about(read_file(path))
+    except UserError as error:
+        advice = say("It is left out of the menu. Edit or remove it in “Your spinners and boards”.")
+        return fault(advice, error.message)
+    return note(*warnings) if warnings else FINE

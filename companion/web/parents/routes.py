@@ -1,83 +1,116 @@
 """What the parents' page can ask for. The key is enough to read; a change needs a token too."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from datetime import date
+from functools import partial
 from http import HTTPStatus
-from typing import Literal, TypeVar
+from typing import IO, TypeVar
 
 import segno
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, Response, StreamingResponse
 from starlette.routing import Route
 
+from companion.backup import LARGEST_BACKUP, restore_backup, write_backup
 from companion.config.toml.text import LARGEST_FILE
 from companion.errors import UserError
-from companion.web import limits, page
+from companion.web import limits
 from companion.web.access import AdminTokens
 from companion.web.approval import Joining
-from companion.web.http import FILE, JSON, RefusedError, as_json, read_body, read_json
-from companion.web.parents import backups
+from companion.web.http import FILE, JSON, RefusedError, as_json, chunks, read_body, read_json
+from companion.web.page import Pages
+from companion.web.parents import board_form
 from companion.web.parents.boards import Boards
 from companion.web.parents.context import WebContext
 from companion.web.parents.reports import Reports
 from companion.web.parents.settings import SettingsForm, SettingsPatch
 from companion.words.message import say
-from companion.words.translator import Translator
 
 T = TypeVar("T")
 Handler = Callable[[Request], Awaitable[Response]]
+Query = Callable[[str], str]
+"""Returns a parameter of the request's query, or "" if it has none."""
 
 
 class Parents:
     """The handlers of the parents' page."""
 
     def __init__(
-        self, context: WebContext, joining: Joining, settings: SettingsForm, translate: Translator
+        self, context: WebContext, joining: Joining, settings: SettingsForm, pages: Pages
     ) -> None:
-        self._context = context
-        self._joining = joining
-        self._settings = settings
-        self._translate = translate
-        self._tokens = AdminTokens()
-        self._boards = Boards(context, translate)
-        self._reports = Reports(context, translate)
+        self._context, self._joining, self._settings = context, joining, settings
+        self._pages, self._translate = pages, pages.translate
+        self._tokens, self._backup_links = AdminTokens(), AdminTokens()
+        self._boards, self._reports = Boards(context, self._translate), Reports(context)
         self._one_at_a_time = asyncio.Lock()
 
     def routes(self) -> list[Route]:
-        """Return its routes."""
+        """Return its routes. Those that are not GET take a body."""
+        boards, settings, read, post = self._boards, self._settings, self._reading, self._posting
+        reading: dict[str, Handler] = {
+            "settings": read(lambda _: settings.describe()),
+            "boards": read(lambda _: boards.describe()),
+            "boards/open": read(lambda query: boards.open(query("entry"))),
+            "boards/form": read(lambda _: board_form.describe(self._translate)),
+            "history": read(lambda _: self._reports.history()),
+            "history/{id:int}": self._replay,
+            "checks": read(lambda _: self._reports.checks()),
+            "devices": read(lambda _: self._invitation()),
+            "printouts": read(lambda query: self._printouts(query("board"))),
+            "kit": self._kit,
+            "backup": self._follow_backup_link,
+            "pass": self._with_a_token(read(lambda _: None)),
+        }
+        harmless: dict[str, Handler] = {
+            "pass": self._ask_for_a_token,
+            "boards/check": self._examine_board,
+            "boards/preview": post(board_form.BoardForm, lambda form, _: boards.preview(form)),
+            "speaker/test": post(dict, lambda *_: settings.test_speaker()),
+        }
+        changing: dict[str, Handler] = {
+            "settings": post(SettingsPatch, lambda patch, _: settings.change(patch)),
+            "children": post(str, lambda name, _: settings.add_child(name)),
+            "children/remove": post(str, lambda name, _: settings.remove_child(name)),
+            "boards": self._save_board,
+            "boards/form": post(
+                board_form.BoardForm,
+                lambda form, query: boards.save_form(form, query("entry"), query("version")),
+            ),
+            "boards/remove": post(str, lambda entry, _: boards.remove(entry)),
+            "boards/put-back": post(str, lambda name, _: boards.put_back(name)),
+            "backup": self._back_up,  # It holds the deals.
+            "backup/link": post(dict, lambda *_: self._backup_links.grant()),
+            "restore": self._restore,
+            "shut-out": self._shut_out,
+        }
+        posted = harmless | {path: self._with_a_token(each) for path, each in changing.items()}
         return [
             Route("/parents", self._page),
-            self._reading("settings", self._settings.describe),
-            self._reading("boards", self._boards.describe),
-            self._reading("history", self._reports.history),
-            self._reading("checks", self._reports.checks),
-            self._reading("devices", self._invitation),
-            Route("/parents/history/{id:int}", self._replay),
-            Route("/parents/kit", self._kit),
-            Route("/parents/boards/check", self._examine_board, methods=["POST"]),
-            Route("/parents/pass", self._ask_for_a_token, methods=["POST"]),
-            self._with_a_token("pass", _nothing, "GET"),
-            self._with_a_token("settings", self._change_settings),
-            self._with_a_token("boards", self._add_board),
-            self._with_a_token("boards/remove", self._remove_board),
-            self._with_a_token("backup", self._back_up),  # It holds the deals.
-            self._with_a_token("restore", self._restore),
-            self._with_a_token("shut-out", self._shut_out),
+            *(Route(f"/parents/{path}", each) for path, each in reading.items()),
+            *(Route(f"/parents/{path}", each, methods=["POST"]) for path, each in posted.items()),
         ]
 
-    def _reading(self, path: str, read: Callable[[], object]) -> Route:
+    def _reading(self, job: Callable[[Query], object]) -> Handler:
         async def handler(request: Request) -> Response:
-            return as_json(await self._work(read))
+            return as_json(await self._work(lambda: job(_query(request))))
 
-        return Route(f"/parents/{path}", handler)
+        return handler
 
-    def _with_a_token(self, path: str, act: Handler, method: str = "POST") -> Route:
+    def _posting(self, shape: type[T], job: Callable[[T, Query], object]) -> Handler:
+        async def handler(request: Request) -> Response:
+            most = LARGEST_FILE if shape is board_form.BoardForm else limits.MESSAGE_BYTES
+            body = await read_json(request, shape, most)
+            return as_json(await self._work(lambda: job(body, _query(request))))
+
+        return handler
+
+    def _with_a_token(self, act: Handler) -> Handler:
         async def handler(request: Request) -> Response:
             self._tokens.require(request)
             return await act(request)
 
-        return Route(f"/parents/{path}", handler, methods=[method])
+        return handler
 
     async def _work(self, job: Callable[[], T]) -> T:
         """Run a job on another thread, so that the children's devices go on being served."""
@@ -87,13 +120,12 @@ class Parents:
         except UserError as error:
             raise RefusedError(HTTPStatus.UNPROCESSABLE_ENTITY, error.message) from None
         except OSError as error:
-            reason = say(
-                "The box could not save it: {reason}.", reason=error.strerror or str(error)
-            )
-            raise RefusedError(HTTPStatus.INSUFFICIENT_STORAGE, reason) from None
+            reason = error.strerror or str(error)
+            problem = say("The box could not save it: {reason}.", reason=reason)
+            raise RefusedError(HTTPStatus.INSUFFICIENT_STORAGE, problem) from None
 
     async def _page(self, request: Request) -> Response:
-        return HTMLResponse(page.render("parents", self._translate))
+        return HTMLResponse(self._pages.render("parents"))
 
     def _invitation(self) -> object:
         link = self._joining.link if self._joining.key else None
@@ -102,44 +134,61 @@ class Parents:
     async def _replay(self, request: Request) -> Response:
         return as_json(await self._work(lambda: self._reports.replay(request.path_params["id"])))
 
+    def _printouts(self, chosen: str) -> object:
+        return {each.id: self._translate(each.title) for each in self._boards.printouts(chosen)}
+
     async def _kit(self, request: Request) -> Response:
-        board, paper = (request.query_params.get(name, "") for name in ("board", "paper"))
-        return _download(await self._work(lambda: self._boards.kit(board, paper)), "kit", "pdf")
+        asked = map(_query(request), ("board", "paper", "printout"))
+        name, pdf = await self._work(lambda: self._boards.pdf(*asked))
+        return Response(pdf, headers=_attachment(name), media_type="application/pdf")
 
     async def _ask_for_a_token(self, request: Request) -> Response:
         await read_body(request, JSON, limits.MESSAGE_BYTES)
         return self._joining.approvals.ask(self._tokens.grant, joining=False)
 
-    async def _change_settings(self, request: Request) -> Response:
-        patch = await read_json(request, SettingsPatch)
-        await self._work(lambda: self._settings.change(patch))
-        return as_json(None)
-
     async def _examine_board(self, request: Request) -> Response:
         upload = await _board_file(request)
         return as_json(await self._work(lambda: self._boards.examine(*upload)))
 
-    async def _add_board(self, request: Request) -> Response:
-        upload = await _board_file(request)
-        await self._work(lambda: self._boards.add(*upload))
-        return as_json(None)
-
-    async def _remove_board(self, request: Request) -> Response:
-        entry = await read_json(request, str)
-        await self._work(lambda: self._boards.remove(entry))
+    async def _save_board(self, request: Request) -> Response:
+        upload, entry = await _board_file(request), _query(request)("entry")
+        version = request.query_params.get("version")
+        await self._work(lambda: self._boards.save(*upload, entry, version))
         return as_json(None)
 
     async def _back_up(self, request: Request) -> Response:
         await read_body(request, JSON, limits.MESSAGE_BYTES)
-        content = await self._work(lambda: backups.backup(self._context, self._boards))
-        return _download(content, f"tabletop-companion-{date.today()}", "zip")
+        return await self._backup_file()
+
+    async def _follow_backup_link(self, request: Request) -> Response:
+        """A link cannot carry a header, so it has a token of its own that allows only this."""
+        if not self._backup_links.is_valid(_query(request)("token")):
+            problem = say("This link has ended. Go back, and make a backup again.")
+            raise RefusedError(HTTPStatus.UNAUTHORIZED, problem)
+        return await self._backup_file()
+
+    async def _backup_file(self) -> Response:
+        context, file = self._context, await self._work(self._context.store.temporary_file)
+        try:
+            await self._work(lambda: write_backup(file, context.store, context.settings))
+        except BaseException:
+            file.close()
+            raise
+        headers = _attachment(f"tabletop-companion-{date.today()}.zip")
+        headers["Content-Length"] = str(file.tell())
+        return StreamingResponse(
+            _read_and_close(file), headers=headers, media_type="application/zip"
+        )
 
     async def _restore(self, request: Request) -> Response:
-        too_large = say("This file is over {size} MB.", size=limits.BACKUP_BYTES // 1024**2)
-        content = await read_body(request, FILE, limits.BACKUP_BYTES, too_large)
-        context, translate = self._context, self._translate
-        outcome = await self._work(lambda: backups.restore(context, self._boards, content))
-        return as_json(translate(outcome))
+        too_large = say("This file is over {size} MB.", size=LARGEST_BACKUP // 1024**2)
+        context = self._context
+        with await self._work(context.store.temporary_file) as file:
+            async for chunk in chunks(request, FILE, LARGEST_BACKUP, too_large):
+                await self._work(partial(file.write, chunk))
+            told = await self._work(lambda: restore_backup(file, context.store, context.settings))
+        await self._work(lambda: context.change_settings({}))
+        return as_json(" ".join(map(self._translate, told)))
 
     async def _shut_out(self, request: Request) -> Response:
         await read_body(request, JSON, limits.MESSAGE_BYTES)
@@ -147,20 +196,30 @@ class Parents:
             raise RefusedError(HTTPStatus.NOT_FOUND)
         await self._work(key.renew)
         self._tokens.revoke_all()
-        self._joining.disconnect_all()
+        self._backup_links.revoke_all()
+        for streams in self._joining.streams:
+            streams.disconnect_all()
         return as_json(key.text)
 
 
-async def _nothing(request: Request) -> Response:
-    return as_json(None)
+def _query(request: Request) -> Query:
+    return lambda name: request.query_params.get(name, "")
 
 
 async def _board_file(request: Request) -> tuple[str, bytes]:
-    too_large = say("This file is over {size} KB. Is it a board file?", size=LARGEST_FILE // 1024)
-    content = await read_body(request, FILE, LARGEST_FILE, too_large)
-    return request.query_params.get("name", ""), content
+    too_large = say(
+        "This file is over {size} KB, so it is not a board file. A photograph or a document cannot"
+        " be read.",
+        size=LARGEST_FILE // 1024,
+    )
+    return _query(request)("name"), await read_body(request, FILE, LARGEST_FILE, too_large)
 
 
-def _download(content: bytes, name: str, kind: Literal["pdf", "zip"]) -> Response:
-    attachment = {"Content-Disposition": f'attachment; filename="{name}.{kind}"'}
-    return Response(content, headers=attachment, media_type=f"application/{kind}")
+def _attachment(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}"'}
+
+
+def _read_and_close(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        file.seek(0)
+        yield from iter(lambda: file.read(limits.UPLOAD_STRIDE), b"")

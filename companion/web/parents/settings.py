@@ -1,16 +1,19 @@
-"""The settings that parents can change from a phone."""
+"""What parents can change from a phone: the settings, the speaker and the children's names."""
 
+import unicodedata
 from collections.abc import Callable
 
 from msgspec import Struct
 
 from companion.config.schema import LONGEST_NAME
+from companion.config.toml.spellings import folded
 from companion.engine.scenes import Pace
-from companion.table.inputs import Input, SetPace
-from companion.web.feed import Feed
+from companion.errors import UserError
+from companion.table.inputs import AddChild, Input, RemoveChild, SetPace
+from companion.view.moment import Status
+from companion.web import limits
 from companion.web.parents.context import WebContext
-from companion.words.message import Message
-from companion.words.translator import Translator
+from companion.words.message import Message, say
 from hardware import power
 
 
@@ -23,42 +26,36 @@ class SettingsPatch(Struct, forbid_unknown_fields=True):
     volume: float | None = None
     brightness: float | None = None
     pace: Pace | None = None
+    speaker: str | None = None
+    """Blank lets the box choose."""
 
 
 class SettingsForm:
-    """Reads and changes the settings that the parents' page shows."""
+    """Reads and changes one value at a time, so that two phones never undo each other's work."""
 
     def __init__(
-        self,
-        context: WebContext,
-        feed: Feed,
-        submit: Callable[[Input], None],
-        translate: Translator,
+        self, context: WebContext, status: Callable[[], Status], submit: Callable[[Input], None]
     ) -> None:
-        self._context = context
-        self._feed = feed
-        self._submit = submit
-        self._translate = translate
+        self._context, self._status, self._submit = context, status, submit
 
     def describe(self) -> object:
-        """Return their values and limits."""
-        settings, moment = self._context.settings.current, self._feed.moment
-        names = [
-            {
-                "player": player,
-                "label": self._translate(label),
-                "name": settings.names.get(player, ""),
-            }
-            for player, label in self._players().items()
-        ]
+        """Return the values, and their limits."""
+        settings, translate = self._context.settings.current, self._context.settings.translate
+        output = self._context.speaker
         return {
-            "names": names,
-            "language": self._translate.language,
+            "children": self._status().children,
+            "names": [
+                {"player": each, "label": translate(label), "name": settings.names.get(each, "")}
+                for each, label in self._colours().items()
+            ],
+            "language": translate.language,
             "volume": settings.sound.volume,
             "brightness": settings.lights.brightness,
             "brightest": power.useful_brightness(settings.wiring()),
             "longest_name": LONGEST_NAME,
-            "pace": moment and moment.status.pace,
+            "pace": self._status().pace,
+            "speaker": settings.sound.speaker or "",
+            "speakers": output and {each.card: each.description for each in output.cards()},
         }
 
     def change(self, patch: SettingsPatch) -> None:
@@ -67,17 +64,55 @@ class SettingsForm:
             "language": patch.language,
             "sound.volume": patch.volume,
             "lights.brightness": patch.brightness,
+            "sound.speaker": patch.speaker,
         }
-        changes = {key: value for key, value in given.items() if value is not None}
-        players = self._players().keys() & patch.names
-        names = {
-            f"names.{player}": patch.names[player].strip() or None for player in sorted(players)
-        }
-        if changes or names:
-            self._context.change_settings(changes | names)
+        for player in sorted(self._colours().keys() & patch.names):
+            given[f"names.{player}"] = patch.names[player].strip()
+        changes = {key: None if new == "" else new for key, new in given.items() if new is not None}
+        if changes:
+            self._context.change_settings(changes)
         if patch.pace:
             self._submit(SetPace(patch.pace))
 
-    def _players(self) -> dict[str, Message]:
+    def add_child(self, typed: str) -> list[str]:
+        """Add a child, and return the list as it will be. Raises UserError."""
+        name, children = unicodedata.normalize("NFC", " ".join(typed.split())), self._children()
+        if not (name and name.isprintable()):
+            raise UserError(say("Type the child's first name."))
+        if len(name) > LONGEST_NAME:
+            raise UserError(
+                say("“{name}” is too long: {most} letters at most.", name=name, most=LONGEST_NAME)
+            )
+        if same := next((each for each in children if folded(each) == folded(name)), None):
+            problem = say(
+                "{name} is in the list already. For another child, add an initial.", name=same
+            )
+            raise UserError(problem)
+        if len(children) >= limits.CHILDREN:
+            raise UserError(say("The list has room for {count} names.", count=limits.CHILDREN))
+        self._submit(AddChild(name))
+        return [*children, name]
+
+    def remove_child(self, name: str) -> list[str]:
+        """Remove a child, from [names] too, and return the list as it will be."""
+        others, names = (
+            [each for each in self._children() if each != name],
+            self._context.settings.current.names,
+        )
+        self.change(SettingsPatch({colour: "" for colour in names if names[colour] == name}))
+        self._submit(RemoveChild(name))
+        return others
+
+    def test_speaker(self) -> None:
+        """Play a tune and a sentence. Raises UserError if there is no speaker."""
+        output = self._context.speaker
+        if not (output and (output.current or output.cards())):
+            raise UserError(say("The box finds no speaker. Plug one in, and try again."))
+        output.play_test()
+
+    def _children(self) -> tuple[str, ...]:
+        return self._status().children
+
+    def _colours(self) -> dict[str, Message]:
         games = self._context.store.games.values()
         return {player: name for game in games for player, name in game.colours.items()}

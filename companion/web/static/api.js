@@ -6,10 +6,11 @@ export function address(path, values = {}) {
   return `${path}?${query}`;
 }
 
-export function post(path, body, { values, headers } = {}) {
+export function post(path, body, { values = {}, headers = {}, signal = null } = {}) {
   const isFile = body instanceof Blob;
   return fetch(address(path, values), {
     method: "POST",
+    signal,
     headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json", ...headers },
     body: isFile ? body : JSON.stringify(body),
   });
@@ -39,7 +40,9 @@ export function store(name, value) {
   try {
     if (value === null) localStorage.removeItem(name);
     else localStorage.setItem(name, value);
-  } catch {}
+  } catch {
+    // It is forgotten, then.
+  }
 }
 
 const RETRY_MILLISECONDS = 1000;
@@ -62,7 +65,7 @@ export class Connection {
     this.#reconnect();
   }
 
-  /** Whether the table took the tap. If not, our picture may be outdated, so we get it afresh. */
+  /** Whether the tap reached the table. If not, our picture may be outdated, so we get it afresh. */
   async send(tap) {
     const response = await post("/tap", tap).catch(() => null);
     if (!response?.ok) this.#reconnect();

@@ -1,36 +1,198 @@
-// The family's own boards. A file's faults are shown above its text, where they can be mended.
+// The family's own spinners and boards: their list, the form, and the editor for a hand-written file.
+// What is being typed is stored as a draft, so that Back and a reload lose nothing.
 
-import { html } from "./dom.js";
-import { change, get, on, submit, topic } from "./forms.js";
+import { store, stored } from "./api.js";
+import { attempt, confirmed } from "./dialogs.js";
+import { find, findAll, html, setText } from "./dom.js";
+import { change, leaveFor, on, openTopic, options, read, rowButton, submit, topic } from "./forms.js";
+import { arcs, dial, turnTo } from "./wheel.js";
 
-let fileName = null;
+const MOST_ROWS = { spinner: 60, symbols: 4 };
 
-async function showBoards(section) {
-  const list = section.querySelector("ul");
-  const row = ({ entry, name, fault }) => {
-    const remove = html("button", { class: "action", "aria-label": `${list.dataset.remove}: ${name}` }, list.dataset.remove);
-    on(remove, "click", () => change("boards/remove", entry).then(() => showBoards(section)));
-    return html("li", {}, html("b", {}, name), remove, ...(fault ? [html("p", { class: "fault" }, fault)] : []));
+/** The open draft: its `form` or its `name` and `text`, and the `entry` and `version` that it edits. */
+let draft = null;
+let draftKey = "";
+const keepDraft = () => store(draftKey, JSON.stringify(draft));
+
+/** `subject` is "spinner" or "edition" for a new one, "upload", or a board's entry in the settings. */
+async function openDraft(subject, fresh) {
+  draftKey = `draft ${subject}`;
+  draft = JSON.parse(stored(draftKey)) ?? (await fresh());
+}
+const openEntry = async (entry) => ({ entry, ...(await read("boards/open", { entry })) });
+
+function showFaults(form, { fault, warnings = [] }) {
+  const lines = fault ? [html("li", { class: "fault" }, fault)] : warnings.map((each) => html("li", {}, each));
+  find(".faults", form).replaceChildren(...lines);
+}
+
+// The list
+
+async function showBoards() {
+  const [list, { own, removed }] = [find(".own"), await read("boards")];
+  const words = list.dataset;
+  const act = (label, name, path, body) => rowButton(label, name, () => change(path, body).then(showBoards));
+  const row = ({ entry, name, sectors, fault, warnings = [] }) => {
+    const href = `#design/${encodeURIComponent(entry)}`;
+    const edit = html("a", { class: "action quiet", href, "aria-label": `${words.edit}: ${name}` }, words.edit);
+    const notes = (fault ? [fault] : warnings).map((note) => html("p", { class: fault && "fault" }, note));
+    const picture = html("span", { class: "dial" }, ...(sectors ? [dial(sectors)] : []));
+    return html("li", {}, picture, html("b", {}, name), html("div", { class: "line" }, edit, act(words.remove, name, "boards/remove", entry)), ...notes);
   };
-  list.replaceChildren(...(await (await get("boards")).json()).own.map(row));
+  const gone = ({ name }) =>
+    html("li", { class: "gone" }, html("span", {}, `${name} (${words.removed})`), act(words.putBack, name, "boards/put-back", name));
+  list.replaceChildren(...own.map(row), ...removed.map(gone));
 }
 
-const boards = topic("boards", showBoards);
-const draft = topic("board", () => fileName ?? location.replace("#boards"));
-const editor = draft.querySelector("textarea");
+on(find("input", topic("boards", showBoards)), "change", async ({ target }) => {
+  const [file] = target.files;
+  target.value = "";
+  if (!file) return false;
+  const { text } = await submit("boards/check", file, { name: file.name });
+  const same = (await read("boards")).own.find(({ name }) => name === file.name.replace(/(\.toml|\.txt)+$/i, ""));
+  if (same && !(await confirmed(target.parentElement.dataset.question))) return false;
+  [draftKey, draft] = ["draft upload", { entry: "", version: "", ...(same && (await openEntry(same.entry))), name: file.name, text }];
+  keepDraft();
+  location.hash = "board/upload";
+  return false;
+});
 
-/** Whether the board can be played. */
-async function examine(file) {
-  const { text, fault, line, warnings } = await (await submit("boards/check", file, { name: fileName })).json();
-  const notes = warnings.map((warning) => html("li", {}, warning));
-  draft.querySelector(".faults").replaceChildren(...(fault ? [html("li", { class: "fault" }, fault)] : notes));
-  editor.value = text;
-  draft.hidden = false; // At once, as a hidden field cannot be scrolled.
-  if (line) pointAt(line);
-  return !fault;
+// The form
+
+let choices = {};
+let sectors = null;
+let previews = 0;
+
+const design = topic("design", async (form, subject) => {
+  form.inert = true; // Until it shows this draft, and not the last.
+  const offered = await read("boards/form");
+  choices = offered.choices;
+  await openDraft(subject, () => (Object.hasOwn(offered.new, subject) ? { entry: "", version: "", form: offered.new[subject] } : openEntry(subject)));
+  if (!draft.form) return location.replace(`#board/${encodeURIComponent(subject)}`);
+  setText(find("h1"), form.dataset[draft.form.kind]);
+  drawForm();
+  form.inert = false;
+  return preview();
+});
+
+function drawForm() {
+  const { form } = draft;
+  find(".rows > label input", design).value = form.name;
+  find(".edition", design).hidden = form.kind !== "edition";
+  for (const list of findAll("[data-list]", design)) {
+    const rows = form[list.dataset.list];
+    list.replaceChildren(...rows.map((row) => drawRow(`#${form.kind}-${list.dataset.list}`, row, rows)));
+    list.nextElementSibling.hidden = rows.length >= MOST_ROWS[list.dataset.list];
+  }
+  for (const select of findAll(".bands select", design)) {
+    select.replaceChildren(...options(choices.bands));
+    select.value = Object.keys(form.bands).find((colour) => form.bands[colour] === select.name);
+  }
 }
 
-function pointAt(number) {
+function drawRow(template, row, rows) {
+  const label = `${find(".own").dataset.remove} ${rows.indexOf(row) + 1}`;
+  const remove = html("button", { class: "cross", type: "button", "aria-label": label }, "×");
+  const group = html("div", { class: "entry" }, find(template).content.cloneNode(true), remove);
+  for (const field of findAll("[name]", group)) {
+    field.append(...options(choices[field.dataset.choices] ?? {}));
+    field.value = row[field.name];
+    field.addEventListener("input", () => {
+      row[field.name] = field.type === "number" ? Number(field.value) : field.value;
+      edited();
+    });
+  }
+  remove.addEventListener("click", () => {
+    rows.splice(rows.indexOf(row), 1);
+    drawForm();
+    edited();
+  });
+  return group;
+}
+
+/** "cat, dog, hen" in one face is three faces, but "1,5" is one. */
+const splitFaces = ({ spinner, ...form }) => ({
+  ...form,
+  spinner: spinner.flatMap((row) => row.face.split(/,(?!\d)|;/).map((face) => ({ ...row, face }))),
+});
+
+function edited() {
+  keepDraft();
+  attempt(preview);
+}
+
+async function preview() {
+  const number = ++previews;
+  const found = await submit("boards/preview", splitFaces(draft.form));
+  if (number !== previews) return; // A newer one is on its way.
+  sectors = found.sectors;
+  find(".dial", design).replaceChildren(...(sectors ? [dial(sectors)] : []));
+  find(".trial").setAttribute("aria-disabled", !sectors);
+  setText(find(".result"), null);
+  showFaults(design, found);
+}
+
+find(".rows > label input", design).addEventListener("input", ({ target }) => {
+  draft.form.name = target.value;
+  keepDraft();
+});
+
+// Each edge has its own colour, so choosing one swaps two edges.
+find(".bands").addEventListener("change", ({ target: { name: side, value: colour } }) => {
+  const { bands } = draft.form;
+  const before = Object.keys(bands).find((each) => bands[each] === side);
+  [bands[before], bands[colour]] = [bands[colour], side];
+  drawForm();
+  edited();
+});
+
+for (const button of findAll("[data-add]", design)) {
+  button.addEventListener("click", () => {
+    const face = draft.form.kind === "edition" ? "red" : "";
+    const blank = { spinner: { face, weight: 1, colour: "", picture: "" }, symbols: { name: "", count: 4, picture: "" } };
+    draft.form[button.dataset.add].push(blank[button.dataset.add]);
+    drawForm();
+    find(".entry:last-child [name]", button.previousElementSibling).focus();
+    edited();
+  });
+}
+
+find(".trial").addEventListener("click", async () => {
+  if (!sectors) return;
+  const [spans, needle] = [arcs(sectors), find(".needle", design)];
+  const at = spans[0].start + Math.random();
+  setText(find(".result"), null);
+  turnTo(needle, at, 2);
+  await Promise.allSettled(needle.getAnimations().map(({ finished }) => finished));
+  setText(find(".result"), (spans.find(({ end }) => at < end) ?? spans[0]).sector.label);
+});
+
+on(design, "submit", async () => {
+  await change("boards/form", splitFaces(draft.form), { entry: draft.entry, version: draft.version });
+  store(draftKey, null);
+  leaveFor("boards", draft.form.kind);
+  return false;
+});
+
+// The editor
+
+const editing = topic("board", async (form, subject) => {
+  await openDraft(subject, () => (subject === "upload" || !subject ? null : openEntry(subject)));
+  if (!draft) return location.replace("#boards");
+  editor.value = draft.text;
+  return examine();
+});
+const editor = find("textarea", editing);
+
+/** Shows the text's faults, selects the first one's line, and returns it. */
+async function examine() {
+  const found = await submit("boards/check", new Blob([editor.value]), { name: draft.name });
+  showFaults(editing, found);
+  if (found.line) selectLine(found.line);
+  return found.fault;
+}
+
+function selectLine(number) {
   const lines = editor.value.split("\n");
   const start = lines.slice(0, number - 1).reduce((length, line) => length + line.length + 1, 0);
   editor.focus({ preventScroll: true });
@@ -38,19 +200,24 @@ function pointAt(number) {
   editor.scrollTop = (number - 3) * parseFloat(getComputedStyle(editor).lineHeight);
 }
 
-on(boards.querySelector("input"), "change", async ({ target }) => {
-  const [file] = target.files;
-  target.value = "";
-  if (!file) return false;
-  fileName = file.name;
-  await examine(file);
-  location.hash = "board";
+editor.addEventListener("input", () => {
+  draft.text = editor.value;
+  keepDraft();
+});
+
+on(editing, "submit", async () => {
+  if (await examine()) return false;
+  const { name, entry, version } = draft;
+  await change("boards", new Blob([editor.value]), { name, entry, version });
+  store(draftKey, null);
+  leaveFor("boards", "saved");
   return false;
 });
 
-on(draft, "submit", async () => {
-  const file = new Blob([editor.value]);
-  if (!(await examine(file))) return false;
-  await change("boards", file, { name: fileName });
-  history.back();
-});
+for (const button of findAll(".again")) {
+  button.addEventListener("click", async () => {
+    if (!(await confirmed(button.dataset.question))) return;
+    store(draftKey, null);
+    openTopic();
+  });
+}

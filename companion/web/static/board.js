@@ -1,7 +1,7 @@
 // The board: a grid of buttons that stay in place, and keep the focus, while the pieces change.
 
 import { animate, drawing, find, html } from "./dom.js";
-import { offer, placeOptions } from "./prompt.js";
+import { isDraft, offer, placeOptions } from "./prompt.js";
 
 const SIDES = { up: "top", right: "right", down: "bottom", left: "left" };
 
@@ -18,6 +18,7 @@ const REACH = 24;
 const board = find(".board");
 let buttons = [];
 let shown = [];
+let lastChanged = [];
 
 export function drawBoard({ grid }) {
   const rows = grid?.rows ?? [];
@@ -31,12 +32,15 @@ export function drawBoard({ grid }) {
   for (const [direction, side] of Object.entries(SIDES)) {
     board.style.setProperty(`border-${side}-color`, grid.edges[direction] ?? "");
   }
+  const changed = [];
   forEachTile((tile, button, x, y) => {
     if (JSON.stringify(tile) === JSON.stringify(before?.[y][x])) return;
+    if (before) changed.push([x, y]);
     const names = tile.pieces.map((piece) => piece.label);
     button.setAttribute("aria-label", [tile.cell, ...names].join(", "));
     button.replaceChildren(...tile.pieces.map((piece) => html("span", {}, drawing(piece))));
   });
+  lastChanged = changed;
   if (before) glide(before, rows, (x, y, layer) => buttons[y][x].children[layer]);
 }
 
@@ -45,6 +49,7 @@ export function markBoard(state) {
   const { cells } = placeOptions(state);
   board.classList.toggle("choosing", cells.length > 0);
   forEachTile((tile, button, x, y) => {
+    button.toggleAttribute("data-quick", isDraft(state));
     offer(button, cells.find(({ place }) => place[0] === x && place[1] === y), state);
     // A computer player points at a cell with no prompt open.
     if (tile.cell === state.cursor) button.classList.add("cursor");
@@ -54,6 +59,12 @@ export function markBoard(state) {
   if (!board.contains(document.activeElement)) {
     setTabStop(board.querySelector(".cursor") ?? buttons[0]?.[0]);
   }
+}
+
+/** The places of the cells that matter now: the marked ones, or else those that changed last. */
+export function watchedCells() {
+  const marked = shown.flatMap((row, y) => row.flatMap((tile, x) => (tile.marked ? [[x, y]] : [])));
+  return marked.length ? marked : lastChanged;
 }
 
 const isCollected = (piece, hand) => hand.pieces.some((held) => held.drawing === piece.drawing);

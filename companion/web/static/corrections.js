@@ -1,49 +1,46 @@
-// Put it right: a row for each player, in which each value that may be wrong is one tap away.
+// Put it right: a row for each player with what the box believes, and Cancel and Save.
 
-import { drawing, find, html } from "./dom.js";
+import { drawing, find, findAll, html } from "./dom.js";
 import { isDraft, offer, placing } from "./prompt.js";
-
-/** About as many buttons as a small phone can show, without and with a board. */
-const ROOM = { alone: 56, beside: 28 };
 
 const draft = find(".draft");
 
 export function drawDraft(state) {
-  const focused = [...draft.querySelectorAll("button")].indexOf(document.activeElement);
-  draft.hidden = !isDraft(state);
-  if (draft.hidden) state.placingAsked = null;
-  draft.replaceChildren(...(draft.hidden ? [] : rows(state)));
-  draft.querySelectorAll("button")[focused]?.focus();
+  const focused = findAll("button", draft).indexOf(document.activeElement);
+  draft.hidden = find(".verdict").hidden = !isDraft(state);
+  if (draft.hidden) state.placingAsked = state.nextPlayer = null;
+  draft.replaceChildren(...(draft.hidden ? [] : state.hands.map((hand) => row(hand, state))));
+  findAll("button", draft)[focused]?.focus();
+  // The box saves with another player's turn in one answer, so the choice waits here until Save.
+  const save = find(".verdict .save");
+  offer(save, turnOf(state.nextPlayer, state), state);
+  if (!save.dataset.choice) Object.assign(save.dataset, { do: "save" });
+  save.removeAttribute("aria-disabled");
 }
 
-/** Where several things have a place, a tap on one of them gives it the board. */
-export function listenForPlacing(redraw) {
+/** Taps that change only this page: who plays next, and which piece the board moves. */
+export function listenForDraft(redraw) {
   draft.addEventListener("click", ({ target }) => {
-    const asked = target.closest("[data-place]")?.dataset.place;
-    if (asked) redraw({ placingAsked: asked });
+    const { place, player } = target.closest("button")?.dataset ?? {};
+    if (place) redraw({ placingAsked: place });
+    if (player) redraw({ nextPlayer: player });
   });
 }
 
-function rows(state) {
-  const { prompt, hands, grid } = state;
-  const counts = prompt.options.filter(({ values }) => values.length > 2 && !values[0].place);
-  const left = (grid ? ROOM.beside : ROOM.alone) - (prompt.options.filter(({ values }) => values.length).length - counts.length);
-  const span = Math.max(3, Math.floor(left / counts.length));
-  return hands.map((hand) => {
-    const own = prompt.options.filter(({ about }) => about?.colour === hand.colour);
-    const turn = own.find(({ values }) => values.length === 0);
-    // It is this player's turn already, so their name only closes the page.
-    const name = turn
-      ? answer(turn, state, { class: "name", "aria-label": turn.label }, hand.player)
-      : html("button", { class: "name", "data-do": "back" }, hand.player);
-    const entries = own.filter((option) => option !== turn).map((option) => entry(option, span, state));
-    const row = html("div", { role: "group", "aria-label": hand.player, "aria-current": hand.active }, name, ...entries);
-    row.style.setProperty("--player", hand.colour);
-    return row;
-  });
+const turnOf = (colour, { prompt }) =>
+  prompt?.options.find(({ about, values }) => about?.colour === colour && values.length === 0);
+
+function row({ player, colour }, state) {
+  const next = state.nextPlayer ? state.nextPlayer === colour : !turnOf(colour, state);
+  const note = next ? [html("small", {}, draft.dataset.playsNext)] : [];
+  const name = html("button", { class: "name", "data-player": colour, "data-quick": "", "aria-pressed": next }, html("span", {}, player), ...note);
+  const own = state.prompt.options.filter(({ about, values }) => about?.colour === colour && values.length > 0);
+  const group = html("div", { role: "group", "aria-label": player, "aria-current": next }, name, ...own.map((each) => entry(each, state)));
+  group.style.setProperty("--player", colour);
+  return group;
 }
 
-function entry(option, span, state) {
+function entry(option, state) {
   const { name, label, about, values, current } = option;
   const at = values.findIndex((value) => value.name === current);
   if (values[0].place) {
@@ -53,15 +50,13 @@ function entry(option, span, state) {
   if (values.length === 2) {
     return answer(values[1 - at], state, { "aria-label": about.label, "aria-pressed": at === 1 }, drawing(about));
   }
-  // A count is more often short than over, so most of those on show are above it.
-  const first = Math.max(0, Math.min(at - Math.floor(span / 3), values.length - span));
-  const number = (value) => answer(value, state, { "aria-pressed": value.name === current }, value.label);
-  const numbers = html("div", {}, ...values.slice(first, first + span).map(number));
-  return html("div", { class: "count", role: "group", "aria-label": label }, drawing(about), numbers);
+  const step = (by, words, sign) => answer(values[at + by], state, { "aria-label": `${words}: ${about.label}` }, sign);
+  const number = html("output", {}, drawing(about), values[at].label);
+  return html("div", { class: "count", role: "group", "aria-label": label }, step(-1, draft.dataset.fewer, "−"), number, step(1, draft.dataset.more, "+"));
 }
 
 function answer(option, state, attributes, content) {
-  const button = html("button", attributes, content);
+  const button = html("button", { ...attributes, "data-quick": "" }, content);
   offer(button, option, state);
   return button;
 }

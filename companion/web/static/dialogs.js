@@ -26,10 +26,13 @@ const outcome = find(".outcome");
 /** An error whose message is for people. */
 export class Refusal extends Error {}
 
-/** Resolves to what the box grants. */
+/** Resolves to what the box grants. Closing the dialog, or the page, withdraws the request. */
 export async function askForApproval(path) {
-  const response = await post(path, {});
+  const request = new AbortController();
+  const response = await post(path, {}, { signal: request.signal });
+  if (response.status === 403 && path !== "/join") location.reload(); // We have been shut out.
   if (!response.ok) throw new Refusal(await response.text());
+  approval.onclose = () => request.abort(new Refusal(""));
   try {
     for await (const news of events(response)) {
       for (const { picture, label, granted } of news) {
@@ -37,6 +40,8 @@ export async function askForApproval(path) {
         if (picture) show(picture, label);
       }
     }
+  } catch (error) {
+    throw request.signal.reason ?? error;
   } finally {
     approval.close();
   }

@@ -3,7 +3,12 @@
 const SVG = "http://www.w3.org/2000/svg";
 const FACINGS = { left: "scale(-1 1)", up: "rotate(-90)", down: "rotate(90)" };
 
-export const find = (selector) => document.querySelector(selector);
+/** The templates decide which kind of element a selector finds, so the type checker cannot know.
+    @type {(selector: string, within?: ParentNode) => any} */
+export const find = (selector, within = document) => within.querySelector(selector);
+
+/** @type {(selector: string, within?: ParentNode) => any[]} */
+export const findAll = (selector, within = document) => [...within.querySelectorAll(selector)];
 
 export const html = (tag, attributes, ...children) =>
   fill(document.createElement(tag), attributes, children);
@@ -60,23 +65,35 @@ export function animate(element, keyframes, options) {
 /** The table has the same rule for what reaches it, but cannot guard the page's own buttons. */
 const DOUBLE_TAP_MILLISECONDS = 400;
 
-/** `onIgnored` hears of each tap that is stopped. A button that `takesQuickTaps` still takes a tap that
-    follows stopped ones, as long as it is not itself half of a double tap that did something. */
-export function guardTaps({ onIgnored = () => {}, takesQuickTaps = () => false } = {}) {
-  let [lastTap, lastAction] = [-Infinity, -Infinity];
+/** Shows that a tap on `control` did nothing. */
+export function refuse(control) {
+  if (!control) return;
+  animate(control, { rotate: ["0deg", "-5deg", "5deg", "0deg"] }, 220);
+  control.animate({ opacity: [0.4, 1] }, 300);
+}
+
+/** Each tap that is stopped is refused in sight, and `onIgnored` hears of it. Controls marked
+    data-quick take taps at any speed from each other. One that `takesDrumming` takes a tap after
+    stopped ones, unless it is itself half of a double tap that did something.
+    @param {{ onIgnored?: () => void, takesDrumming?: (control: Element) => boolean }} hooks */
+export function guardTaps({ onIgnored, takesDrumming } = {}) {
+  let [lastTap, lastAction, lastWasQuick] = [-Infinity, -Infinity, false];
 
   function guard(event) {
-    if (event.detail === 0) return; // A key clicks too, but never by haste.
+    if (event.detail === 0 || event.target.closest("input, select, textarea, label")) return; // A key clicks too.
     const control = event.target.closest("button, a");
-    const since = event.timeStamp - (control && takesQuickTaps(control) ? lastAction : lastTap);
+    const since = event.timeStamp - (control && takesDrumming?.(control) ? lastAction : lastTap);
+    const quick = Boolean(control?.matches("[data-quick]"));
     lastTap = event.timeStamp;
-    if (since < DOUBLE_TAP_MILLISECONDS) {
+    if (since < DOUBLE_TAP_MILLISECONDS && !(quick && lastWasQuick)) {
       event.preventDefault();
       event.stopImmediatePropagation();
-      onIgnored(control);
-    } else if (control && control.getAttribute("aria-disabled") !== "true") {
-      lastAction = event.timeStamp;
+      refuse(control);
+      onIgnored?.();
+      return;
     }
+    lastWasQuick = quick;
+    if (control && control.getAttribute("aria-disabled") !== "true") lastAction = event.timeStamp;
   }
 
   addEventListener("click", guard, { capture: true });

@@ -1,11 +1,12 @@
 // What the parents' topics share: showing one at a time, running their actions, and asking the box.
 
-import { address, store, stored, post } from "./api.js";
-import { attempt, askForApproval, Refusal, showOutcome } from "./dialogs.js";
-import { find, html, setText } from "./dom.js";
+import { address, post, store, stored } from "./api.js";
+import { askForApproval, attempt, Refusal, showOutcome } from "./dialogs.js";
+import { find, findAll, html, setText } from "./dom.js";
 
 const painters = new Map();
 let queue = Promise.resolve();
+let outcomeOnArrival = null;
 
 /** The element of a topic. `paint` fills it each time it is opened, given what follows its name. */
 export function topic(name, paint) {
@@ -14,7 +15,7 @@ export function topic(name, paint) {
   return element;
 }
 
-/** Has `element` run `task`, which gives a sentence for its outcome, or false if it did nothing. */
+/** Has `element` run `task`, which gives a sentence for its outcome, or false if it has none. */
 export function on(element, type, task) {
   element.addEventListener(type, (event) => {
     if (type === "submit") event.preventDefault();
@@ -28,50 +29,62 @@ export function on(element, type, task) {
   });
 }
 
-export function openTopic() {
-  const [wanted, detail] = location.hash.slice(1).split("/");
+/** A button for one row of a list. */
+export function rowButton(label, about, task) {
+  const button = html("button", { class: "action quiet", type: "button", "aria-label": `${label}: ${about}` }, label);
+  on(button, "click", task);
+  return button;
+}
+
+/** The options of a select, from an object of labels by value. */
+export const options = (labels) => Object.entries(labels).map(([value, label]) => html("option", { value }, label));
+
+/** Shows the topic that the address names, so that the browser's Back works. */
+export async function openTopic() {
+  const [wanted, detail] = location.hash.slice(1).split("/").map(decodeURIComponent);
   const name = painters.has(wanted) ? wanted : "";
-  for (const element of document.querySelectorAll("[data-topic]")) {
-    element.hidden = element.dataset.topic !== name;
-    if (!element.hidden) setText(find("h1"), element.dataset.title);
-  }
-  const above = find(`[data-topic="${name}"]`).dataset.under;
-  find(".up").href = name ? `#${above ?? ""}` : `/${location.search}`;
-  return attempt(() => painters.get(name)?.(detail));
+  for (const element of findAll("[data-topic]")) element.hidden = element.dataset.topic !== name;
+  const { title, under = "" } = find(`[data-topic="${name}"]`).dataset;
+  setText(find("h1"), title);
+  find(".up").href = name ? `#${under}` : `/${location.search}`;
+  await attempt(async () => {
+    await painters.get(name)?.(detail);
+    if (outcomeOnArrival) showOutcome(outcomeOnArrival);
+    outcomeOnArrival = null;
+  });
+}
+
+/** Leaves a finished form for another topic, where `outcome` is shown. */
+export function leaveFor(name, outcome) {
+  outcomeOnArrival = outcome;
+  location.replace(`#${name}`);
 }
 
 addEventListener("hashchange", openTopic);
 
-let pass = stored("pass") ?? "";
-
-export async function get(path, values) {
-  return accepted(await fetch(address(`/parents/${path}`, values)));
+export async function read(path, values) {
+  return answerOf(await fetch(address(`/parents/${path}`, values)));
 }
 
-/** Sends something for the box to examine, which changes nothing. */
+/** Sends something that changes nothing. */
 export async function submit(path, body, values) {
-  return accepted(await post(`/parents/${path}`, body, { values }));
+  return answerOf(await post(`/parents/${path}`, body, { values }));
 }
 
-/** The pass is tried first, so that a large file is not sent only to be refused. */
+let token = stored("pass") ?? "";
+
+/** Sends a change. The token is tried first, so that a large file is not sent only to be refused. */
 export async function change(path, body, values) {
-  const headers = () => ({ "Parents-Pass": pass });
+  const headers = () => ({ "Parents-Pass": token });
   if ((await fetch(address("/parents/pass"), { headers: headers() })).status === 401) {
-    pass = await askForApproval("/parents/pass");
-    store("pass", pass);
+    token = await askForApproval("/parents/pass");
+    store("pass", token);
   }
-  return accepted(await post(`/parents/${path}`, body, { values, headers: headers() }));
+  return answerOf(await post(`/parents/${path}`, body, { values, headers: headers() }));
 }
 
-async function accepted(response) {
-  if (response.status === 403) location.reload(); // We have been shut out.
+async function answerOf(response) {
+  if (response.status === 403) location.reload(); // We have been shut out, and the box says so.
   if (!response.ok) throw new Refusal(await response.text());
-  return response;
-}
-
-export async function download(response) {
-  const [, name] = response.headers.get("Content-Disposition").match(/filename="(.*)"/);
-  const href = URL.createObjectURL(await response.blob());
-  html("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  return response.json();
 }

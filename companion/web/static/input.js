@@ -1,17 +1,22 @@
 // Turns taps, keys and the browser's Back into requests to the table, which decides whether each counts.
 
 import { choiceNear } from "./board.js";
-import { confirmed, areYouSure } from "./dialogs.js";
-import { animate, find, guardTaps } from "./dom.js";
-import { inMenu } from "./prompt.js";
+import { areYouSure, confirmed, dropQuestion } from "./dialogs.js";
+import { find, guardTaps, refuse } from "./dom.js";
+import { showNote } from "./panels.js";
+import { inMenu, isDraft } from "./prompt.js";
+
+/** How long after a tap a refusal by the table is taken to be about it. */
+const ANSWER_MILLISECONDS = 1500;
+let lastTap = { button: null, at: -Infinity };
 
 export function listenForTaps(state, connection) {
   let pressed = null;
   const hurry = () => connection.send({ do: "hurry" });
 
   guardTaps({
-    onIgnored: () => state.opening === null && hurry(),
-    takesQuickTaps: (button) => button.matches(".wheel") && state.prompt?.needsNoCalm,
+    onIgnored: () => state.opening === null && !state.lesson && hurry(),
+    takesDrumming: (button) => button.matches(".wheel") && state.prompt?.needsNoCalm,
   });
 
   // A tap belongs to what was on show when the finger went down.
@@ -19,16 +24,32 @@ export function listenForTaps(state, connection) {
   addEventListener("pointercancel", () => (pressed = null));
 
   addEventListener("click", async (event) => {
-    const press = event.detail > 0 ? pressed : null;
+    const [target, press] = [/** @type {Element} */ (event.target), event.detail > 0 ? pressed : null];
     const { opening } = press ?? state;
     pressed = null;
-    if (event.target.closest("dialog, a, .speak")) return;
-    const button = aimedAt(event.target, press);
-    const anyTime = ["back", "correct"].includes(button?.dataset.do);
-    if (opening === null && !anyTime) return hurry();
+    if (target.closest("dialog, a, label, .speak")) return;
+    const button = aimedAt(target, press);
+    if (opening === null && !["back", "correct"].includes(button?.dataset.do)) {
+      if (button?.dataset.do !== "hurry") refuse(button);
+      hurry();
+      return;
+    }
     const tap = button && (await meaning(button, state));
-    if (tap && !(await connection.send({ ...tap, opening }))) refuse(button);
+    if (!tap) return;
+    lastTap = { button, at: performance.now() };
+    if (!(await connection.send({ ...tap, opening }))) showRefusal();
   });
+
+  find(".seats").addEventListener("change", async ({ target: { dataset, name, value } }) => {
+    if (!(await connection.send({ do: "seat", game: dataset.game, colour: name, child: value || null }))) showNote("tooSoon");
+  });
+}
+
+/** The table has refused an input. If that was our tap, the button and a note say so. */
+export function showRefusal() {
+  if (performance.now() - lastTap.at > ANSWER_MILLISECONDS) return;
+  refuse(lastTap.button);
+  showNote("tooSoon");
 }
 
 /** By where the finger came down, as a browser moves a click into the nearest button, choice or not. */
@@ -39,7 +60,7 @@ function aimedAt(target, press) {
 
 /** What to send for a press of `button`, once any question about it has had its yes. */
 async function meaning(button, state) {
-  const { do: action, choice, cell, onward } = button.dataset;
+  const { do: action, choice, cell, onward, quick } = button.dataset;
   if (button.getAttribute("aria-disabled") === "true") {
     if (!cell || !state.canCorrect || inMenu(state)) return refuse(button);
     return (await confirmed(find(".board").dataset.impossible)) && { do: "correct", cell };
@@ -48,29 +69,24 @@ async function meaning(button, state) {
   const peek = action === "undo" && state.undoIsAPeek && button.dataset.peek;
   const question = peek || (option?.needsHold && areYouSure(option.label));
   if (question && !(await confirmed(question))) return null;
-  return { do: action, choice, onward: onward === undefined ? undefined : true };
-}
-
-function refuse(button) {
-  animate(button, { rotate: ["0deg", "-5deg", "5deg", "0deg"] }, 220);
-  button.animate({ opacity: [0.5, 1] }, 220);
+  return action === "pick" ? { do: action, choice, onward: onward !== undefined, quick: quick !== undefined } : { do: action };
 }
 
 // Arrows move the focus, Enter and Space press as on any button, and Escape is `back`.
 const ARROWS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 
-const inPlay = (element) => element.closest(".stage, .choices, .draft, .dock");
+const inPlay = (element) => element.closest(".stage, .choices, .starts, .draft, .dock");
 const firstChoice = () => find(".draft [aria-current=true] .name") ?? find("main .cursor") ?? find("main [data-choice]");
 
 /** Takes the focus to each new prompt, unless it is on something that is no part of the game. */
 export function followPrompt({ opening }) {
   const focused = document.activeElement;
-  const following = focused === document.body || inPlay(focused) || focused.dataset.do;
+  const following = focused === document.body || inPlay(focused) || focused.matches("[data-do]");
   if (opening !== null && following) firstChoice()?.focus({ preventScroll: true });
 }
 
 addEventListener("keydown", (event) => {
-  if (event.altKey || event.ctrlKey || event.metaKey || find("dialog").open) return;
+  if (event.altKey || event.ctrlKey || event.metaKey || find("dialog").open || find("select:focus")) return;
   if (event.key in ARROWS) {
     const from = document.activeElement;
     const to = inPlay(from) ? neighbour(from, ARROWS[event.key]) : firstChoice();
@@ -80,7 +96,7 @@ addEventListener("keydown", (event) => {
   } else if (event.repeat) {
     if (event.key === "Enter") event.preventDefault(); // A key held down would play on and on.
   } else if (event.key === "Escape") {
-    find(".back").click();
+    find(".verdict:not([hidden]) [data-do=cancel], body:has(.verdict[hidden]) .back").click();
   }
 });
 
@@ -101,28 +117,30 @@ function centre(element) {
   return [x + width / 2, y + height / 2];
 }
 
-// The browser's Back leaves a page of the menu, as the box's own button does.
-// While the menu is open, the history has one more entry for Back to use up.
-let menuIsOpen = false;
-let tidying = false;
+// The browser's Back acts as the menu button: it opens the menu, or leaves a page or a lesson.
+// Each Back uses up one spare entry of the history. They are made during taps, since Chrome skips
+// all of a page's entries if it adds one at any other time.
 
-export function followMenu(state) {
-  if (state.opening === null) return; // The menu may come back after this notice.
-  menuIsOpen = inMenu(state);
-  keepInStep();
-}
+const SPARE_ENTRIES = 4;
 
-export function listenForBack(goBack) {
+export function listenForBack(state, connection) {
+  const depth = () => Number(history.state) || 0;
+  let before = depth();
+  addEventListener("click", () => {
+    while (before < SPARE_ENTRIES) history.pushState(++before, "");
+  });
   addEventListener("popstate", () => {
-    if (menuIsOpen && !tidying && !history.state) return goBack();
-    tidying = false;
-    keepInStep();
+    const wentBack = depth() < before;
+    before = depth();
+    if (!wentBack) return;
+    if (find("dialog").open) dropQuestion();
+    else if (isFirstPage(state)) history.go(-before - 1);
+    else connection.send({ do: isDraft(state) ? "cancel" : "back", opening: state.opening });
   });
 }
 
-function keepInStep() {
-  if (tidying) return;
-  if (menuIsOpen && !history.state) history.pushState("menu", "");
-  tidying = !menuIsOpen && Boolean(history.state);
-  if (tidying) history.back();
+/** The menu with no game behind it, from which Back leaves the site. */
+function isFirstPage(state) {
+  const shown = inMenu(state) ? state.prompt.options.filter(({ hidden }) => !hidden).map(({ name }) => name) : [];
+  return shown.includes("grown-ups") && !["carry-on", "again", "start"].some((name) => shown.includes(name));
 }

@@ -1,38 +1,53 @@
-// Everything round the board: the header, the stage's picture, the cards, the hands and the last moves.
+// Everything round the board: the header, the stage's picture, the hands and the last moves.
 
-import { drawing, find, html, setText } from "./dom.js";
-import { awayFromGame, inMenu, isDraft, isOver, offer, placeOptions } from "./prompt.js";
+import { watchedCells } from "./board.js";
+import { drawing, find, findAll, html, setText } from "./dom.js";
+import { awayFromGame, inMenu, isDraft, isOver, isReporting, isSetup, placeOptions } from "./prompt.js";
 
-find(".parents").search = location.search;
+for (const link of findAll("a")) link.search = location.search;
 
 export function drawHeader(state) {
   const { turn, news, warning, hands, opening, canUndo, canCorrect } = state;
   setText(find(".turn"), turn ?? document.title);
   find(".turn").classList.toggle("nobody", !turn);
   setText(find(".task"), advice(state));
-  setText(find(".news"), news);
+  setText(find(".news"), isSetup(state) ? null : news);
   setText(find(".warning"), warning);
   document.body.style.setProperty("--player", hands.find((hand) => hand.active)?.colour ?? "");
   document.body.dataset.opening = opening ?? "";
 
-  const [back, menu] = [find(".back"), inMenu(state)];
+  const [back, menu] = [find(".back"), inMenu(state) || Boolean(state.lesson)];
+  back.hidden = isDraft(state); // It has Cancel and Save.
   back.title = menu ? back.dataset.leave : back.dataset.menu;
   back.setAttribute("aria-label", back.title);
   back.querySelector("use").setAttribute("href", menu ? "#go-back" : "#menu");
   find(".undo").setAttribute("aria-disabled", !canUndo || opening === null);
   find(".undo").hidden = awayFromGame(state);
   find(".correct").hidden = awayFromGame(state) || !canCorrect;
-  find(".parents").hidden = !menu;
+  find(".parents").hidden = !inMenu(state) || isDraft(state);
 }
 
+let noteTimer;
+
+/** Shows one of the note's sentences over the page, until the next tap or for `seconds`. */
+export function showNote(name, seconds = 1.5) {
+  const note = find(".note");
+  setText(note, note.dataset[name]);
+  clearTimeout(noteTimer);
+  noteTimer = setTimeout(() => setText(note, null), 1000 * seconds);
+}
+
+addEventListener("pointerdown", () => setText(find(".note"), null));
+
 function advice(state) {
+  if (isSetup(state)) return null;
   if (isDraft(state)) return find(".draft").dataset.advice;
   if (state.prompt?.onTheBox) return find(".task").dataset.onTheBox;
   return isOver(state) ? null : state.task; // At the end, a card says it.
 }
 
 // Decides what has the stage: the board, or else the spinner, or else the table's picture.
-const [stage, spotlight, wheel, dock] = [".stage", ".spotlight", ".wheel", ".dock"].map(find);
+const [stage, spotlight, wheel, dock] = [".stage", ".spotlight", ".wheel", ".dock"].map((each) => find(each));
 
 export function setStage(state) {
   const won = Boolean(winnerOf(state));
@@ -40,8 +55,10 @@ export function setStage(state) {
   const grid = state.grid && !cardsOnly;
   const spinner = state.sectors && !inMenu(state);
   dock.hidden = inMenu(state);
+  document.body.dataset.layout = isSetup(state) ? "setup" : isReporting(state) ? "reports" : "";
   stage.classList.toggle("won", won);
   spotlight.hidden = !(state.picture || won) || isDraft(state) || isInTheWay(state);
+  if (isReporting(state) && !spinner) spotlight.hidden = false;
   const home = grid ? dock : stage;
   if (wheel.parentElement !== home) home.prepend(wheel);
   const otherwise = spotlight.hidden ? "none" : "picture";
@@ -52,8 +69,26 @@ const winnerOf = ({ prompt, hands }) => prompt?.ask === "over" && hands.find((ha
 
 export function drawSpotlight(state) {
   const winner = winnerOf(state);
-  const pictures = winner ? winnersPictures(winner, state) : [state.picture];
+  const mover = isReporting(state) ? state.hands.find((hand) => hand.active)?.pieces[0] : null;
+  const pictures = winner ? winnersPictures(winner, state) : [state.picture ?? mover];
   spotlight.replaceChildren(...pictures.filter(Boolean).map(drawing));
+  spotlight.style.placeSelf = state.grid && !winner ? clearCorner(state.grid) : "";
+}
+
+/** The corner of the board that is farthest from the cells which the players are looking at. */
+function clearCorner({ rows }) {
+  const watched = watchedCells().map(([x, y]) => [(x + 0.5) / rows[0].length, (y + 0.5) / rows.length]);
+  const room = (left, top) => Math.min(...watched.map(([x, y]) => Math.max(Math.abs(x - left), Math.abs(y - top))));
+  const corners = { "start start": room(0, 0), "start end": room(1, 0), "end start": room(0, 1), "end end": room(1, 1) };
+  return Object.keys(corners).reduce((best, each) => (corners[each] > corners[best] ? each : best));
+}
+
+export function drawLesson({ lesson }) {
+  find(".lesson").hidden = !lesson;
+  if (!lesson) return;
+  const [number, count] = lesson;
+  Object.assign(find("progress"), { max: count, value: number });
+  setText(find(".lesson span"), `${number} / ${count}`);
 }
 
 /** The pieces left on a board may be the loser's, so one of the winner's stands over them, with a cup. */
@@ -68,42 +103,6 @@ function isInTheWay(state) {
   if (!prompt || prompt.options.length === 0 || prompt.onTheBox) return false;
   // In the spinner's hub, a player's last finding may stay on show while the next player may spin.
   return Boolean(grid) || !sectors || hands.length === 0 || placeOptions(state).cards.length > 0;
-}
-
-const REPORTS_ABREAST = 4;
-/** The most rows for each column. */
-const SHAPES = { upright: 1.2, sideways: 0.45 };
-
-const choices = find(".choices");
-
-export function drawChoices(state) {
-  const { prompt, task } = state;
-  const coloured = (option) => card(option, { "data-arrow": prompt.arrowsAnswer ? option.arrow : null });
-  const cards = placeOptions(state).cards.map(coloured);
-  if (isOver(state)) {
-    // The way on is the menu, as it is with the big button.
-    const onward = { label: task, picture: { drawing: "again" } };
-    cards.push(card(onward, { class: "card onward cursor", "data-do": "back" }));
-  }
-  choices.hidden = cards.length === 0;
-  choices.replaceChildren(...cards);
-  const { length } = cards;
-  // A page of the menu takes the screen's shape. Reports keep to a row or two.
-  const rows = (shape) => Math.ceil(inMenu(state) ? Math.sqrt(length * shape) : length / REPORTS_ABREAST);
-  for (const [screen, shape] of Object.entries(SHAPES)) {
-    const across = Math.ceil(length / rows(shape));
-    choices.style.setProperty(`--${screen}-across`, across);
-    choices.style.setProperty(`--${screen}-down`, Math.ceil(length / across));
-  }
-}
-
-export function markChoices(state) {
-  placeOptions(state).cards.forEach((option, at) => offer(choices.children[at], option, state));
-}
-
-function card({ label, picture }, attributes) {
-  const pictures = picture ? [drawing(picture)] : [];
-  return html("button", { class: "card", ...attributes }, ...pictures, html("span", {}, label));
 }
 
 const SHORT_HAND = 6;

@@ -1,25 +1,33 @@
 // The parents' page: each topic, and what its controls do.
 
-import { store } from "./api.js";
 import "./board-files.js";
-import { confirmed, showOutcome } from "./dialogs.js";
-import { guardTaps, html, setText, svg } from "./dom.js";
-import { change, download, get, on, openTopic, topic } from "./forms.js";
+import { address, store } from "./api.js";
+import { attempt, confirmed, showOutcome } from "./dialogs.js";
+import { find, findAll, guardTaps, html, setText, svg } from "./dom.js";
+import { change, on, openTopic, options, read, rowButton, submit, topic } from "./forms.js";
 
-const read = async (path) => (await get(path)).json();
-
-const names = topic("names", async (form) => {
-  const settings = await read("settings");
-  const typing = { maxlength: settings.longest_name, autocomplete: "off", autocapitalize: "words" };
-  const field = ({ player, label, name }) => html("label", {}, label, html("input", { name: player, value: name, ...typing }));
-  form.querySelector(".fields").replaceChildren(...settings.names.map(field));
+const names = topic("names", async () => showChildren((await read("settings")).children));
+function showChildren(children) {
+  const list = find("ul", names);
+  const remove = (name) => rowButton(list.dataset.remove, name, async () => showChildren(await change("children/remove", name)));
+  list.replaceChildren(...children.map((name) => html("li", {}, html("b", {}, name), remove(name))));
+}
+on(names, "submit", async () => {
+  const field = names.elements.child;
+  const typed = field.value;
+  showChildren(await change("children", typed));
+  if (field.value === typed) field.value = "";
+  field.focus();
 });
-on(names, "submit", () => change("settings", { names: Object.fromEntries(new FormData(names)) }));
 
 async function showComfort(section) {
   const settings = await read("settings");
-  section.querySelector("[name=brightness]").max = Math.ceil(settings.brightest * 100) / 100;
-  for (const control of section.querySelectorAll("[name]")) control.value = settings[control.name];
+  const speaker = find("[name=speaker]", section);
+  const unplugged = { [settings.speaker]: settings.speaker };
+  speaker.replaceChildren(...options({ ...unplugged, "": speaker.dataset.automatic, ...settings.speakers }));
+  find(".speaker").hidden = !settings.speakers;
+  find("[name=brightness]").max = Math.ceil(settings.brightest * 100) / 100;
+  for (const control of findAll("[name]", section)) control.value = settings[control.name];
 }
 const comfort = topic("comfort", showComfort);
 on(comfort, "change", async ({ target: { name, type, value } }) => {
@@ -31,13 +39,16 @@ on(comfort, "change", async ({ target: { name, type, value } }) => {
   }
   if (name === "language") location.reload();
 });
+on(find("button", comfort), "click", () => submit("speaker/test", {}));
 
-topic("history", async (section) => {
-  const { score, games } = await read("history");
+topic("history", async () => {
+  const { wins, games } = await read("history");
+  const [tables, list] = [find(".wins"), find(".games")];
+  const count = ([child, number]) => html("tr", {}, html("th", { scope: "row" }, child), html("td", {}, number));
+  const table = ([game, winners]) => html("table", {}, html("caption", {}, `${tables.dataset.wins} · ${game}`), ...winners.map(count));
   const row = ({ id, title, when, outcome }) =>
     html("li", {}, html("a", { href: `#replay/${id}` }, html("b", {}, title), html("span", {}, when), html("span", {}, outcome)));
-  section.querySelector(".score").replaceChildren(...score.map((line) => html("li", {}, line)));
-  const list = section.querySelector(".games");
+  tables.replaceChildren(...Object.entries(wins).map(table));
   list.replaceChildren(...(games.length ? games.map(row) : [html("li", {}, list.dataset.empty)]));
 });
 
@@ -50,47 +61,67 @@ topic("replay", async (section, id) => {
   list.replaceChildren(...moves.map(move));
 });
 
-const kit = topic("kit", async (form) => {
-  const { printable } = await read("boards");
-  form.elements.board.replaceChildren(...printable.map(({ value, label }) => html("option", { value }, label)));
+// Files are plain links to the box. A phone may refuse a download that a script starts.
+const kit = topic("kit", async () => {
+  const { board } = kit.elements;
+  const { trap, sirene, spinner } = board.dataset;
+  const named = ({ value, label, isEdition }) => [value, `${isEdition ? sirene : spinner} · ${label}`];
+  board.replaceChildren(...options({ trap, ...Object.fromEntries((await read("boards")).printable.map(named)) }));
+  await showPrintouts();
 });
-on(kit, "submit", async () => download(await get("kit", Object.fromEntries(new FormData(kit)))));
+async function showPrintouts() {
+  const [list, chosen] = [find(".rows", kit), Object.fromEntries(new FormData(kit))];
+  list.replaceChildren();
+  const link = ([printout, title]) =>
+    html("a", { class: "action", target: "_blank", href: address("/parents/kit", { ...chosen, printout }) }, `${title} (PDF)`);
+  const links = Object.entries(await read("printouts", chosen)).map(link);
+  list.replaceChildren(...(links.length ? links : [html("p", {}, list.dataset.empty)]));
+}
+kit.addEventListener("change", () => attempt(showPrintouts));
 
-const backup = topic("backup", () => {});
-on(backup.querySelector("button"), "click", async () => download(await change("backup", {})));
-on(backup.querySelector("input"), "change", async ({ target }) => {
+const backup = topic("backup", () => offerBackup(null));
+function offerBackup(token) {
+  const [button, link] = [find("button", backup), find("a", backup)];
+  [button.hidden, link.hidden] = [Boolean(token), !token];
+  link.href = address("/parents/backup", { token });
+  return false;
+}
+on(find("button", backup), "click", async () => offerBackup(await change("backup/link", {})));
+on(find("input", backup), "change", async ({ target }) => {
   const [file] = target.files;
   target.value = "";
-  if (!file || !(await confirmed(target.parentElement.dataset.question))) return false;
-  return (await change("restore", file)).json();
+  return Boolean(file) && (await confirmed(target.parentElement.dataset.question)) && change("restore", file);
 });
 
-async function showDevices(section) {
+async function showDevices() {
   const { link, code } = await read("devices");
-  section.querySelector(".invitation").hidden = !link;
-  section.querySelector(".alone").hidden = Boolean(link);
+  find(".invitation").hidden = !link;
+  find(".alone").hidden = Boolean(link);
   if (!link) return;
-  setText(section.querySelector(".link"), link);
+  setText(find(".link"), link);
   const d = code.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : ""))).join("");
   const viewBox = `-4 -4 ${code.length + 8} ${code.length + 8}`;
-  section.querySelector(".code").replaceChildren(svg("svg", { viewBox }, svg("path", { d })));
+  find(".code").replaceChildren(svg("svg", { viewBox }, svg("path", { d })));
 }
-const devices = topic("devices", showDevices);
-on(devices.querySelector("button"), "click", async ({ target }) => {
+on(find("button", topic("devices", showDevices)), "click", async ({ target }) => {
   if (!(await confirmed(target.dataset.question))) return false;
-  const key = await (await change("shut-out", {})).json();
+  const key = await change("shut-out", {});
   store("key", key);
   history.replaceState(null, "", `?key=${key}${location.hash}`);
-  await showDevices(devices);
+  return showDevices();
 });
 
 topic("checks", async (section) => {
-  const list = section.querySelector("ul");
+  const [answer, list] = section.children;
+  answer.hidden = true;
   list.replaceChildren();
   showOutcome("working");
+  const findings = await read("checks"); // The worst comes first.
   const row = ({ verdict, sign, topic: about, advice }) =>
     html("li", { "data-verdict": verdict }, html("b", {}, about), html("span", {}, sign), html("p", {}, advice));
-  list.replaceChildren(...(await read("checks")).map(row));
+  setText(answer, answer.dataset[findings[0].verdict]);
+  answer.hidden = false;
+  list.replaceChildren(...findings.map(row));
   showOutcome(null);
 });
 

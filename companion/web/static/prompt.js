@@ -6,6 +6,11 @@ export const isDraft = ({ prompt }) => Boolean(prompt?.options.some(({ values })
 export const isOver = ({ prompt }) => prompt?.options.length === 0 && !prompt.onTheBox;
 export const inMenu = ({ prompt }) => ["menu", "fix"].includes(prompt?.ask);
 
+export const isSetup = (state) => inMenu(state) && state.prompt.options.some(({ name }) => name === "start");
+
+/** The players move real pieces that the box does not draw, and report what they find. */
+export const isReporting = (state) => state.canCorrect && !state.grid && state.hands.length > 0 && !inMenu(state) && !isOver(state);
+
 /** A page of the menu, a lesson or a notice may be about another game than the one on the table. */
 export const awayFromGame = (state) => inMenu(state) || !(state.grid || state.sectors || state.hands.length);
 
@@ -21,7 +26,7 @@ export function placing({ prompt, hands, placingAsked }) {
 export function placeOptions(state) {
   const { prompt, grid, sectors } = state;
   if (isDraft(state)) return { cells: placing(state)?.values ?? [], wheel: null, cards: [] };
-  const options = prompt && !prompt.onTheBox ? prompt.options : [];
+  const options = prompt && !prompt.onTheBox ? prompt.options.filter(({ hidden }) => !hidden) : [];
   const cells = options.filter((option) => grid && option.place);
   const others = options.filter((option) => !cells.includes(option));
   if (sectors && others.length === 1 && !others[0].picture) return { cells, wheel: others[0], cards: [] };

@@ -2,6 +2,8 @@
 
 import { store, stored } from "./api.js";
 import { find, html } from "./dom.js";
+import { showNote } from "./panels.js";
+import { awayFromGame } from "./prompt.js";
 
 const VOLUME = 0.15;
 const ANNOUNCEMENTS_KEPT = 4;
@@ -39,6 +41,21 @@ export function speak(state) {
   if (isOn(state) && audio) sayAloud(lines);
 }
 
+let awake = false;
+
+/** A locked phone falls silent, so a game keeps the screen on. Only a secure page can: the box's own
+    machine, or one behind HTTPS. Any other device is told so, once. */
+export async function keepAwake(state) {
+  if (awake || document.hidden || awayFromGame(state)) return;
+  awake = true;
+  try {
+    (await navigator.wakeLock.request("screen")).onrelease = () => (awake = false);
+  } catch {
+    if (!stored("told of the lock")) showNote("mayLock", 12);
+    store("told of the lock", "yes");
+  }
+}
+
 /** The button shows whether this device is heard, so it is off while the table is muted. */
 export function drawSpeaker(state) {
   toggle.setAttribute("aria-pressed", isOn(state));
@@ -59,7 +76,7 @@ export function listenForSpeaker(state, unmute) {
     if (!wanted) return;
     if (!audio) {
       // Otherwise an iPhone's silent switch would mute the tunes, though not the speech.
-      if (navigator.audioSession) navigator.audioSession.type = "playback";
+      if ("audioSession" in navigator) Object.assign(navigator.audioSession, { type: "playback" });
       audio = new AudioContext();
       if (!window.speechSynthesis?.speaking) sayAloud([""]); // Its first speech must come from a press.
     }

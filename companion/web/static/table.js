@@ -1,34 +1,41 @@
 // Keeps the table's newest state, and redraws the parts of the page that it changes.
 
-import { store, Connection } from "./api.js";
+import { Connection, store } from "./api.js";
 import { drawBoard, markBoard } from "./board.js";
-import { drawDraft, listenForPlacing } from "./corrections.js";
+import { drawChoices, drawSeats, markChoices } from "./choices.js";
+import { drawDraft, listenForDraft } from "./corrections.js";
 import { dropQuestion } from "./dialogs.js";
 import { find, setText } from "./dom.js";
-import { followMenu, followPrompt, listenForBack, listenForTaps } from "./input.js";
-import { drawChoices, drawHands, drawHeader, drawSpotlight, drawStory, markChoices, setStage } from "./panels.js";
-import { drawSpeaker, listenForSpeaker, playSound, speak } from "./sound.js";
+import { followPrompt, listenForBack, listenForTaps, showRefusal } from "./input.js";
+import { drawHands, drawHeader, drawLesson, drawSpotlight, drawStory, setStage } from "./panels.js";
+import { drawSpeaker, keepAwake, listenForSpeaker, playSound, speak } from "./sound.js";
 import { drawWheel, markWheel, turnNeedle } from "./wheel.js";
 
-/** What to do when any of the named parts changes, in this order. state.py lists the parts. */
+/** The parts that decide which kind of screen this is. */
+const SCREEN = ["grid", "sectors", "hands", "prompt", "canCorrect"];
+
+/** What to do when any of the named parts changes, in this order. state.py lists the parts.
+    @type {[Function, ...string[]][]} */
 const PAINTERS = [
-  [drawHeader, "turn", "task", "news", "warning", "grid", "sectors", "hands", "prompt", "opening", "canUndo", "canCorrect"],
+  [drawHeader, ...SCREEN, "turn", "task", "news", "warning", "opening", "canUndo", "lesson"],
   [drawSpeaker, "muted"],
-  [setStage, "grid", "sectors", "picture", "prompt"],
+  [setStage, ...SCREEN, "picture"],
   [drawBoard, "grid"],
-  [markBoard, "grid", "hands", "prompt", "opening", "cursor", "placingAsked"],
-  [drawDraft, "grid", "hands", "prompt", "opening", "cursor", "placingAsked"],
+  [markBoard, ...SCREEN, "opening", "cursor", "placingAsked"],
+  [drawDraft, ...SCREEN, "opening", "cursor", "placingAsked", "nextPlayer"],
   [drawWheel, "sectors"],
   [turnNeedle, "sectors", "needle"],
   [markWheel, "sectors", "needle", "prompt", "opening"],
-  [drawChoices, "prompt", "grid", "sectors"],
-  [markChoices, "prompt", "grid", "sectors", "opening", "cursor"],
-  [drawSpotlight, "picture", "prompt"],
+  [drawChoices, ...SCREEN],
+  [markChoices, ...SCREEN, "opening", "cursor"],
+  [drawSeats, "seats", "children", "prompt"],
+  [drawSpotlight, "picture", "prompt", "grid", "hands"],
+  [drawLesson, "lesson"],
   [drawHands, "hands"],
-  [drawStory, "story", "prompt", "grid", "sectors", "hands"],
-  [dropQuestion, "opening"], // A question is about one opening of one prompt.
+  [drawStory, ...SCREEN, "story"],
+  [dropQuestion, "opening"], // A question is about one prompt.
   [followPrompt, "opening"],
-  [followMenu, "opening"],
+  [showRefusal, "refusedAt"],
   [speak, "speech"],
 ];
 
@@ -41,6 +48,7 @@ function onParts(parts, first) {
     return;
   }
   const changed = redraw(parts);
+  keepAwake(state);
   if (changed.has("sound") && !first) playSound(state);
 }
 
@@ -65,6 +73,6 @@ store("key", new URLSearchParams(location.search).get("key"));
 
 const connection = new Connection({ onParts, onProblem });
 listenForTaps(state, connection);
-listenForPlacing(redraw);
+listenForDraft(redraw);
 listenForSpeaker(state, () => connection.send({ do: "unmute" }));
-listenForBack(() => connection.send({ do: "back", opening: state.opening }));
+listenForBack(state, connection);

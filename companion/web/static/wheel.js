@@ -7,24 +7,32 @@ const RADIUS = 47;
 const PICTURES_AT = 34;
 
 const wheel = find(".wheel");
-const needle = svg("path", { class: "needle", d: "M0-33 7-12A14 14 0 1 1-7-12z" });
 const hub = html("span", { class: "hub" });
-let turns = 0;
+
+/** The picture of a spinner, with a needle that is hidden until it is turned. */
+export function dial(sectors) {
+  const [rim, spans] = [svg("circle", { class: "rim", r: RADIUS + 1 }), arcs(sectors)];
+  const needle = svg("path", { class: "needle idle", d: "M0-33 7-12A14 14 0 1 1-7-12z" });
+  return svg("svg", { viewBox: "-50 -50 100 100", "aria-hidden": true }, rim, ...spans.map(slice), ...spans.map(emblem), needle);
+}
+
+/** Turns a needle clockwise to `at`, in turns from the top, after `laps` whole turns. */
+export function turnTo(needle, at, laps = 0) {
+  const turns = Math.ceil(Number(needle.dataset.turns ?? 0) - at - 1e-6) + at + laps;
+  needle.classList.remove("idle");
+  needle.dataset.turns = turns;
+  needle.style.transform = `rotate(${turns}turn)`;
+}
 
 export function drawWheel({ sectors }) {
   wheel.hidden = !sectors;
-  if (!sectors) return;
-  const rim = svg("circle", { class: "rim", r: RADIUS + 1 });
-  const spans = arcs(sectors);
-  const parts = [rim, ...spans.map(slice), ...spans.map(emblem), needle];
-  wheel.replaceChildren(svg("svg", { viewBox: "-50 -50 100 100", "aria-hidden": true }, ...parts), hub);
+  wheel.replaceChildren(...(sectors ? [dial(sectors), hub] : []));
 }
 
-export function turnNeedle(state) {
-  needle.classList.toggle("idle", state.needle === null);
-  if (state.needle === null) return;
-  turns = Math.ceil(turns - state.needle - 1e-6) + state.needle; // Never backward.
-  needle.style.transform = `rotate(${turns}turn)`;
+export function turnNeedle({ sectors, needle: at }) {
+  if (!sectors) return;
+  if (at === null) find(".needle", wheel).classList.add("idle");
+  else turnTo(find(".needle", wheel), at);
 }
 
 export function markWheel(state) {
@@ -44,7 +52,7 @@ function describe({ sectors, needle: at }) {
 }
 
 /** In turns, with the first sector centred at the top. */
-function arcs(sectors) {
+export function arcs(sectors) {
   const total = sectors.reduce((sum, sector) => sum + sector.count, 0);
   let end = -sectors[0].count / total / 2;
   return sectors.map((sector) => ({ sector, start: end, end: (end += sector.count / total) }));

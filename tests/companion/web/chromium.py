@@ -11,14 +11,19 @@ from tests.programs import require
 PHONE = {"viewport": {"width": 390, "height": 700}, "is_mobile": True, "has_touch": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 720}}
 
-TAP_CLOCK = """
+BEFORE_THE_PAGE = """
     window.tapGap = 1000;
     let now = 0;
     Object.defineProperty(MouseEvent.prototype, "timeStamp", {
         get() { return (this.when ??= now += window.tapGap); },
+        configurable: true,
+    });
+    Object.defineProperty(navigator, "wakeLock", {
+        value: { request: async () => (window.wakeLock = {}) },
+        configurable: true,
     });
 """
-"""The page times taps by this, so a test need not wait between them, or race to double one."""
+"""A clock for taps, so that a test need not wait between them; and a screen that can stay on."""
 
 _FLAGS = [
     "--disable-background-networking",
@@ -52,7 +57,7 @@ def open_page(browser, link, screen=PHONE, *, before="", **options):
     page.on("console", note)
     page.on("pageerror", lambda error: page.faults.append(str(error)))
     page.on("request", lambda request: page.asked_for.append(request.url))
-    page.add_init_script(TAP_CLOCK + before)
+    page.add_init_script(BEFORE_THE_PAGE + before)
     page.goto(link)
     return page
 

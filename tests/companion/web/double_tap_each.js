@@ -38,13 +38,17 @@ async () => {
     const under = () => (question.open ? yes : document.elementFromPoint(x + width / 2, y + height / 2));
     const name = control.ariaLabel ?? control.textContent.trim();
     const [disabled, again] = [control.ariaDisabled === "true", control.matches("[data-place][aria-pressed=true]")];
-    results.push({ name, idle: disabled || again, first: await tap(control, 1000), second: await tap(under() ?? control, 225) });
+    const [quick, chosen] = [control.matches("[data-quick]"), control.matches("[data-player][aria-pressed=true]")];
+    const local = control.matches("[data-do=hurry], [data-add], .cross, .trial, .approval button");
+    if (local) return; // These send nothing that lasts, and some would take the screen away.
+    const first = await tap(control, 1000);
+    results.push({ name, idle: disabled || again || chosen, first, second: quick ? 0 : await tap(under() ?? control, 225) });
     if (question.open) await doubleTap(yes);
   }
 
   const controls = () => {
     const screen = document.querySelector("dialog[open]") ?? document.querySelector("main");
-    const shown = [...screen.querySelectorAll("button, a, [type=file]")].filter((each) => each.checkVisibility());
+    const shown = [...screen.querySelectorAll("button, a, [type=file]")].filter((each) => each.checkVisibility({ visibilityProperty: true }));
     const refusing = shown.filter((each) => each.matches("[data-cell][aria-disabled=true]"));
     return shown.filter((each) => !refusing.includes(each) || each === refusing[0]); // One stands for all.
   };

@@ -14,15 +14,17 @@ from tests.companion.web.served import LAGOON
 from tests.tray.sliding import FITTED
 
 SIZES = ({"width": 360, "height": 560}, {"width": 560, "height": 360})
-SETTINGS = 'names = { pink = "Marie-Amélie", red = "Maximilienne", cyan = "Léo" }\n' + FITTED
+SETTINGS = (
+    'names = { pink = "Marie-Charlotte Lefebvre", red = "Maximilienne", cyan = "Léo" }\n' + FITTED
+)
 
 OUT_OF_SIGHT = """() => {
-    const needed = "h1, h2, p, li, button, a, label, textarea, .board, .code, .card span";
-    const lists = ".rows *, .told *";
+    const needed = "h1, h2, p, li, button, a, label, select, textarea, .board, .code, .card span";
+    const lists = ".rows *, .told *, [data-layout=setup] .choices *";
     const faulty = (each) => {
         const { left, top, right, bottom, width } = each.getBoundingClientRect();
-        const beyond = Math.min(left, top, innerWidth - right) < -1;
-        const below = bottom > innerHeight + 1 && !each.matches(lists);
+        const beyond = Math.min(left, innerWidth - right) < -1;
+        const below = (top < -1 || bottom > innerHeight + 1) && !each.matches(lists);
         const spilt = each.matches(".card") && each.scrollHeight > each.clientHeight + 1;
         return width > 0 && (beyond || below || spilt);
     };
@@ -40,7 +42,7 @@ def screens(served, page):
             catch_up(page, served.moment)
         yield name
     yield from _for_parents(served, page)
-    yield from _at_the_door(served, page)
+    yield from _for_joining(served, page)
 
 
 def _of_the_table(served, page):
@@ -56,7 +58,9 @@ def _of_the_table(served, page):
     yield "a report on the reef"
     correct()
     yield "put it right on the reef"
-    served.start("sirene", players=4, score_only=True).play_until("found", moves=6)
+    served.start("sirene", players=4, score_only=True)
+    yield "score only before a spin"
+    served.play_until("found", moves=6)
     yield "score only"
     correct()
     yield "put it right with score only"
@@ -70,10 +74,15 @@ def _of_the_table(served, page):
     served.press("back")
     served.open_menu()
     yield "the menu"
+    served.pick("grown-ups")
+    yield "the menu for grown-ups"
     catch_up(page, served.moment)
     page.tap("[data-choice=abandon]")
     yield "a question"
-    served.pick("sirene", "players", "players")
+    served.press("back")
+    served.pick("sirene")
+    yield "a game's first page"
+    served.pick("players", "players", "score-only")
     yield "a game's page"
     served.loop.inbox.put(Pick("lesson", served.moment.prompt_id))
     served.wait(0.1)
@@ -126,11 +135,11 @@ def _for_parents(served, page):
     page.goto(served.link.replace("?", "parents?"))
     yield "for parents"
     for topic, sign in {
-        "names": "input",
+        "names": "li",
         "comfort": "input",
         "history": "a",
         "replay/1": "li",
-        "kit": "option",
+        "kit": "a",
         "backup": "button",
         "devices": "svg",
         "checks": "li",
@@ -140,17 +149,28 @@ def _for_parents(served, page):
         page.wait_for_selector(f"[data-topic]:not([hidden]) {sign}", state="attached")
         page.wait_for_selector(f"[data-topic={topic.partition('/')[0]}]")
         yield topic.partition("/")[0]
-    page.set_input_files("[data-topic=boards] input", board)
-    page.wait_for_selector("[data-topic=boards]", state="hidden")
+    page.tap("[href='#design/spinner']")
+    page.wait_for_selector("[data-topic=design]:not([inert]) .fault")
+    yield "a new spinner"
+    for number, face in enumerate(("chat", "chien", "poule")):
+        page.locator("[name=face]").nth(number).fill(face)
+    page.wait_for_selector(".preview .slice >> nth=2")
+    yield "three animals"
+    page.evaluate("location.hash = 'design/edition'")
+    page.wait_for_selector(".preview .slice >> nth=7")
+    yield "your own edition's form"
+    page.evaluate("location.hash = 'boards'")
+    page.set_input_files("[data-topic=boards] input", board | {"name": "Mer.toml"})
+    page.wait_for_selector("[data-topic=board] .fault")
     yield "a faulty board"
 
 
-def _at_the_door(served, page):
+def _for_joining(served, page):
     page.evaluate("localStorage.clear()")
-    page.goto(served.link.partition("?")[0])
+    page.goto(served.link.partition("?")[0] + "?key=old")
     page.tap(".join")
     page.wait_for_selector(".outcome:not(:empty)")
-    yield "the door"
+    yield "shut out"
     served.open_menu()
     served.pick("phone")
     page.tap(".join")

@@ -23,7 +23,7 @@ class Served(Rig):
     """Taps wait in `taps` until the test plays them, so only its thread touches the table."""
 
     def __init__(self, settings="", *, language="en", port=0, **options):
-        self.taps = SimpleQueue()
+        self.taps, self.pause_after_a_tap = SimpleQueue(), None
         address = f"127.0.0.1:{port}"
         super().__init__(settings, submit=self._submit, lang=language, web=address, **options)
         self.drawing_only_when_looked_at()
@@ -40,6 +40,11 @@ class Served(Rig):
         self.loop.inbox.put(tap)
         self.settle() if seconds is None else self.wait(seconds)
         return tap
+
+    def play_taps(self):
+        """Play the taps that have come: each to the end, or for `pause_after_a_tap` seconds."""
+        while not self.taps.empty():
+            self.play_tap(self.pause_after_a_tap)
 
     def play_until(self, ask, moves=0):
         """A sensible player's choices, and with real pieces the first answer to each question."""

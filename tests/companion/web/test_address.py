@@ -47,6 +47,13 @@ def test_a_port_in_use_is_named(trap):
         ("192.168.1.20:8765", False, True),
         ("Toybox.local:8765", False, True),
         ("toybox", False, True),
+        ("toybox-2.local", False, True),
+        ("toybox.local.:8765", False, True),
+        ("toybox.internal", False, True),
+        ("toybox.fritz.box:8765", False, True),
+        ("other.fritz.box", False, False),
+        ("toybox.fritz.box.example", False, False),
+        ("toybox.speedport.box", False, False),
         ("toybox.example", False, False),
         ("localhost.example:8765", False, False),
         ("127.0.0.1.example", False, False),
@@ -54,15 +61,19 @@ def test_a_port_in_use_is_named(trap):
         ("", False, False),
     ],
 )
-def test_it_answers_only_to_names_that_no_web_site_can_own(monkeypatch, host, on_loopback, at_home):
+def test_it_answers_only_to_names_that_no_web_site_can_own(
+    monkeypatch, tmp_path, host, on_loopback, at_home
+):
+    (resolver := tmp_path / "resolv.conf").write_text("# search example\nsearch fritz.box\n")
+    monkeypatch.setattr("companion.web.address.RESOLVER_FILE", resolver)
     monkeypatch.setattr(socket, "gethostname", lambda: "toybox")
     assert (LOOPBACK.answers_to(host), AT_HOME.answers_to(host)) == (on_loopback, at_home)
 
 
-def test_with_no_network_yet_the_link_uses_the_machines_name(monkeypatch):
+def test_with_no_network_there_is_no_address_and_the_link_uses_the_machines_name(monkeypatch):
     monkeypatch.setattr(socket, "gethostname", lambda: "Toybox.lan")
     monkeypatch.setattr(socket, "if_nameindex", list)
-    assert AT_HOME.url() == "http://toybox.local:8765/"
+    assert (AT_HOME.address(), AT_HOME.url()) == (None, "http://toybox.local:8765/")
 
 
 def test_the_key_is_kept_where_only_its_owner_can_read_it(tmp_path):

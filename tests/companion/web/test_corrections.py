@@ -1,72 +1,103 @@
-"""Mending a slip from a phone takes four taps at most, opening and closing included."""
+"""Put it right, on a phone."""
 
 import pytest
 from playwright.sync_api import expect
 
+from companion.table.modes import DOUBLE_PRESS
 from tests.companion.web.chromium import button, catch_up, tap
 
 
-def mend(served, page, taps):
-    """Opens the page, and taps each button, or "player/button". Returns how many taps it took."""
+def mend(served, page, *taps):
+    """Open the page, tap each button or "player/button", and save."""
     tap(served, page, "Put it right")
     for *row, name in (each.split("/") for each in taps):
-        where = page.get_by_role("group", name=row[0], exact=True) if row else page
-        button(where, name).tap()
-        served.play_tap()
-        catch_up(page, served.moment)
+        target = button(page.get_by_role("group", name=row[0], exact=True) if row else page, name)
+        only_on_the_page = target.get_attribute("data-do") is None
+        target.tap()
+        if not only_on_the_page:
+            served.play_tap()
+            catch_up(page, served.moment)
+    tap(served, page, "Save")
     assert served.ask != "fix"
-    return 1 + len(taps)
 
 
 @pytest.mark.parametrize(
-    ("taps", "truth", "count"),
+    ("taps", "truth"),
     [
-        (["White to play"], (1, 0, "white"), 2),
-        (["Red/1", "White to play"], (1, 1, "white"), 3),
-        (["White/2", "Red/2", "White to play"], (2, 2, "white"), 4),
-        (["White/0", "Red/1", "Red/Red"], (0, 1, "red"), 4),
+        (["White"], (1, 0, "white")),
+        (["One more: Red's pawns", "White"], (1, 1, "white")),
+        (["One fewer: White's pawns", "One more: Red's pawns"], (0, 1, "red")),
     ],
-    ids=["a swapped turn", "one move unreported", "three moves unreported", "a wrong finding"],
+    ids=["a swapped turn", "one move unreported", "a wrong finding"],
 )
-def test_with_score_only(serve, sit_at, taps, truth, count):
+def test_with_score_only(serve, sit_at, taps, truth):
     served = serve().start("trap", score_only=True, first="white")
     served.pick("white", "empty")
-    assert mend(served, sit_at(served), taps) == count
+    mend(served, sit_at(served), *taps)
     position = served.match.position
     assert (position.held["white"], position.held["red"], position.mover) == truth
 
 
-def test_an_unreported_push(serve, sit_at):
-    served = serve().start("trap", real=True, first="white")
-    served.pick("b2", "empty")
-    assert mend(served, sit_at(served), ["b4", "Red/1", "White to play"]) == 4
-    position = served.match.position
-    assert (position.hole, position.held["red"], position.mover) == ("b4", 1, "white")
+def test_a_count_that_lost_the_deposit_game_is_mended_and_play_goes_on(serve, sit_at):
+    served = serve().start("trap", score_only=True, deposit=True, first="white")
+    served.pick("red", "empty", "empty")
+    assert served.ask == "over"
+    mend(served, sit_at(served), *["One more: White's pawns"] * 2, "White")
+    served.pick("empty")
+    assert (served.ask, served.match.position.held) == ("found", {"white": 1, "red": 0})
 
 
-def test_an_unreported_swim(serve, sit_at):
-    served = serve().start("sirene", real=True, board="lagoon", players=4)
-    assert mend(served, sit_at(served), ["b2", "Pink/star", "Cyan to play"]) == 4
-    position = served.match.position
-    assert (position.mermaids["pink"], position.turns.symbols["pink"]) == ("b2", ("star",))
-    assert position.turns.mover == "cyan"
+@pytest.mark.parametrize("options", [{"score_only": True}, {"real": True, "board": "lagoon"}])
+@pytest.mark.parametrize("next_player", [0, 1])
+def test_saving_closes_the_spin_that_was_open(serve, sit_at, options, next_player):
+    served = serve().start("sirene", **options)
+    while served.ask == "spin":
+        served.pick("spin")
+    name, player = [("Pink", "pink"), ("Sky Blue", "cyan")][next_player]
+    mend(served, sit_at(served), "One more: Pink's animals", name)
+    assert (served.ask, served.match.position.ask().player) == ("spin", player)
 
 
-def test_another_players_mermaid_is_chosen_first(serve, sit_at):
-    served = serve().start("sirene", real=True, board="lagoon")
+def test_cancel_keeps_the_question_and_changes_nothing(serve, sit_at):
+    served = serve().start("sirene", score_only=True).play_until("found")
+    before = served.log()
+    tap(served, sit_at(served), "Put it right", "One more: Pink's animals", "Cancel")
+    assert (served.ask, served.log()) == ("found", before)
+
+
+def test_a_count_takes_quick_taps(serve, sit_at):
+    served = serve().start("trap", score_only=True)
     page = sit_at(served)
     tap(served, page, "Put it right")
-    page.get_by_role("group", name="Cyan", exact=True).locator("[data-place]").tap()
-    tap(served, page, "b2", "Go back")
-    assert served.match.position.mermaids["cyan"] == "b2"
+    for gap in (1000, 100, 100):
+        page.evaluate(f"tapGap = {gap}")
+        button(page, "One more: Red's pawns").tap()
+        served.play_tap(seconds=DOUBLE_PRESS / 4)
+        catch_up(page, served.moment)
+    expect(page.get_by_role("group", name="Red's pawns: 3")).to_be_visible()
 
 
-def test_a_cell_that_the_box_thinks_impossible_offers_the_page(serve, sit_at):
-    served = serve().start("trap", real=True)
-    served.pick("a1", "empty")
+def test_an_unreported_swim_of_another_player(serve, sit_at):
+    served = serve().start("sirene", real=True, board="lagoon", players=4)
     page = sit_at(served)
-    button(page, "d4").tap(force=True)
+    tap(served, page, "Put it right")
+    row = page.get_by_role("group", name="Sky Blue", exact=True)
+    row.locator("[data-place]").tap()
+    tap(served, page, "b2")
+    button(row, "star").tap()
+    served.play_tap()
+    tap(served, page, "Save")
+    position = served.match.position
+    assert (position.mermaids["cyan"], position.turns.symbols["cyan"]) == ("b2", ("star",))
+
+
+@pytest.mark.parametrize("game", ["trap", "sirene"])
+def test_a_cell_that_the_box_thinks_impossible_is_where_the_page_starts(serve, sit_at, game):
+    served = serve().start(game, real=True, **{"board": "lagoon"} if game == "sirene" else {})
+    served.pick("a1", "empty") if game == "trap" else served.play_until("square")
+    page, mover = sit_at(served), served.match.position.ask().player
+    button(page, "b2").tap(force=True)
     expect(page.get_by_role("dialog")).to_contain_text("Put the box right?")
-    tap(served, page, "Yes")
-    tap(served, page, "Go back")
-    assert served.match.position.hole == "d4"
+    tap(served, page, "Yes", "Save")
+    position = served.match.position
+    assert (position.hole if game == "trap" else position.mermaids[mover]) == "b2"

@@ -34,9 +34,13 @@ EFFECTS = """[sent.filter((tap) => tap !== "hurry").length, location.pathname,
 @pytest.mark.parametrize(
     ("game", "options", "taps"),
     [
-        ("trap", {}, "b2; Take back a move; No; Sound on this device; Menu; Abandon; Yes"),
-        ("trap", {"score_only": True, "first": "red"}, "a white pawn; Put it right; Red to play"),
-        ("spinner", {}, "Menu; La Petite Sirène; 2 players; New game; Menu; Switch off; No"),
+        (
+            "trap",
+            {},
+            "b2; Take back a move; No; Sound on this device; Menu; For grown-ups; Abandon; Yes",
+        ),
+        ("trap", {"score_only": True, "first": "red"}, "a white pawn; Put it right; Cancel"),
+        ("spinner", {}, "Menu; La Petite Sirène; In the box; Menu; For grown-ups; Switch off; No"),
     ],
 )
 def test_after_each_tap_a_second_one_on_anything_does_nothing(serve, sit_at, game, options, taps):

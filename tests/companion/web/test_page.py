@@ -13,9 +13,15 @@ from playwright.sync_api import expect
 
 from companion.games import sirene
 from companion.table.inputs import Back, Pick
+from companion.view.sprite import Sprite
 from companion.web import limits
-from tests.companion.web.chromium import LAPTOP, button, catch_up, tap
+from tests.companion.web.chromium import LAPTOP, PHONE, button, catch_up, tap
+from tests.companion.web.screens import SIZES
+from tests.companion.web.served import JSON
+from tests.companion.web.test_parents import get_a_token
 
+PLACES = """[...document.querySelectorAll(".choices .card")].map(
+    (card) => [card.offsetLeft, card.offsetTop, card.offsetWidth, card.offsetHeight])"""
 SET_HIDDEN = """hidden => {
     Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
     document.dispatchEvent(new Event("visibilitychange"));
@@ -25,7 +31,7 @@ SET_HIDDEN = """hidden => {
 def test_a_game_is_set_up_from_the_menu(serve, sit_at):
     served = serve().resume()
     page = sit_at(served)
-    tap(served, page, "La Petite Sirène", "2 players", "Cyan: person", "New game")
+    tap(served, page, "La Petite Sirène", "2 players", "Sky Blue: person", "In the box")
     assert served.match.setup.computers == {"cyan": "easy"}
     expect(page.get_by_role("list", name="Players").get_by_role("listitem")).to_have_count(3)
     tap(served, page, "Menu", "Go back")
@@ -53,7 +59,7 @@ def test_what_takes_a_hold_on_the_box_takes_a_yes(trap, sit_at):
     page = sit_at(trap)
     button(page, "Take back a move").tap()
     button(page, "No").tap()
-    tap(trap, page, "Menu")
+    tap(trap, page, "Menu", "For grown-ups")
     assert (trap.ask, trap.match.position.hole) == ("menu", "b2")
     button(page, "Abandon").tap()
     expect(page.get_by_role("dialog")).to_have_accessible_name("Abandon. Are you sure?")
@@ -79,9 +85,112 @@ def test_the_browsers_back_leaves_the_menu_page_by_page_and_undo_is_not_on_them(
         page.evaluate("history.back()")
         trap.play_tap()
         expect(page.get_by_role("heading", level=1)).to_contain_text(title)
-    tap(trap, page, "Menu", "Go back")
-    page.wait_for_function("() => history.state === null")
     assert trap.taps.empty()
+
+
+def test_with_no_game_the_browsers_back_leaves_the_site(serve, sit_at):
+    served = serve().resume()
+    page = sit_at(served)
+    tap(served, page, "Trap Surprise", "Go back")
+    page.evaluate("history.back()")
+    page.wait_for_url("about:blank")
+
+
+def test_no_card_moves_when_an_option_changes_and_quick_taps_all_count(serve, sit_at):
+    served = serve().resume()
+    page = sit_at(served)
+    tap(served, page, "La Petite Sirène")
+    before = page.evaluate(PLACES)
+    for choice, gap in [("players", 1000), ("players", 100), ("score-only", 100)]:
+        page.evaluate(f"tapGap = {gap}")
+        with page.expect_response("**/tap?*"):
+            page.tap(f"[data-choice={choice}]")
+    for _ in range(3):
+        served.play_tap(seconds=0.1)
+    expect(button(page, "Score only: on")).to_be_visible()
+    expect(button(page, "4 players")).to_be_visible()
+    assert page.evaluate(PLACES)[: len(before)] == before
+
+
+@pytest.mark.parametrize("game", ["sirene", "trap"])
+def test_with_score_only_the_cards_are_large_and_never_move(serve, sit_at, game):
+    served = serve().start(game, score_only=True).play_until("found")
+    page = sit_at(served, PHONE | {"viewport": SIZES[0]})
+    before = page.evaluate(PLACES)
+    assert min(side for *_, width, height in before for side in (width, height)) >= 90
+    for _ in range(6):
+        served.loop.inbox.put(Pick(served.choices[-1], served.moment.prompt_id))
+        served.wait(0.3)
+        assert page.evaluate(PLACES) == before
+        served.settle()
+        catch_up(page, served.moment)
+        assert page.evaluate(PLACES) == before
+
+
+def test_a_tap_that_the_table_refuses_is_seen_to_be_refused(serve, sit_at):
+    served = serve().start("trap", score_only=True)
+    page = sit_at(served, before="performance.now = () => 0; setTimeout = () => {};")
+    for _ in range(2):
+        button(page, "a red pawn").tap()
+        served.play_tap(seconds=0.05)
+        catch_up(page, served.moment)
+    expect(page.get_by_role("status")).to_have_text("Not yet! Tap again.")
+    assert served.match.position.held["red"] == 1
+
+
+@pytest.mark.parametrize("cell", ["a1", "c3", "e4"])
+def test_the_picture_of_a_finding_leaves_its_cell_in_sight(serve, sit_at, cell):
+    served = serve().start("trap", deal=["red"] * 12 + ["white"] * 12 + ["empty"])
+    page = sit_at(served)
+    served.loop.inbox.put(Pick(cell, served.moment.prompt_id))
+    while not isinstance(served.moment.picture, Sprite):
+        served.wait(0.1)
+    expect(page.locator(".spotlight")).to_be_visible()
+    one, other = (
+        page.locator(each).bounding_box() for each in (".spotlight", f"[data-cell={cell}]")
+    )
+    assert any(
+        a[at] + a[size] <= b[at]
+        for a, b in ((one, other), (other, one))
+        for at, size in (("x", "width"), ("y", "height"))
+    )
+
+
+def test_a_game_keeps_the_screen_on_or_says_once_that_it_cannot(trap, sit_at):
+    sit_at(trap).wait_for_function("() => window.wakeLock?.onrelease")
+    page = sit_at(trap, before="delete navigator.wakeLock; delete Navigator.prototype.wakeLock;")
+    expect(page.get_by_role("status")).to_contain_text("cannot keep the screen on")
+    page.reload()
+    catch_up(page, trap.moment)
+    expect(page.get_by_role("status")).to_be_empty()
+
+
+@pytest.mark.usefixtures("from_a_phone")
+def test_a_request_for_the_hold_ends_with_cancel_or_a_reload(trap, visit):
+    page = visit(trap.link)
+    page.goto(trap.link.replace("?", "parents?") + "#backup")
+    for withdraw in (button(page, "Cancel").tap, page.reload):
+        button(page, "Make a backup").tap()
+        trap.play_tap()
+        expect(page.get_by_role("dialog")).to_contain_text("hold its big button")
+        withdraw()
+        trap.play_tap()
+        assert trap.ask == "cell"
+        expect(page.get_by_role("alert")).to_be_empty()
+
+
+@pytest.mark.usefixtures("from_a_phone")
+def test_a_phone_that_was_shut_out_is_told_and_joins_again(trap, sit_at):
+    page = sit_at(trap)
+    headers = JSON | get_a_token(trap)
+    trap.request("POST", f"/parents/shut-out{trap.query}", "{}", headers)
+    expect(page.get_by_text("has shut the other phones out")).to_be_visible()
+    trap.open_menu()
+    trap.pick("phone")
+    button(page, "Ask to join").tap()
+    trap.play_tap()
+    trap.hold()
+    expect(button(page, "b2")).to_be_enabled()
 
 
 def test_a_press_that_began_on_an_older_picture_is_refused(trap, sit_at):
@@ -181,7 +290,9 @@ def test_the_keyboard_is_enough(trap, sit_at):
     assert press("ArrowLeft", "ArrowUp", "Enter") == Pick("b2", 1)
     assert isinstance(press("Escape"), Back)
     expect(button(page, "Carry on")).to_be_focused()
-    assert press("ArrowRight", "ArrowRight", "Space").choice == "repeat"
+    assert press("ArrowRight", "ArrowRight", "Space").choice == "sirene"
+    for _ in range(2):
+        press("Escape")
     expect(page.locator(".board .cursor")).to_be_focused()
     page.keyboard.press("Shift+Tab")
     expect(button(page, "Sound on this device")).to_be_focused()

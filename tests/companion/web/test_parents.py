@@ -3,18 +3,29 @@
 import io
 import json
 import zipfile
+from dataclasses import replace
+from unittest.mock import Mock
 from urllib.parse import urlencode
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from starlette.requests import Request
 
-from companion.web import access, limits
-from companion.web.parents.boards import file_name
+from companion.games import board_files
+from companion.games.board_files import file_name
+from companion.outputs.audio.alsa import Speaker
+from companion.outputs.audio.output import SpeakerOutput
+from companion.web import access, limits, server
+from companion.web.parents import board_form, routes
+from companion.web.parents.settings import SettingsForm
 from tests.companion.rig import ENGLISH
 from tests.companion.web.served import JSON, LAGOON
 
 FILE = {"Content-Type": "application/octet-stream"}
 CHANGES = ["settings", "boards", "boards/remove", "backup", "restore", "shut-out"]
+CHANGES += ["children", "children/remove", "boards/form", "boards/put-back", "backup/link"]
+COIN = {"kind": "spinner", "name": "Coin", "spinner": [{"face": "heads"}, {"face": "tails"}]}
 READINGS = ["settings", "boards", "history", "history/1", "checks", "devices", "kit"]
 
 
@@ -24,8 +35,8 @@ def box(serve, tmp_path):
     return serve(settings, data=tmp_path / "box").start("trap")
 
 
-def get(box, path):
-    return json.loads(box.request("GET", f"/parents/{path}{box.query}").text)
+def get(box, path, **values):
+    return json.loads(box.request("GET", f"/parents/{path}{box.query}&{urlencode(values)}").text)
 
 
 def post(box, path, body=(), headers=None, **values):
@@ -112,8 +123,8 @@ def test_settings_take_effect_at_once_and_keep_the_comments(box):
     assert box.app.lights.wiring.brightness == 0.1
     assert "# Ours.\n" in box.settings_path.read_text()
     assert "volume = 0.2  # Granny sleeps." in box.settings_path.read_text()
-    limits = {"brightest": pytest.approx(0.195, abs=0.001), "longest_name": 12}
-    assert get(box, "settings") | {"names": names} == patch | limits
+    limits = {"brightest": pytest.approx(0.195, abs=0.001), "longest_name": 24}
+    assert (get(box, "settings") | {"names": names}).items() >= (patch | limits).items()
     post(box, "settings", {"names": {"red": ""}})
     assert [hand["player"] for hand in device.catch_up(box.moment)["hands"]] == ["Zoé", "Rouge"]
 
@@ -121,7 +132,7 @@ def test_settings_take_effect_at_once_and_keep_the_comments(box):
 @pytest.mark.parametrize(
     ("patch", "status", "cause"),
     [
-        ({"names": {"red": "x" * 13}, "volume": 1}, 422, "1 to 12 characters"),
+        ({"names": {"red": "x" * 25}, "volume": 1}, 422, "1 to 24 characters"),
         ({"volume": 2, "pace": "slow"}, 422, "from 0 to 1"),
         ({"language": "de"}, 422, "one of en, fr"),
         ({"boards": ["any file"]}, 400, ""),
@@ -131,6 +142,92 @@ def test_a_bad_setting_is_named_and_changes_nothing(box, patch, status, cause):
     before, response = files(box), post(box, "settings", patch)
     assert (response.status, cause in response.text) == (status, True)
     assert (files(box), box.taps.empty()) == (before, True)
+
+
+def test_two_phones_do_not_undo_each_other(box):
+    for name in ("Zoé", "Léo"):  # Neither has seen the other's.
+        assert post(box, "children", name).status == 200
+    box.play_taps()
+    assert get(box, "settings")["children"] == ["Zoé", "Léo"]
+
+    post(box, "boards/form", COIN)
+    assert "already" in post(box, "boards/form", COIN).text
+    opened = get(box, "boards/open", entry="boards/Coin.toml")
+    since = {"entry": "boards/Coin.toml", "version": opened["version"]}
+    first, second = (COIN | {"spinner": [*COIN["spinner"], {"face": each}]} for each in "xy")
+    assert post(box, "boards/form", first, **since).status == 200
+    before = files(box)
+    assert "Another phone" in post(box, "boards/form", second, **since).text
+    assert files(box) == before
+    post(box, "boards/form", second | {"name": "Mine"}, **since)
+    assert [each["name"] for each in get(box, "boards")["own"]] == ["Coin", "Mine"]
+
+
+def test_a_name_in_the_settings_is_one_of_the_children_and_can_be_removed(serve):
+    box = serve('names.red = "Zoé"').start("trap")
+    assert "Zoé is in the list already" in post(box, "children", " ZOE ").text
+    post(box, "children/remove", "Zoé")
+    box.play_taps()
+    assert (get(box, "settings")["children"], box.settings.names) == ([], {})
+
+
+def test_a_board_from_another_folder_can_be_removed_and_put_back(box, tmp_path):
+    (path := tmp_path / "sea.toml").write_bytes(LAGOON)
+    box.app.change_settings({"boards": [str(path)]})
+    assert get(box, "boards/open", entry=path)["form"] is None  # Its comments would be lost.
+    post(box, "boards/remove", str(path))
+    assert get(box, "boards")["removed"] == [{"name": "sea"}]
+    post(box, "boards/put-back", "sea")
+    assert [each.read_bytes() for each in box.app.settings.board_files] == [LAGOON]
+
+
+def test_any_words_typed_in_the_form_come_back_as_they_were():
+    words = st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1, max_size=16)
+
+    @settings(derandomize=True, max_examples=40, deadline=None, database=None)
+    @given(st.lists(words | st.just("cat"), min_size=2, max_size=4))
+    def check(faces):
+        form = board_form.BoardForm("spinner", "Ours", list(map(board_form.Sector, faces)))
+        assert board_form.from_text(board_form.to_text(form), "Ours") == form
+
+    check()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"name": "a/b"}, "no slash"),
+        ({"name": "x" * 33}, "1 to 32 letters"),
+        ({"spinner": [{"face": "a"}, {"face": " "}]}, "at least two"),
+        ({"spinner": [{"face": "a"}, {"face": "b" * 17}]}, "too long"),
+        ({"spinner": [{"face": "a"}, {"face": "b", "weight": 0}]}, "size from"),
+        ({"kind": "edition"}, "one symbol"),
+    ],
+)
+def test_a_slip_in_the_form_is_named_and_nothing_is_cut(box, change, cause):
+    before = files(box)
+    assert cause in post(box, "boards/form", COIN | change).text
+    assert files(box) == before
+
+
+def test_every_picture_of_the_form_can_be_used(box):
+    pictures = get(box, "boards/form")["choices"]["pictures"]
+    form = COIN | {
+        "spinner": [{"face": f"{n}", "picture": each} for n, each in enumerate(pictures)]
+    }
+    sectors = json.loads(post(box, "boards/preview", form).text)["sectors"]
+    assert len({str(each["picture"]) for each in sectors}) == len(pictures) == 12
+
+
+def test_the_checks_answer_even_if_one_of_them_fails(box, monkeypatch):
+    monkeypatch.setattr(type(box.app.options), "misnamed_settings", property(lambda _: 1 / 0))
+    assert [each["verdict"] for each in get(box, "checks")] == ["note", "fine"]
+
+
+def test_a_backups_link_needs_its_own_token(box):
+    token = json.loads(post(box, "backup/link", {}).text)
+    asked = (box.request("GET", f"/parents/backup?token={each}") for each in ("", "a", token))
+    assert [each.status for each in asked] == [401, 401, 200]
 
 
 def test_a_board_is_added_to_the_menu_replaced_and_removed(box):
@@ -174,7 +271,7 @@ def test_a_faulty_or_huge_board_or_one_too_many_is_refused(box, monkeypatch):
     assert "Did you mean fauna?" in examined["fault"]
     assert post(box, "boards", faulty, name="sea.toml").text == examined["fault"]
     assert "over 64 KB" in post(box, "boards", b"#" * 70_000, name="sea.toml").text
-    monkeypatch.setattr(limits, "BOARDS", 0)
+    monkeypatch.setattr(board_files, "MOST_BOARDS", 0)
     assert "Remove one" in post(box, "boards", LAGOON, name="sea.toml").text
     assert files(box) == before
 
@@ -221,7 +318,10 @@ def test_a_backup_brings_games_settings_and_boards_to_another_box(box, serve, tm
     own = '# Mono.\nweb.address = ":1234"\nlights.build = "max7219"\nlights.max_milliamps = 300\n'
     other = serve(own, data=tmp_path / "other").resume()
     post(other, "boards", LAGOON, name="pond.toml")
-    assert json.loads(post(other, "restore", backup).text) == "Restored. Games added: 1."
+    assert (
+        json.loads(post(other, "restore", backup).text)
+        == "Restored. Games added: 1. Boards added: sea."
+    )
     settings = other.settings
     assert (settings.names, settings.sound.volume) == ({"red": "Zoé"}, 0.5)
     assert [board["name"] for board in get(other, "boards")["own"]] == ["pond", "sea"]
@@ -241,10 +341,9 @@ def test_a_bad_backup_changes_nothing(box, serve, monkeypatch, tmp_path):
         (zipped({"settings.toml": ""}), "not a backup"),
         (zipped(members | {"games.sqlite3": "a letter"}), "not a backup"),
         (zipped(members | {"settings.toml": "language = 3"}), "settings.toml: language"),
-        (zipped(members | {"boards/a.toml": "#" * 70_000}), "too large"),
     ]:
         assert cause in post(other, "restore", content).text
-    monkeypatch.setattr(limits, "BACKUP_BYTES", 100)
+    monkeypatch.setattr(routes, "LARGEST_BACKUP", 100)
     assert post(other, "restore", zipped(members)).status == 413
     assert (files(other), get(other, "history")["games"]) == (before, [])
 
@@ -255,3 +354,23 @@ def test_no_name_in_a_backup_becomes_a_path(box):
     assert post(box, "restore", zipped(members | {"games.sqlite3": games})).status == 200
     assert box.settings.boards == ("boards/sea.toml",)
     assert (box.settings_path.parent / "boards" / "sea.toml").read_bytes() == LAGOON
+
+
+def test_the_speakers_are_listed_chosen_and_tested(serve, visit, monkeypatch):
+    cards = [Speaker("Device", "<b>USB Audio"), Speaker("Headphones", "Headphones")]
+    output = Mock(spec=SpeakerOutput, current=cards[0], **{"cards.return_value": cards})
+    monkeypatch.setattr(
+        server,
+        "SettingsForm",
+        lambda context, *rest: SettingsForm(replace(context, speaker=output), *rest),
+    )
+    box = serve().resume()
+    page = visit(box.link)
+    page.goto(f"{box.link}parents#comfort")
+    for label, card in [("<b>USB Audio", "Device"), ("Automatic", None)]:
+        with page.expect_response(lambda r: r.request.method == "POST"):
+            page.get_by_label("Speaker").select_option(label=label)
+        assert box.settings.sound.speaker == card
+    with page.expect_response("**/speaker/test?*"):
+        page.get_by_role("button", name="Play a test").tap()
+    output.play_test.assert_called_once()

@@ -18,7 +18,7 @@ from companion.games.catalog import catalog
 from companion.table.modes import QUIET
 from tests.companion.rig import setup_for
 from tests.companion.system.stand_in_os import StandInOs
-from tests.companion.web.chromium import TAP_CLOCK, button
+from tests.companion.web.chromium import BEFORE_THE_PAGE, button
 from tests.companion.web.screens import OUT_OF_SIGHT
 from tests.companion.web.served import LAGOON, TIMEOUT
 from tests.companion.web.webkit import webkit
@@ -109,7 +109,9 @@ def test_a_whole_game_in_webkit():
         companion.report()
         safari.implicitly_wait(TIMEOUT)
         safari.get(companion.link)
-        safari.execute_script(f"{TAP_CLOCK}; window.faults = []; onerror = (f) => faults.push(f)")
+        safari.execute_script(
+            f"{BEFORE_THE_PAGE}; window.faults = []; onerror = (f) => faults.push(f)"
+        )
         for number, choice in enumerate(choices, start=1):
             opened = f"body[data-opening$='-{number}'] [data-choice='{choice}']"
             safari.find_element(By.CSS_SELECTOR, opened).click()
@@ -152,23 +154,25 @@ def test_from_setup_to_a_phone_that_names_a_child_and_adds_a_board(visit, tmp_pa
         hold_when_asked()
         phone.get_by_role("link", name="For parents").tap()
         phone.get_by_role("link", name="Children's names").tap()
-        phone.get_by_label("Pink").fill("Zoé")
-        button(phone, "Save").tap()
+        phone.get_by_label("First name").fill("Zoé")
+        button(phone, "Add").tap()
         hold_when_asked()
         expect(phone.get_by_text("Done.")).to_be_visible()
 
         phone.get_by_role("link", name="Go back").tap()
-        phone.get_by_role("link", name="Your boards").tap()
+        phone.get_by_role("link", name="Your spinners and boards").tap()
         faulty = {"name": "<i>sea.toml", "mimeType": "text/plain", "buffer": b"=\n" + LAGOON}
-        phone.get_by_label("Choose a board file").set_input_files(faulty)
+        phone.get_by_label("Or upload a board file").set_input_files(faulty)
         expect(phone.get_by_text("<i>sea.toml is not valid TOML")).to_be_visible()
         phone.keyboard.press("Delete")  # The faulty line is selected.
-        button(phone, "Add this board").tap()
+        button(phone, "Save").tap()
         expect(button(phone, "Remove: <i>sea")).to_be_visible()
 
         phone.goto(f"http://{address}/")  # The phone remembers its key.
         expect(button(phone, "La Petite Sirène")).to_be_visible()
         box.send("pick sirene")
         assert any("<i>sea" in json.dumps(box.send("pick board")) for _ in range(5))
+        with phone.expect_response("**/tap?*"):
+            phone.locator("select[name=pink]").select_option("Zoé")
         box.send("pick start")
         expect(phone.get_by_role("list", name="Players")).to_contain_text("Zoé")

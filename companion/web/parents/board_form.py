@@ -1,0 +1,195 @@
+"""The form for a family's own spinner or edition, and its conversion to and from a board file."""
+
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from companion.config.toml.spellings import folded
+from companion.errors import UserError
+from companion.games.board_files import BUILT_IN, file_name
+from companion.games.sirene.board import COLOURS, PICTURES
+from companion.games.sirene.board_file import built_in_board
+from companion.words.message import Message, say
+from companion.words.translator import Translator
+
+_GALLERY = tomllib.loads(Path(__file__).with_name("pictures.toml").read_text(encoding="utf-8"))
+_LONGEST_WORD, _LONGEST_TITLE = 16, 32
+_CHOICES: dict[str, dict[str, Message]] = {
+    "colours": {
+        "red": say("Red"),
+        "green": say("Green"),
+        "yellow": say("Yellow"),
+        "blue": say("Blue"),
+        "orange": say("Orange"),
+        "violet": say("Violet"),
+        "pink": say("Pink"),
+        "white": say("White"),
+        "brown": say("Brown"),
+        "grey": say("Grey"),
+    },
+    "pictures": {
+        "cat": say("Cat"),
+        "dog": say("Dog"),
+        "hen": say("Hen"),
+        "rabbit": say("Rabbit"),
+        "pig": say("Pig"),
+        "cow": say("Cow"),
+        "horse": say("Horse"),
+        "duck": say("Duck"),
+        "fish": say("Fish"),
+        "flower": say("Flower"),
+        "heart": say("Heart"),
+        "fork": say("Fork"),
+    },
+    "symbols": {
+        "shell": say("Shell"),
+        "pearl": say("Pearl"),
+        "star": say("Star"),
+        "crown": say("Crown"),
+    },
+}
+_CHOICES["symbols"] |= _CHOICES["pictures"]
+_CHOICES["bands"] = {colour: _CHOICES["colours"][colour] for colour in COLOURS}
+_CHOICES["faces"] = _CHOICES["bands"] | {"eel": say("Eel")}
+
+
+class Sector(Struct, forbid_unknown_fields=True):
+    """One part of the spinner. A blank colour or picture is chosen from the face's name."""
+
+    face: str = ""
+    weight: float = 1
+    colour: str = ""
+    picture: str = ""
+
+
+class Symbol(Struct, forbid_unknown_fields=True):
+    """One kind of symbol of an edition."""
+
+    name: str = ""
+    count: float = 4
+    picture: str = ""
+
+
+class BoardForm(Struct, forbid_unknown_fields=True):
+    """What the page sends. Rows with no name are ignored."""
+
+    kind: Literal["spinner", "edition"]
+    name: str = ""
+    spinner: list[Sector] = []
+    symbols: list[Symbol] = []
+    bands: dict[str, str] = {}
+    """The side of each colour."""
+
+
+def describe(translate: Translator) -> object:
+    """Return the choices of the form's lists, and a new form of each kind."""
+    lagoon = built_in_board(BUILT_IN[0])
+    edition = BoardForm(
+        "edition",
+        translate(say("Our edition")),
+        [Sector(sector.face, sector.weight) for sector in lagoon.spinner],
+        [Symbol(translate(_CHOICES["symbols"][name]).lower()) for name in PICTURES],
+        dict(lagoon.bands),
+    )
+    choices = {
+        kind: {value: translate(label) for value, label in labels.items()}
+        for kind, labels in _CHOICES.items()
+    }
+    spinner = BoardForm("spinner", translate(say("Our spinner")), [Sector()] * 3)
+    return {"choices": choices, "new": {"spinner": spinner, "edition": edition}}
+
+
+def file_name_of(form: BoardForm) -> str:
+    """Return the file's name. Raises UserError rather than change what was typed."""
+    title = form.name.strip()
+    if not title or file_name(title) != f"{title}.toml":
+        problem = say("Give it a name of 1 to {most} letters, with no slash.", most=_LONGEST_TITLE)
+        raise UserError(problem)
+    return file_name(title)
+
+
+def to_text(form: BoardForm) -> str:
+    """Return the board file. Raises UserError for the slips that the form allows."""
+    sectors = [each for each in form.spinner if each.face.strip()]
+    symbols = [each for each in form.symbols if each.name.strip()]
+    if len(sectors) < 2:
+        raise UserError(say("Name at least two faces."))
+    tables = []
+    for sector in sectors:
+        face = _word(sector.face)
+        if not 0.01 <= sector.weight <= 360:
+            raise UserError(say("Give each face a size from 1 to 360."))
+        picture = sector.picture or (_suggested(face) if form.kind == "spinner" else "")
+        looks = {"colour": sector.colour or _colour_of(picture), "picture": _rows(picture)}
+        tables.append(_table("[[spinner]]", {"face": face, "weight": sector.weight, **looks}))
+    if form.kind == "edition":
+        if not symbols:
+            raise UserError(say("Name at least one symbol."))
+        for symbol in symbols:
+            picture = _rows(symbol.picture or _suggested(symbol.name))
+            name = _word(symbol.name)
+            tables.append(
+                _table("[[symbols]]", {"name": name, "count": symbol.count, "picture": picture})
+            )
+        tables.append(_table("[bands]", {each: form.bands.get(each, "") for each in COLOURS}))
+    return "\n".join(tables)
+
+
+def from_text(text: str, name: str) -> BoardForm | None:
+    """Return the form that writes exactly this file. One written by hand has none."""
+    pictures = {_rows(each): each for each in _GALLERY}
+    with suppress(tomllib.TOMLDecodeError, msgspec.ValidationError, UserError, RecursionError):
+        content = tomllib.loads(text)
+        kind = "edition" if "symbols" in content else "spinner"
+        form = msgspec.convert(content | {"kind": kind, "name": name}, BoardForm)
+        rows: list[Sector | Symbol] = [*form.spinner, *form.symbols]
+        for row in rows:
+            picture = pictures.get(row.picture, row.picture)
+            word = row.face if isinstance(row, Sector) else row.name
+            if isinstance(row, Sector) and row.colour == _colour_of(picture):
+                row.colour = ""
+            row.picture = "" if picture == _suggested(word) else picture
+        if to_text(form) == text:
+            return form
+    return None
+
+
+def _word(text: str) -> str:
+    word = " ".join(text.split())
+    if len(word) > _LONGEST_WORD:
+        problem = say(
+            "“{name}” is too long: {most} letters at most.", name=word, most=_LONGEST_WORD
+        )
+        raise UserError(problem)
+    return word
+
+
+def _suggested(word: str) -> str:
+    last = folded(word).rpartition(" ")[2].removesuffix("s")
+    return next((name for name, picture in _GALLERY.items() if last in picture["words"]), "")
+
+
+def _colour_of(picture: str) -> str:
+    return _GALLERY[picture]["colour"] if picture in _GALLERY else ""
+
+
+def _rows(picture: str) -> str:
+    """Return a gallery picture's rows. The game's own pictures go by their names."""
+    return _GALLERY[picture]["rows"].replace(" ", "\n") + "\n" if picture in _GALLERY else picture
+
+
+def _table(heading: str, fields: dict[str, str | float]) -> str:
+    import tomlkit  # It is slow to load.
+
+    def item(value: str | float) -> object:
+        if isinstance(value, str):
+            rows = "\n" in value
+            return tomlkit.string("\n" + value, multiline=True) if rows else value
+        return int(value) if value == int(value) else value
+
+    given = {key: item(value) for key, value in fields.items() if value != ""}
+    return f"{heading}\n{tomlkit.dumps(given)}"

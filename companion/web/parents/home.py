@@ -1,1 +1,0 @@
-from companion.web.parents.context import WebContext as WebContext

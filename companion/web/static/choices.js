@@ -1,0 +1,87 @@
+// Options as picture cards: the menu, a game's page, and reports of what was found.
+
+import { drawing, find, html, setAttribute } from "./dom.js";
+import { inMenu, isOver, isReporting, isSetup, offer, placeOptions } from "./prompt.js";
+
+const REPORTS_ABREAST = 4;
+/** The most rows for each column. */
+const SHAPES = { upright: 1.2, sideways: 0.45 };
+/** On a game's page, the options that start it. The first two are its first-time question. */
+const STARTS = ["own-board", "in-the-box", "start"];
+
+const [choices, starts, seats] = [".choices", ".starts", ".seats"].map((each) => find(each));
+
+/** The cards on show, by their option's arrow or name. While `screen` lasts, none of them moves. */
+const cards = new Map();
+let screen = null;
+
+export function drawChoices(state) {
+  const [setup, reporting] = [isSetup(state), isReporting(state)];
+  const lasting = setup ? `setup ${state.turn}` : reporting ? `reports ${state.hands.map(({ colour }) => colour)}` : null;
+  if (!lasting || lasting !== screen) {
+    cards.clear();
+    choices.replaceChildren();
+  }
+  screen = lasting;
+  for (const [key, option] of offered(state)) {
+    if (!cards.has(key)) cards.set(key, choices.appendChild(html("button", { class: "card" })));
+    fill(cards.get(key), option);
+    setAttribute(cards.get(key), "data-arrow", state.prompt.arrowsAnswer && !inMenu(state) ? option.arrow : null);
+    cards.get(key).toggleAttribute("data-quick", setup);
+  }
+  if (isOver(state)) {
+    // The way on is the menu, as it is with the big button.
+    const onward = html("button", { class: "card onward cursor", "data-do": "back" });
+    choices.append(fill(onward, { label: state.task, picture: { drawing: "again" } }));
+  }
+  const { length } = choices.children;
+  choices.hidden = length === 0 && !reporting;
+  // A page of the menu takes the screen's shape. Reports keep to a row or two.
+  const rows = (shape) => Math.ceil(inMenu(state) ? Math.sqrt(length * shape) : length / REPORTS_ABREAST);
+  for (const [orientation, shape] of Object.entries(SHAPES)) {
+    const across = Math.ceil(length / rows(shape));
+    choices.style.setProperty(`--${orientation}-across`, across);
+    choices.style.setProperty(`--${orientation}-down`, Math.ceil(length / across));
+  }
+  starts.hidden = !setup;
+  starts.replaceChildren(...startOptions(state).map((option) => fill(html("button", { class: "card onward" }), option)));
+}
+
+/** A card whose option has gone keeps its place, and refuses. */
+export function markChoices(state) {
+  const options = offered(state);
+  for (const [key, card] of cards) offer(card, options.get(key), state);
+  startOptions(state).forEach((option, at) => offer(starts.children[at], option, state));
+}
+
+/** A phone has room for a game's whole page, which the box shows in two rows. */
+function offered(state) {
+  let { cards: options } = placeOptions(state);
+  if (isSetup(state)) {
+    const all = state.prompt.options.filter(({ name }) => ![...STARTS, "grown-ups"].includes(name));
+    options = all.sort((a, b) => Number(b.name === "players") - Number(a.name === "players"));
+  }
+  return new Map(options.map((option) => [(state.prompt.arrowsAnswer && option.arrow) || option.name, option]));
+}
+
+function startOptions(state) {
+  const found = isSetup(state) ? state.prompt.options.filter(({ name }) => STARTS.includes(name)) : [];
+  return found.length > 1 ? found.filter(({ name }) => name !== "start") : found;
+}
+
+function fill(card, { label, picture }) {
+  card.replaceChildren(...(picture ? [drawing(picture)] : []), html("span", {}, label));
+  return card;
+}
+
+/** On a game's page: which child plays each colour. */
+export function drawSeats(state) {
+  seats.hidden = !isSetup(state) || (state.seats.length === 0 && !state.prompt.options.some(({ name }) => name === "lesson"));
+  const seat = ({ game, colour, label, child }) => {
+    const names = state.children.map((name) => html("option", { value: name }, name));
+    const select = html("select", { "data-game": game, name: colour }, html("option", { value: "" }, seats.dataset.noName), ...names);
+    select.value = child ?? "";
+    return html("label", {}, label, select);
+  };
+  find("div", seats).replaceChildren(...state.seats.map(seat));
+}
