@@ -3,22 +3,15 @@
 import re
 from binascii import crc32
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from firmware_bridge.screen import Size, lcd_rows
 
 VERSION = 1
 
 _ANNOUNCEMENT = re.compile(
-    rb"(DISPLAY ([0-9]{1,3}) ([1-9][0-9]{0,2}) ([1-9][0-9]{0,2}))\*([0-9A-F]{8})\r?\n"
+    rb"(?P<body>DISPLAY (?P<version>\d{1,3}) (?P<columns>[1-9]\d{0,2}) (?P<rows>[1-9]\d{0,2}))"
+    rb"\*(?P<checksum>[0-9A-F]{8})\r?\n"
 )
-
-
-class Announcement(NamedTuple):
-    """A display's protocol version and size."""
-
-    version: int
-    size: Size
 
 
 def frame(body: str) -> bytes:
@@ -35,12 +28,9 @@ def show(lines: Sequence[str], size: Size) -> bytes:
     return frame(f"SHOW {size.columns} {size.rows} {''.join(lcd_rows(lines, size))}")
 
 
-def read_announcement(line: bytes) -> Announcement | None:
-    """Parse a DISPLAY frame. Return None for any other line."""
+def read_announcement(line: bytes) -> tuple[int, Size] | None:
+    """Return the version and size in a DISPLAY frame, or None for any other line."""
     match = _ANNOUNCEMENT.fullmatch(line)
-    if match is None:
+    if match is None or int(match["checksum"], 16) != crc32(match["body"]):
         return None
-    body, version, columns, rows, checksum = match.groups()
-    if int(checksum, 16) != crc32(body):
-        return None
-    return Announcement(int(version), Size(int(columns), int(rows)))
+    return int(match["version"]), Size(int(match["columns"]), int(match["rows"]))

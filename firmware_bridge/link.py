@@ -57,7 +57,15 @@ def check_port(port: str) -> None:
     if not port or not port.isprintable():
         raise ValueError(f"{port!r} is not a serial port: give a device path or a pyserial URL")
     try:
-        _parse(port)
+        unopened, scheme = serial.serial_for_url(port, do_not_open=True), _scheme(port)
+        if scheme in ("socket", "rfc2217") and not (
+            urlsplit(port).hostname and urlsplit(port).port
+        ):
+            raise ValueError(f"expected {scheme}://HOST:PORT")
+        if scheme in ("socket", "rfc2217", "loop"):  # these read their options only when they open
+            unopened.from_url(port)  # type: ignore[attr-defined]
+        if not unopened.port:
+            raise ValueError("it names no device")
     except (OSError, ValueError, TypeError, LookupError, re.error) as error:
         if _scheme(port) == "hwgrep" and isinstance(error, serial.SerialException):
             return  # a good pattern that matches no device yet
@@ -76,26 +84,13 @@ def open_port(port: str, baud: int) -> serial.Serial:
     )
 
 
-def _parse(port: str) -> None:
-    unopened = serial.serial_for_url(port, do_not_open=True)
-    scheme = _scheme(port)
-    if scheme in ("socket", "rfc2217"):
-        address = urlsplit(port)
-        if not address.hostname or not address.port:
-            raise ValueError(f"expected {scheme}://HOST:PORT")
-    if scheme in ("socket", "rfc2217", "loop"):  # these read their options only when they open
-        unopened.from_url(port)  # type: ignore[attr-defined]
-    if not unopened.port:
-        raise ValueError("it names no device")
-
-
 def _scheme(port: str) -> str:
     scheme, separator, _ = port.partition("://")
     return scheme.lower() if separator else ""
 
 
 class UnresponsiveError(Exception):
-    """The port works but the display does not. Opening it again would only reset an Arduino."""
+    """The port works but the display does not. The port stays open: reopening resets an Arduino."""
 
 
 class Link:
@@ -180,12 +175,13 @@ class Link:
         for _ in range(_MOST_STRAY_LINES):
             line = self._serial.read_until(b"\n", _LONGEST_ANSWER)
             if announced := frames.read_announcement(line):
-                if announced.version != frames.VERSION:
+                version, size = announced
+                if version != frames.VERSION:
                     raise UnresponsiveError(
-                        f"its firmware speaks version {announced.version} of the bridge protocol,"
+                        f"its firmware speaks version {version} of the bridge protocol,"
                         f" not {frames.VERSION}"
                     )
-                return Size(*map(min, announced.size, self._limit))
+                return Size(*map(min, size, self._limit))
             if time.monotonic() >= deadline:
                 break
         raise UnresponsiveError("the bridge firmware does not answer")

@@ -4,7 +4,8 @@ import logging
 import threading
 import time
 from collections.abc import Sequence
-from typing import Self
+from contextlib import AbstractContextManager
+from functools import partial
 
 from firmware_bridge.dialects import DIALECTS
 from firmware_bridge.link import Link, UnresponsiveError, check_port
@@ -22,14 +23,7 @@ _BAUDS = range(300, 4_000_001)
 log = logging.getLogger(__name__)
 
 
-class _Request:
-    """One call of `show`: the same layout shown twice may well give two screens."""
-
-    def __init__(self, layout: Layout) -> None:
-        self.layout = layout
-
-
-class Mirror:
+class Mirror(AbstractContextManager["Mirror"]):
     """A display on `port`, which may come and go. Bad arguments raise ValueError."""
 
     def __init__(
@@ -43,8 +37,8 @@ class Mirror:
         self._baud = self._dialect.baud if baud is None else baud
         self._check_settings(dialect)
 
-        self._wanted: _Request | None = None
-        self._shown: _Request | None = None
+        self._wanted: Layout | None = None
+        self._shown: Layout | None = None
         self._woken = threading.Event()
         self._closing = threading.Event()
         self._progress = threading.Condition()
@@ -54,7 +48,7 @@ class Mirror:
         self._lost = False
         self._loss_logged = False
         self._trusted_at = 0.0
-        self._painted: tuple[_Request, Size] | None = None
+        self._painted: tuple[Layout, Size] | None = None
         self._lines: Sequence[str] = ()
         self._screen = b""
         self._layout_failed = False
@@ -67,7 +61,7 @@ class Mirror:
 
     def show(self, layout: Layout) -> None:
         """Return at once. The mirror's thread calls `layout`, unless a newer one comes first."""
-        self._wanted = _Request(layout)
+        self._wanted = partial(layout)  # A new object: the same layout may give another screen.
         self._woken.set()
 
     def wait_shown(self, timeout: float) -> bool:
@@ -84,9 +78,6 @@ class Mirror:
         self._thread.join(CLOSE_TIMEOUT)
         if link := self._link:  # the thread is stuck, and will close it when its wait runs out
             link.discard_output()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
@@ -136,10 +127,10 @@ class Mirror:
             self._link = Link(self._port, self._dialect, self._size, self._baud)
         size = self._link.ready()
         self._woken.clear()
-        request = self._wanted
-        assert request is not None  # the thread sleeps until the first show()
-        if self._painted != (request, size):
-            self._paint(request, size)
+        layout = self._wanted
+        assert layout is not None  # the thread sleeps until the first show()
+        if self._painted != (layout, size):
+            self._paint(layout, size)
         if self._screen != self._sent or time.monotonic() >= self._refresh_at:
             if self._link.send(self._screen) != size:
                 self._refresh_at = 0.0  # another display has answered: lay out again now
@@ -147,13 +138,13 @@ class Mirror:
             self._sent, self._refresh_at = self._screen, time.monotonic() + REFRESH
         if not self._layout_failed:
             with self._progress:
-                self._shown = request
+                self._shown = layout
                 self._progress.notify_all()
 
-    def _paint(self, request: _Request, size: Size) -> None:
-        self._painted = (request, size)
+    def _paint(self, layout: Layout, size: Size) -> None:
+        self._painted = (layout, size)
         try:
-            lines = request.layout(size)
+            lines = layout(size)
             self._screen = self._dialect.paint(lines, size)
         except Exception as error:
             if type(error) not in self._layout_faults:

@@ -9,10 +9,16 @@ from PIL import Image
 
 from hardware import power, ws2812
 from hardware.faults import opening
-from hardware.layout import matrix_chain, ring_chain, whole_chain
 from hardware.luma_devices import Apa102, Max7219, Ws2812
 from hardware.machine import Machine
-from hardware.wiring import SENSE_HAT, USUAL_COLOUR_ORDER, Wiring
+from hardware.wiring import (
+    SENSE_HAT,
+    USUAL_COLOUR_ORDER,
+    Wiring,
+    matrix_chain,
+    ring_chain,
+    whole_chain,
+)
 
 SPI_HZ = {"ws2812": ws2812.SPI_HZ, "apa102": 2_000_000, "max7219": 1_000_000}
 
@@ -24,11 +30,13 @@ class Lights(ABC):
 
     refresh_seconds: float | None = None  # how often to show an unchanged frame again, if ever
 
-    def __init__(self, wiring: Wiring, resources: ExitStack) -> None:
+    def __init__(self, wiring: Wiring, machine: Machine) -> None:
         self.wiring = wiring
-        self._resources = resources
         self._counts = (wiring.matrix_leds, wiring.ring_size)
         self._closed = False
+        with ExitStack() as resources, opening("the lights"):
+            self._open(wiring, machine, resources)
+            self._resources = resources.pop_all()
 
     def show(self, matrix: Colours, ring: Colours, level: float = 1.0, tray: Colours = ()) -> None:
         """Draw one frame of 0xRRGGBB colours, in linear light, dimmed to `level` (0 to 1).
@@ -61,14 +69,16 @@ class Lights(ABC):
         self._draw([0] * self.wiring.matrix_leds, [0] * self.wiring.ring_size, (), 1.0)
 
     @abstractmethod
+    def _open(self, wiring: Wiring, machine: Machine, resources: ExitStack) -> None: ...
+
+    @abstractmethod
     def _draw(self, matrix: Colours, ring: Colours, tray: Colours, level: float) -> None: ...
 
 
 class _ColourLights(Lights):
     """One chain of WS2812B or APA102 LEDs, with the matrix, the ring and the tray along it."""
 
-    def __init__(self, wiring: Wiring, machine: Machine, resources: ExitStack) -> None:
-        super().__init__(wiring, resources)
+    def _open(self, wiring: Wiring, machine: Machine, resources: ExitStack) -> None:
         spi = resources.enter_context(closing(machine.open_spi(SPI_HZ[wiring.build])))
         self._device = (Ws2812 if wiring.build == "ws2812" else Apa102)(spi, whole_chain(wiring))
         self._image = Image.new("RGB", self._device.size)
@@ -94,8 +104,7 @@ class _ColourLights(Lights):
 class _MonochromeLights(Lights):
     """MAX7219 blocks on the bus, and a ring of plain LEDs on a pin each."""
 
-    def __init__(self, wiring: Wiring, machine: Machine, resources: ExitStack) -> None:
-        super().__init__(wiring, resources)
+    def _open(self, wiring: Wiring, machine: Machine, resources: ExitStack) -> None:
         self._ring = []
         for led in ring_chain(wiring):
             pin = wiring.ring_pins[led]
@@ -125,10 +134,9 @@ class _MonochromeLights(Lights):
 class _SenseHatLights(Lights):
     """The Sense HAT's matrix: 32 levels a channel, behind the kernel's gamma table."""
 
-    def __init__(self, wiring: Wiring, machine: Machine, resources: ExitStack) -> None:
+    def _open(self, wiring: Wiring, machine: Machine, resources: ExitStack) -> None:
         from hardware.sense_hat import encode
 
-        super().__init__(wiring, resources)
         self._encode = encode
         self._framebuffer = resources.enter_context(closing(machine.open_framebuffer()))
         self._pixel_of_led = sorted(range(64), key=matrix_chain(wiring).__getitem__)
@@ -137,6 +145,7 @@ class _SenseHatLights(Lights):
 
     def _draw(self, matrix: Colours, ring: Colours, tray: Colours, level: float) -> None:
         pixels = (matrix[pixel] for pixel in self._pixel_of_led)
+        self._framebuffer.seek(0)
         self._framebuffer.write(self._encode(pixels, self._steps * level))
 
 
@@ -147,11 +156,5 @@ def open_lights(wiring: Wiring, machine: Machine) -> Lights:
         raise ValueError(
             f"max_milliamps must be at least {least} for these lights, not {wiring.max_milliamps}"
         )
-    resources = ExitStack()
-    try:
-        with opening("the lights"):
-            builds = {SENSE_HAT: _SenseHatLights, "max7219": _MonochromeLights}
-            return builds.get(wiring.build, _ColourLights)(wiring, machine, resources)
-    except BaseException:
-        resources.close()
-        raise
+    builds = {SENSE_HAT: _SenseHatLights, "max7219": _MonochromeLights}
+    return builds.get(wiring.build, _ColourLights)(wiring, machine)

@@ -1,7 +1,7 @@
 """What the drivers need from a computer: pins, buses, and the kernel's own devices."""
 
 from collections.abc import Callable, Collection, Sequence
-from typing import Any, Protocol
+from typing import Any, BinaryIO, Protocol
 
 
 class Closable(Protocol):
@@ -28,13 +28,6 @@ class I2c(Closable, Protocol):
         """Write registers from `register` on."""
 
 
-class Framebuffer(Closable, Protocol):
-    """The Sense HAT's pixels."""
-
-    def write(self, pixels: bytes, /) -> None:
-        """Replace the whole picture."""
-
-
 OnEdge = Callable[[str, bool], None]
 """Takes the name of a button or control, and whether it went down or came up."""
 
@@ -51,7 +44,7 @@ class Machine(Protocol):
     def open_i2c(self) -> I2c:
         """Open the header's I²C bus, or raise OSError."""
 
-    def open_framebuffer(self) -> Framebuffer:
+    def open_framebuffer(self) -> BinaryIO:
         """Open the Sense HAT's framebuffer."""
 
     def watch_inputs(self, names: Collection[str], on_edge: OnEdge, *, exclusive: bool) -> Closable:

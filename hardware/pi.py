@@ -10,9 +10,10 @@ import tempfile
 from collections.abc import Collection
 from pathlib import Path
 from types import ModuleType
+from typing import BinaryIO
 
 from hardware.faults import Fault, HardwareError, opening
-from hardware.machine import Closable, Framebuffer, I2c, Machine, OnEdge, Spi
+from hardware.machine import Closable, I2c, Machine, OnEdge, Spi
 
 SYSTEM_ROOT = Path("/")
 SPI_DEVICE = "dev/spidev0.0"
@@ -148,10 +149,10 @@ class Pi(Machine):
 
         return SMBus(str(self._root / I2C_DEVICE))
 
-    def open_framebuffer(self) -> Framebuffer:
-        from hardware.sense_hat import SenseHatFramebuffer
+    def open_framebuffer(self) -> BinaryIO:
+        from hardware.sense_hat import open_framebuffer
 
-        return SenseHatFramebuffer(self._root)
+        return open_framebuffer(self._root)
 
     def watch_inputs(self, names: Collection[str], on_edge: OnEdge, *, exclusive: bool) -> Closable:
         from hardware.evdev import InputWatcher

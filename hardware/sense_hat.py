@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import BinaryIO
 
 from hardware.faults import Fault, HardwareError, opening
 
@@ -38,26 +39,17 @@ def is_fitted(root: Path) -> bool:
     return find_sense_hat(root) is not None
 
 
-class SenseHatFramebuffer:
-    """The open framebuffer. Opening it draws nothing."""
-
-    def __init__(self, root: Path) -> None:
-        node = find_sense_hat(root)
-        if node is None:
-            raise HardwareError(Fault.NO_SENSE_HAT, NAME)
-        with opening(str(node), Fault.FRAMEBUFFER_PERMISSION):
-            self._device = os.open(node, os.O_WRONLY)
-        # The kernel keeps the table that the last program left. A driver with none is no worse.
-        with suppress(OSError):
-            fcntl.ioctl(self._device, _RESET_GAMMA, _USUAL_GAMMA)
-
-    def write(self, pixels: bytes) -> None:
-        """Replace the whole picture."""
-        os.pwrite(self._device, pixels, 0)
-
-    def close(self) -> None:
-        """Close the device. The LEDs keep their last picture."""
-        os.close(self._device)
+def open_framebuffer(root: Path) -> BinaryIO:
+    """Open the framebuffer, without drawing. The LEDs keep their picture once it is closed."""
+    node = find_sense_hat(root)
+    if node is None:
+        raise HardwareError(Fault.NO_SENSE_HAT, NAME)
+    with opening(str(node), Fault.FRAMEBUFFER_PERMISSION):
+        descriptor = os.open(node, os.O_WRONLY)
+    # The kernel keeps the table that the last program left. A driver with none is no worse.
+    with suppress(OSError):
+        fcntl.ioctl(descriptor, _RESET_GAMMA, _USUAL_GAMMA)
+    return os.fdopen(descriptor, "wb", buffering=0)
 
 
 def encode(colours: Iterable[int], steps: float) -> bytes:

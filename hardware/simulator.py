@@ -6,12 +6,12 @@ from collections import deque
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from hardware import virtual_leds
-from hardware.machine import Closable, Framebuffer, I2c, Machine, OnEdge, Spi
+from hardware.machine import Closable, I2c, Machine, OnEdge, Spi
 from hardware.wiring import SENSE_HAT, Wiring
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ class Simulator(Machine):
         """The Sense HAT's pixels, created on first use."""
         from hardware.virtual_devices import VirtualFramebuffer
 
-        return VirtualFramebuffer()
+        return VirtualFramebuffer(bytes(128))
 
     @cached_property
     def inputs(self) -> "VirtualInputs":
@@ -97,7 +97,7 @@ class Simulator(Machine):
             raise OSError(errno.ENODEV, "no I²C bus")
         return self.i2c
 
-    def open_framebuffer(self) -> Framebuffer:
+    def open_framebuffer(self) -> BinaryIO:
         return self.framebuffer
 
     def watch_inputs(self, names: Collection[str], on_edge: OnEdge, *, exclusive: bool) -> Closable:

@@ -1,12 +1,13 @@
 """The simulator's versions of the kernel's devices: the Sense HAT's framebuffer, and inputs."""
 
+import io
 import math
 import struct
 from collections.abc import Collection
 from pathlib import Path
 
 from hardware.controls import AXIS, EVENT, KEY, REPORT, SYNC, Axis, Decoder, InputDevice, device_of
-from hardware.machine import Framebuffer, OnEdge
+from hardware.machine import OnEdge
 
 _KERNEL_GAMMA = [0, 0, 0, 0, 0, 0, 1, 1, 2, 2, 3, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 14, 15, 17, 18]
 _KERNEL_GAMMA += [20, 21, 23, 25, 27, 29, 31]
@@ -14,14 +15,8 @@ _LEAST, _CENTRE, _GREATEST = 0, 127, 255
 _AXES = dict.fromkeys(range(64), Axis(_CENTRE, _LEAST, _GREATEST))
 
 
-class VirtualFramebuffer(Framebuffer):
+class VirtualFramebuffer(io.BytesIO):
     """The Sense HAT's framebuffer, in memory."""
-
-    def __init__(self) -> None:
-        self.pixels = bytes(128)
-
-    def write(self, pixels: bytes) -> None:
-        self.pixels = pixels
 
     def close(self) -> None:
         """LEDs go on showing what they were last sent."""
@@ -30,7 +25,7 @@ class VirtualFramebuffer(Framebuffer):
         """Return the colours row by row, after the kernel's gamma table."""
         return [
             int.from_bytes(_KERNEL_GAMMA[word >> shift & 31] * 255 // 31 for shift in (11, 6, 0))
-            for word in struct.unpack("=64H", self.pixels)
+            for word in struct.unpack("=64H", self.getvalue())
         ]
 
 

@@ -1,9 +1,9 @@
-"""Which parts a box has, and how they are connected. Pins go by their BCM numbers."""
+"""A box's parts, their pins (by BCM number), and where each light sits along its chain."""
 
 from dataclasses import dataclass
 
 BUILDS = ("ws2812", "apa102", "max7219")
-"""Those that are wired to the SPI bus."""
+"""The builds that are wired to the SPI bus."""
 SENSE_HAT = "sense-hat"
 ALL_BUILDS = (*BUILDS, SENSE_HAT)
 TILES = (1, 2, 4)
@@ -154,3 +154,57 @@ class Wiring:
             require("tiles", self.tiles != 2, "1 or 4 on a max7219")
             require("matrix_size", self.matrix_size % 8 == 0, "0, 8 or 16 on a max7219")
             require("ring_size", ring in (0, pins), f"0 or the number of ring_pins ({pins})")
+
+
+def matrix_place(wiring: Wiring, x: int, y: int) -> int:
+    """The place among the matrix's LEDs of the one that the player sees at `x`, `y`."""
+    size, (width, height) = wiring.matrix_size, wiring.tile_shape
+    x, y, _ = _turned_back(x, y, size, size, wiring.rotation, wiring.mirror)
+    (column, x), (lower, y) = divmod(x, width), divmod(y, height)
+    across = size // width
+    if lower and wiring.tile_serpentine:
+        column = across - 1 - column
+    if lower and wiring.lower_tiles_turned:
+        x, y = width - 1 - x, height - 1 - y
+    x, y, row = _turned_back(x, y, width, height, wiring.tile_rotation, wiring.tile_mirror)
+    if wiring.serpentine and y % 2:
+        x = row - 1 - x
+    if wiring.monochrome and row == 16:  # Even as one panel, it is four blocks of 8×8.
+        return (y // 8 * 2 + x // 8) * 64 + y % 8 * 8 + x % 8
+    return (lower * across + column) * width * height + y * row + x
+
+
+def matrix_chain(wiring: Wiring) -> list[int]:
+    """The place in the matrix of each pixel, taken row by row as the player sees them."""
+    side = range(wiring.matrix_size)
+    return [matrix_place(wiring, x, y) for y in side for x in side]
+
+
+def ring_chain(wiring: Wiring) -> list[int]:
+    """The place in the ring of each LED, taken clockwise from the top."""
+    size = wiring.ring_size
+    direction = 1 if wiring.ring_clockwise else -1
+    return [(wiring.ring_first + direction * step) % size for step in range(size)]
+
+
+def whole_chain(wiring: Wiring) -> list[int]:
+    """The place along the chain of each LED of the matrix, the ring, the tray, then the hidden."""
+    matrix = wiring.hidden_leds + (wiring.ring_size if wiring.ring_before_matrix else 0)
+    ring = wiring.hidden_leds + (0 if wiring.ring_before_matrix else wiring.matrix_leds)
+    return [
+        *(matrix + led for led in matrix_chain(wiring)),
+        *(ring + led for led in ring_chain(wiring)),
+        *(wiring.hidden_leds + wiring.leds + led for led in wiring.tray_leds),
+        *range(wiring.hidden_leds),
+    ]
+
+
+def _turned_back(
+    x: int, y: int, width: int, height: int, rotation: int, mirror: bool
+) -> tuple[int, int, int]:
+    """Where a point of a panel was before that was turned and flipped, and how wide it then was."""
+    if mirror:
+        x = width - 1 - x
+    for _ in range(rotation // 90):
+        x, y, width, height = y, width - 1 - x, height, width
+    return x, y, width

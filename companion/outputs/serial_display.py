@@ -32,16 +32,10 @@ class SerialDisplay:
 
     def show(self, moment: Moment, now: float) -> float | None:
         """Send the moment if its text has changed. Return when its next page is due, if any."""
-        view, page = moment.view, _page(moment, now)
+        view, status, page = moment.view, moment.status, _page(moment, now)
         # Only a terminal draws the cursor on the board.
         cursor = moment.cursor if self._is_a_terminal else None
-        words = (
-            view.turn,
-            view.news,
-            moment.task,
-            moment.status.warning,
-            moment.status.language,
-        )
+        words = (view.turn, view.news, moment.task, status.warning, status.language)
         if (shown := (cursor, page, words, view.hands, view.grid, view.prompt)) != self._shown:
             self._shown = shown
             self.mirror.show(partial(lay_out, moment, self._text, page=page or 0))
@@ -70,12 +64,12 @@ def _is_a_terminal(display: Display) -> bool:
 
 
 def _page(moment: Moment, now: float) -> int | None:
-    """News with no task beside it may be too long for one screen."""
+    """Return the page to show of news with no task beside it, which may not fit one screen."""
     if moment.view.news and not moment.task:
         return int((now - moment.since + _INSTANT) / _PAGE_SECONDS)
     return None
 
 
 def _text(display: Display, translate: Translator, message: Value) -> str:
-    """Plain letters can be longer than what they stand for, so they come before the layout."""
+    """Translate a message, into plain letters for an LCD. That may lengthen it, so do it first."""
     return translate(message) if _is_a_terminal(display) else plain(translate(message))

@@ -19,6 +19,7 @@ from companion.system.needs import I2C_MODULE_PATH
 from companion.words.message import say
 from firmware_bridge.link import PortProblem, probe
 from hardware import pi
+from hardware import tray as expanders
 from hardware.buttons import Buttons
 from hardware.controls import InputDevice, device_of
 from hardware.evdev import list_devices
@@ -26,8 +27,7 @@ from hardware.faults import Fault, HardwareError
 from hardware.lights import SPI_HZ
 from hardware.machine import I2c, Machine
 from hardware.pi import I2C_DEVICE, Pi, pi_model
-from hardware.sense_hat import SenseHatFramebuffer
-from hardware.tray import driver as expanders
+from hardware.sense_hat import open_framebuffer
 from hardware.wiring import SENSE_HAT, STICK
 
 BUTTON_NAMES = {
@@ -83,7 +83,7 @@ def _attempt(root: Path, action: Callable[[], object]) -> Finding:
 def check_parts(root: Path, settings: Settings) -> Checks:
     """Check the Sense HAT, and that each button is present and at rest."""
     if settings.lights.build == SENSE_HAT:
-        yield "Sense HAT", _attempt(root, lambda: SenseHatFramebuffer(root).close())
+        yield "Sense HAT", _attempt(root, lambda: open_framebuffer(root).close())
     if settings.buttons.pins():
         yield from _check_at_rest(root, settings.buttons)
     names = dict.fromkeys(map(device_of, settings.input_controls()))

@@ -45,7 +45,7 @@ def config_lines(settings: Settings, model: Model, root: Path | None = None) -> 
 
 
 def _needs_hat_overlay(root: Path) -> bool:
-    """Once the line is there it stays, as the framebuffer may exist only because of it."""
+    """Return whether the HAT lacks a framebuffer, or may have one only thanks to the overlay."""
     return SENSE_HAT_ON in in_force(root) or (is_fitted(root) and not find_sense_hat(root))
 
 

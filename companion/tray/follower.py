@@ -22,7 +22,7 @@ from companion.words.message import Message, say
 HANDS_SECONDS = 1.5
 """Several cells are open during a push, so the box says nothing about them for this long."""
 DROPOUT_SECONDS = 0.5
-"""One stray open cell for this long is a switch that lost its magnet, and spoils no push."""
+"""How long one stray open cell is ignored, as a switch that has briefly lost its magnet."""
 DOUBT_SECONDS = 10.0
 """A cell that has been wrong for this long may have a dead sensor."""
 GLOW_SECONDS = 3.0
@@ -179,7 +179,7 @@ class TrayFollower:
         return self._lasting if at_work and not troubled else self.reading
 
     def _doubt(self, holes: Cells, open_cells: Cells) -> Message | None:
-        """A dead sensor looks like a trap too few or too many, so both cures are on show."""
+        """Return a warning that a sensor may be dead, which looks like a missing or extra trap."""
         surplus, since = len(open_cells) - len(holes), self._wrong_since
         wrong = open_cells - holes if surplus > 0 else holes - open_cells
         suspects = sorted(wrong & since.keys(), key=lambda cell: (since[cell], cell))[
@@ -189,9 +189,8 @@ class TrayFollower:
         times = [since[cell] for cell in suspects] + ([] if holes else [self.read_at])
         if not 0 < len(suspects) <= _MOST_SUSPECTS or self._now() < max(times) + DOUBT_SECONDS:
             return None
-        if (
-            surplus < 0 and self._last_right == holes
-        ):  # That sensor worked; the next move will tell.
+        if surplus < 0 and self._last_right == holes:
+            # That sensor worked; the next move will tell.
             return say("No hole is felt. Use the buttons")
         return say("Is sensor {cells} dead? Use the buttons", cells=reading_order(suspects))
 

@@ -7,7 +7,7 @@ from companion.config.schema import TraySettings
 from companion.tray.follower import Reading
 from hardware.machine import Machine
 from hardware.simulator import Simulator
-from hardware.tray.driver import Tray
+from hardware.tray import Tray
 
 SIDE = 5
 CELLS = tuple(cell_name(x, y) for y in range(SIDE) for x in range(SIDE))
@@ -29,19 +29,19 @@ class TrayLink:
         self._on_reading = on_reading
         self._driver = Tray(settings.sensors, pin, machine, wake)
         if isinstance(machine, Simulator):
-            from hardware.tray.twin import VirtualTray
+            from hardware.virtual_tray import VirtualTray
 
-            self.twin = VirtualTray(machine, settings.sensors, pin)
+            self.virtual = VirtualTray(machine, settings.sensors, pin)
         wake()
 
     @property
     def open(self) -> frozenset[str]:
         """The cells with no trap on them. Only in the simulator, and for any thread."""
-        return _named(self.twin.open)
+        return _named(self.virtual.open)
 
     def set_open(self, cells: Iterable[str]) -> None:
         """Leave exactly these cells of the virtual tray with no trap."""
-        self.twin.set_open(map(CELLS.index, cells))
+        self.virtual.set_open(map(CELLS.index, cells))
 
     def close(self) -> None:
         """Release the bus and the interrupt pin."""

@@ -42,7 +42,7 @@ def test_what_each_setting_of_the_tiles_means(fields, places):
 
 
 @pytest.mark.parametrize("build", ["ws2812", "max7219"])
-def test_the_driver_and_the_twin_agree_on_any_tiling(build):
+def test_the_driver_and_the_simulator_agree_on_any_tiling(build):
     orders = list(matrix_orders(undimmed(build=build, matrix_size=16)))
     visible = lit if build == "max7219" else tuple
     for wiring in random.Random(1).sample(orders, 30):

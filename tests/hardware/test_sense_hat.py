@@ -37,7 +37,7 @@ def library(node, monkeypatch):
 
 
 def real_lights(root, **fields):
-    machine = SimpleNamespace(open_framebuffer=lambda: framebuffer.SenseHatFramebuffer(root))
+    machine = SimpleNamespace(open_framebuffer=lambda: framebuffer.open_framebuffer(root))
     return closing(open_lights(Wiring(build="sense-hat", **fields), machine))
 
 
@@ -53,10 +53,10 @@ def test_the_library_reads_back_each_pixel_in_its_place(tmp_path, library, rotat
 
 
 @pytest.mark.parametrize("game", ["trap", "sirene", "spinner"])
-def test_the_library_reads_back_the_games_as_the_twin_shows_them(node, library, game):
+def test_the_library_reads_back_the_games_as_the_simulator_shows_them(node, library, game):
     with Rig('lights.build = "sense-hat"') as rig:
         rig.start(game).pick(rig.choices[0])
-        node.write_bytes(rig.simulator.framebuffer.pixels)
+        node.write_bytes(rig.simulator.framebuffer.getvalue())
         shown = [channel for row in rig.look().matrix for led in row for channel in led.to_bytes(3)]
     read = [channel for pixel in library.get_pixels() for channel in pixel]
     assert [channel >= FIRST_LIT for channel in read] == list(map(bool, shown))
@@ -81,7 +81,7 @@ def test_the_names_keys_and_ioctl_are_the_librarys(tmp_path, library, monkeypatc
     assert stick_controls(0) == {f"key {key} on {STICK}": name for name, key in keys.items()}
     assert (STICK, framebuffer.NAME) == (SenseStick.SENSE_HAT_EVDEV_NAME, library.SENSE_HAT_FB_NAME)
     monkeypatch.setattr(framebuffer, "fcntl", Mock())
-    framebuffer.SenseHatFramebuffer(tmp_path).close()
+    framebuffer.open_framebuffer(tmp_path).close()
     _, *request = framebuffer.fcntl.ioctl.call_args.args
     assert request == [library.SENSE_HAT_FB_FBIORESET_GAMMA, library.SENSE_HAT_FB_GAMMA_DEFAULT]
 
@@ -96,4 +96,4 @@ def test_a_screen_is_never_taken_for_the_hat(tmp_path, node):
     assert framebuffer.find_sense_hat(tmp_path) == node
     (tmp_path / "sys/class/graphics/fb1/name").write_text("simple\n")
     with pytest.raises(HardwareError, match="RPi-Sense FB"):
-        framebuffer.SenseHatFramebuffer(tmp_path)
+        framebuffer.open_framebuffer(tmp_path)

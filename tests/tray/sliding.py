@@ -30,7 +30,7 @@ class Tally:
 
 def play_by_sliding(rig, draw, tally, most=10_000):
     """Play the dealt game that `rig` has started to its end, or for the `most` pushes."""
-    traps, match, twin = Traps(draw.random()), rig.match, rig.app.tray.twin
+    traps, match, virtual = Traps(draw.random()), rig.match, rig.app.tray.virtual
     # Each change of the tray's LEDs, as they are decoded from the bus.
     film = rig.watch(lambda moment: rig.look().tray)
     for _ in range(most):
@@ -48,7 +48,7 @@ def play_by_sliding(rig, draw, tally, most=10_000):
         for time, cells in (traps.push if traps.hole else traps.lift)(cell, seconds):
             rig.wait(max(0, began + time - rig.clock.now()))
             nagged |= rig.table.runner.tray.advised.misplaced is not None
-            twin.set_open(cells)
+            virtual.set_open(cells)
         rig.wait(max(0, began + seconds + draw.choice(PAUSES) - rig.clock.now()))
         moves = [event for event in rig.events[known:] if isinstance(event, Uncovered)]
         cells = [move.cell for move in moves]

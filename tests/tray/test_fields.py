@@ -61,7 +61,7 @@ def test_the_driver_gives_one_lone_hole_for_each_push_where_the_switches_give_fa
         ends.add(hole := frozenset([CELLS.index(cell)]))
         for time, cells in traps.push(cell, draw.choice((0.1, 0.1, 0.3, 3))):
             bench.wait(began + time - bench.now)
-            bench.twin.set_open(cells)
+            bench.virtual.set_open(cells)
             false_holes += len(cells) == 1 and cells not in ends
         bench.wait(0.1)
         assert [each.open for each in bench.readings[known:] if len(each.open) < 2] == [hole]

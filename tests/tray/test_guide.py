@@ -6,7 +6,7 @@ import pytest
 
 from companion.games.trap.rules import CELLS
 from hardware import power
-from hardware.tray import driver as expanders
+from hardware import tray as expanders
 from hardware.wiring import I2C_PINS, TRAY_INTERRUPT_PIN, TRAY_LEDS, TRAY_SENSORS, Wiring
 from tests.companion.rig import settings_from
 from tests.test_wiring_diagrams import DIAGRAMS, DOCS, Diagram

@@ -13,7 +13,6 @@ from companion.system.advice import RESEAT
 from companion.system.findings import FINE, Examination, TrialError, fault, note
 from companion.words.message import Message, say
 from hardware import power
-from hardware.layout import matrix_chain, matrix_place
 from hardware.lights import Lights, open_lights
 from hardware.machine import Machine
 from hardware.wiring import (
@@ -23,6 +22,8 @@ from hardware.wiring import (
     SMALLEST_RING,
     USUAL_COLOUR_ORDER,
     Wiring,
+    matrix_chain,
+    matrix_place,
 )
 
 WHITE, RED, GREEN = 0xFFFFFF, 0xFF0000, 0x00FF00
@@ -55,7 +56,7 @@ _HALVES = {"lower_tiles_turned": _EITHER, "tile_mirror": _EITHER, "tile_rotation
 _QUARTERS = {"tile_serpentine": _EITHER} | _HALVES
 _PLAIN: dict[str, Any] = {"tiles": 1} | {key: of[0] for key, of in (_WHOLE | _QUARTERS).items()}
 _FAINT_BLUE = 0x000028
-"""The other LEDs glow, so that they can be counted through a diffuser."""
+"""The glow of the other LEDs, so that they can be counted through a diffuser."""
 
 
 def light(
@@ -64,11 +65,13 @@ def light(
     ring: Collection[int] = (),
     colour: int = WHITE,
     rest_of_matrix: int = 0,
+    tray: Collection[int] = (),
 ) -> None:
     """Light the given LEDs in one colour."""
     lights.show(
         [colour if led in matrix else rest_of_matrix for led in range(lights.wiring.matrix_leds)],
         [colour if led in ring else 0 for led in range(lights.wiring.ring_size)],
+        tray=[colour if led in tray else 0 for led in range(len(lights.wiring.tray_leds))],
     )
 
 

@@ -5,21 +5,19 @@ import time
 from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from itertools import product
 
 import click
 
 from companion.cells import cell_name
 from companion.config.schema import Changes, Settings
 from companion.system.device_checks import TRAY_SILENT
-from companion.system.doctor.lights import WHITE
+from companion.system.doctor.lights import light, matrix_orders
 from companion.system.findings import FINE, Examination, TrialError, fault
 from companion.words.message import Message, say
-from hardware.layout import matrix_chain
 from hardware.lights import Lights, open_lights
 from hardware.machine import Machine
-from hardware.tray.driver import INPUTS, Reading, Tray, input_name
-from hardware.wiring import ROTATIONS, Wiring
+from hardware.tray import INPUTS, Reading, Tray, input_name
+from hardware.wiring import Wiring, matrix_chain
 
 SIDE = 5
 CELLS = [cell_name(x, y) for y in range(SIDE) for x in range(SIDE)]
@@ -63,14 +61,14 @@ class TrayWatcher:
 
     def changes_within(self, seconds: float, if_unplugged: Message = LOST) -> bool:
         """Wait for a reading, and return whether one came. Raises TrialError with no tray."""
-        deadline, reading = self._now() + seconds, None
-        while (now := self._now()) < deadline:
+        deadline, reading = time.monotonic() + seconds, None
+        while (now := time.monotonic()) < deadline:
             self._woken.clear()
             if reading := self.tray.read(now):
                 self.reading = reading
                 self.flickered |= reading.flickering
                 break
-            self._sleep(min(self.tray.due, deadline) - now)
+            self._woken.wait(min(self.tray.due, deadline) - now)
         if self.reading.unplugged:
             raise TrialError(if_unplugged)
         return reading is not None
@@ -87,12 +85,6 @@ class TrayWatcher:
         cells = [marks.get(inputs.get(cell, -1), _UNKNOWN) for cell in range(SIDE * SIDE)]
         rows = [" ".join([f"  {y + 1}", *cells[y * SIDE : (y + 1) * SIDE]]) for y in range(SIDE)]
         click.echo(f"\x1b[{SIDE + 1}A" * again + "\n".join(["    a b c d e", *rows]))
-
-    def _now(self) -> float:
-        return time.monotonic()
-
-    def _sleep(self, seconds: float) -> None:
-        self._woken.wait(seconds)
 
 
 def try_tray(settings: Settings, machine: Machine, exam: Examination) -> Changes:
@@ -114,7 +106,7 @@ def try_tray(settings: Settings, machine: Machine, exam: Examination) -> Changes
 
             def point_at(cell: int) -> None:
                 if lights:
-                    _light_strip(lights, [order[cell]] if order else [])
+                    light(lights, tray=[order[cell]] if order else [])
 
             inputs = find_inputs(watch, point_at, exam)
             if len(inputs) == len(CELLS) and tuple(inputs.values()) != tray.sensors:
@@ -211,25 +203,16 @@ def _silent_cell_advice(cell: str, *, another_trap_works: bool) -> Message:
     )
 
 
-def _light_strip(lights: Lights, leds: Collection[int]) -> None:
-    wiring = lights.wiring
-    tray = [WHITE * (led in leds) for led in PLAIN]
-    lights.show([0] * wiring.matrix_leds, [0] * wiring.ring_size, tray=tray)
-
-
 def find_strip_order(lights: Lights, exam: Examination) -> list[int] | None:
     """Find each cell's place along the strip, from where three of its LEDs are seen."""
-    _light_strip(lights, PLAIN)
+    light(lights, tray=PLAIN)
     if not exam.confirm(say("Is an LED lit in each of the 25 cells?")):
         exam.report(TOPIC, fault(_GAPS))
         return None
-    orders = [
-        matrix_chain(Wiring(matrix_size=SIDE, serpentine=back, rotation=turn, mirror=mirror))
-        for back, turn, mirror in product((False, True), ROTATIONS, (False, True))
-    ]
+    orders = [matrix_chain(wiring) for wiring in matrix_orders(Wiring(matrix_size=SIDE))]
     hint = say("Type a cell, from a1 (far left) to e5 (near right).")
     for led in (0, SIDE - 1, SIDE):
-        _light_strip(lights, [led])
+        light(lights, tray=[led])
         place = exam.ask_among(say("Which cell is lit?"), _PLACES, hint)
         orders = [order for order in orders if order[place] == led]
         if not orders:

@@ -118,7 +118,7 @@ def test_undoing_adds_no_last_newline(system, name):
 
 
 @pytest.mark.parametrize(
-    ("spoilt", "cure"),
+    ("spoilt", "advice"),
     [
         ({CONFIG: ""}, f"sudo cp /{CONFIG}.before-companion /{CONFIG}"),
         ({CONFIG: "dtparam=au\0\0\0"}, "sudo cp"),
@@ -129,7 +129,7 @@ def test_undoing_adds_no_last_newline(system, name):
         ({CONFIG: "", f"{CONFIG}.before-companion": ""}, "a fresh Raspberry Pi OS"),
     ],
 )
-def test_nothing_is_built_on_a_damaged_file_and_its_cure_is_given(system, spoilt, cure):
+def test_nothing_is_built_on_a_damaged_file_and_its_advice_is_given(system, spoilt, advice):
     for name in (CONFIG, CMDLINE):
         system.write(f"{name}.before-companion", system.read(name))
     for name, content in spoilt.items():
@@ -137,4 +137,4 @@ def test_nothing_is_built_on_a_damaged_file_and_its_cure_is_given(system, spoilt
     for command in (["setup", "--yes"], ["setup", "--undo", "--yes"]):
         result = system.run(*command)
         assert (result.exit_code, system.changes()) == (2, [])
-        assert cure in result.stderr
+        assert advice in result.stderr

@@ -14,7 +14,7 @@ from hardware.faults import Fault
 from tests.companion.system.stand_in_os import CMDLINE, CONFIG, FIRST_CONFIG, on_every_model
 
 HEADER_PORTS = {"zero2w": "/dev/serial0", "pi4": "/dev/serial0", "pi5": "/dev/ttyAMA0"}
-CURES = {
+ADVICE = {
     Fault.SPI_OFF: ("SPI", "SPI is off."),
     Fault.SPI_PERMISSION: ("SPI", "the spi group"),
     Fault.SPI_BUFFER: ("SPI buffer", "add `spidev.bufsiz=32768`"),
@@ -43,7 +43,7 @@ def display_on(port):
 
 
 @on_every_model
-def test_a_new_card_has_faults_that_setup_and_a_reboot_cure(system, model):
+def test_a_new_card_has_faults_that_setup_and_a_reboot_advice(system, model):
     clock = set() if model == "pi5" else {"Core clock"}
     before = findings(system)
     assert set(before) == {"Groups", "GPIO chip", "SPI"} | clock
@@ -64,11 +64,11 @@ def test_a_new_card_has_faults_that_setup_and_a_reboot_cure(system, model):
     assert list(findings(system, "note")) == ["Start at boot"]  # The stand-in starts no service.
 
 
-@pytest.mark.parametrize("fault", CURES)
-def test_each_fault_has_one_cure_in_the_doctor_and_at_start_up(system, fault):
+@pytest.mark.parametrize("fault", ADVICE)
+def test_each_fault_has_one_advice_in_the_doctor_and_at_start_up(system, fault):
     system.set_up()
     system.cause(fault)
-    topic, words = CURES[fault]
+    topic, words = ADVICE[fault]
     found = findings(system)
     assert list(found) == [topic]
     assert words in found[topic]
@@ -89,7 +89,7 @@ def test_a_module_that_the_environment_hides_is_told_from_a_missing_one(system, 
 
 
 @pytest.mark.parametrize(
-    ("model", "cure"),
+    ("model", "remedy"),
     [
         ("zero2w", "add `core_freq=250` at"),
         ("pi3", "add `core_freq=250` at"),
@@ -97,9 +97,9 @@ def test_a_module_that_the_environment_hides_is_told_from_a_missing_one(system, 
         ("pi5", None),
     ],
 )
-def test_each_model_is_told_its_own_core_clock(system, cure):
+def test_each_model_is_told_its_own_core_clock(system, remedy):
     advice = findings(system).get("Core clock")
-    assert cure in advice if cure else advice is None
+    assert remedy in advice if remedy else advice is None
 
 
 @on_every_model
@@ -286,7 +286,7 @@ def test_the_tray_s_bus_is_followed_from_off_to_working_and_back(system):
     assert system.files() == before
 
 
-def test_a_sense_hat_that_is_missing_has_one_cure_in_the_doctor_and_at_start_up(system):
+def test_a_sense_hat_that_is_missing_has_one_advice_in_the_doctor_and_at_start_up(system):
     system.set_up('lights.build = "sense-hat"')
     advice = findings(system)["Sense HAT"]
     assert "dtoverlay=rpi-sense" in advice

@@ -180,9 +180,9 @@ def test_a_sense_hat_that_lies_upside_down_and_a_usb_button_are_saved(system, vi
     keys = {"go": 28, "up": 108, "down": 103, "left": 106, "right": 105, "back": 1}
 
     def look():
-        twin = Simulator()
-        twin.framebuffer.write(node.read_bytes())
-        return twin.look(true)
+        simulated = Simulator()
+        simulated.framebuffer.write(node.read_bytes())
+        return simulated.look(true)
 
     def tap(key):
         (pad if learning else stick).tap(f"key {key}")

@@ -3,18 +3,19 @@
 import random
 import re
 from dataclasses import replace
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
 from companion.games.trap.rules import CELLS
 from companion.system.device_checks import check_expanders, check_tray
-from companion.system.doctor.tray import TrayWatcher, try_tray
+from companion.system.doctor import tray as doctor
 from companion.system.findings import FINE, Examination
 from companion.words.translator import Translator
-from hardware.layout import matrix_chain
 from hardware.simulator import Simulator
-from hardware.tray.twin import VirtualTray
-from hardware.wiring import TRAY_LEDS, TRAY_SENSORS, Wiring
+from hardware.virtual_tray import VirtualTray
+from hardware.wiring import TRAY_LEDS, TRAY_SENSORS, Wiring, matrix_chain
 from tests.companion.rig import settings_from
 
 
@@ -28,11 +29,12 @@ class Builder(Examination):
         self.dead, self.shorted, self.upside_down = set(), set(), set()
         self.sliding, self.pointed_at, self.delay = [], [], 0.2
         self.covered, self.heard, self.now, self._plans = set(), [], 0.0, []
-        monkeypatch.setattr(TrayWatcher, "_now", lambda _: self.now)
-        monkeypatch.setattr(TrayWatcher, "_sleep", lambda _, seconds: self._live(seconds))
+        event = Mock(wait=self._live)
+        monkeypatch.setattr(doctor, "time", SimpleNamespace(monotonic=lambda: self.now))
+        monkeypatch.setattr(doctor, "threading", SimpleNamespace(Event=lambda: event))
 
     def examine(self):
-        return try_tray(self.settings, self.simulator, self)
+        return doctor.try_tray(self.settings, self.simulator, self)
 
     def lit(self):
         seen = self.simulator.look(self.real_wiring).tray

@@ -237,7 +237,7 @@ def test_a_report_that_nobody_asked_for_makes_no_move_until_the_tray_fails(rig):
     for button in ("go", "left", "go", "down", "go"):
         rig.press(button)
     assert (rig.moves, rig.ask) == (["a1", "b1", "a1"], "cell")
-    rig.app.tray.twin.plug(False)
+    rig.app.tray.virtual.plug(False)
     rig.wait(1)
     rig.choose("a2")
     assert rig.news == "Look at a2"
@@ -272,14 +272,14 @@ def test_a_whole_game_with_real_pieces_takes_one_answer_for_each_pawn(settings):
 
 
 def test_an_unplugged_tray_is_named_and_the_buttons_and_the_computer_carry_on(rig):
-    rig.begin("c3", bots={"red": "easy"}).app.tray.twin.plug(False)
+    rig.begin("c3", bots={"red": "easy"}).app.tray.virtual.plug(False)
     rig.wait(0.1)
     rig.settle()
     assert len(rig.moves) > 1
     assert rig.news == "The tray is unplugged. Use the buttons"
     rig.press("go")
     moves, hole = rig.moves, rig.match.position.hole
-    rig.app.tray.twin.plug(True)
+    rig.app.tray.virtual.plug(True)
     rig.wait(1)
     rig.open(hole, PUSHES[hole][0])
     assert rig.moves == [*moves, PUSHES[hole][0]]

@@ -1,8 +1,8 @@
 """The real driver on a virtual tray, with a clock that only the test moves."""
 
 from hardware.simulator import Simulator
-from hardware.tray.driver import Tray
-from hardware.tray.twin import VirtualTray
+from hardware.tray import Tray
+from hardware.virtual_tray import VirtualTray
 from hardware.wiring import TRAY_INTERRUPT_PIN, TRAY_SENSORS
 
 
@@ -11,7 +11,7 @@ class Bench:
 
     def __init__(self, sensors=TRAY_SENSORS):
         self.simulator = Simulator()
-        self.twin = VirtualTray(self.simulator, sensors, TRAY_INTERRUPT_PIN)
+        self.virtual = VirtualTray(self.simulator, sensors, TRAY_INTERRUPT_PIN)
         self.now, self.woken, self.readings = 0.0, False, []
         self.driver = Tray(sensors, TRAY_INTERRUPT_PIN, self.simulator, self._wake)
 
@@ -31,5 +31,5 @@ class Bench:
         return self.readings[known:]
 
     def open(self, *cells, seconds=1):
-        self.twin.set_open(cells)
+        self.virtual.set_open(cells)
         return self.wait(seconds)

@@ -5,10 +5,10 @@ import random
 import pytest
 import smbus2
 
+from hardware import tray as expanders
 from hardware.faults import Fault, HardwareError
 from hardware.pi import I2C_DEVICE, Pi
-from hardware.tray import driver as expanders
-from hardware.tray.driver import FLICKER_SECONDS, Reading, Tray
+from hardware.tray import FLICKER_SECONDS, Reading, Tray
 from tests.hardware.stand_in_pi import StandInPi
 from tests.hardware.tray.bench import Bench
 
@@ -34,10 +34,10 @@ def test_each_cell_is_read_however_the_tray_is_wired():
 
 def test_a_still_tray_costs_nothing(bench):
     bench.open(3)
-    transfers = bench.twin.transfers
+    transfers = bench.virtual.transfers
     assert bench.driver.due == math.inf
     assert bench.driver.read(bench.now + 3600) is None
-    assert bench.twin.transfers == transfers
+    assert bench.virtual.transfers == transfers
 
 
 def test_a_pattern_that_does_not_outlast_the_slowest_switch_is_no_reading(bench):
@@ -47,44 +47,44 @@ def test_a_pattern_that_does_not_outlast_the_slowest_switch_is_no_reading(bench)
 
 def test_a_pattern_counts_only_if_it_is_still_there_when_a_late_reader_looks(bench):
     bench.open(3, seconds=0.01)
-    bench.twin.set_open([4])
+    bench.virtual.set_open([4])
     bench.now += 1
     assert bench.wait(1) == [opened(4)]
 
 
 def test_a_change_on_one_chip_while_the_other_is_being_read_is_not_lost(bench, monkeypatch):
-    transfer = bench.twin.transfer
+    transfer = bench.virtual.transfer
 
     def overtaken(address, *arguments):
         if address == 0x21:
             monkeypatch.undo()
-            bench.twin.set_open([0, 20])  # The line is low already, so this makes no edge.
+            bench.virtual.set_open([0, 20])  # The line is low already, so this makes no edge.
         return transfer(address, *arguments)
 
-    monkeypatch.setattr(bench.twin, "transfer", overtaken)
+    monkeypatch.setattr(bench.virtual, "transfer", overtaken)
     assert bench.open(20, seconds=0.12) == [opened(0, 20)]
 
 
 def test_an_unplugged_tray_is_noticed_at_once_and_works_again_when_it_is_back(bench):
-    bench.twin.plug(False)
+    bench.virtual.plug(False)
     assert bench.wait(0.1) == [UNPLUGGED]
     assert bench.open(5, seconds=60) == []
-    bench.twin.plug(True)
+    bench.virtual.plug(True)
     assert bench.wait(1) == [opened(5)]
     assert bench.open(24) == [opened(24)]
 
 
 def test_a_blink_of_the_power_goes_unnoticed(bench):
-    bench.twin.plug(False)
+    bench.virtual.plug(False)
     bench.wait(0.01)
-    bench.twin.plug(True)
+    bench.virtual.plug(True)
     assert bench.wait(1) == []
     assert bench.open(24) == [opened(24)]
 
 
 def test_a_blink_of_the_power_that_is_over_before_the_reader_looks(bench):
-    bench.twin.plug(False)
-    bench.twin.plug(True)
+    bench.virtual.plug(False)
+    bench.virtual.plug(True)
     assert bench.wait(1) == []
     assert bench.open(24) == [opened(24)]
 
@@ -93,7 +93,7 @@ def test_a_blink_of_the_power_that_is_over_before_the_reader_looks(bench):
 def test_a_tray_that_is_not_all_there_is_unplugged(missing):
     bench = Bench()
     if missing == "a chip":
-        del bench.twin.chips[0x21]
+        del bench.virtual.chips[0x21]
     else:
         bench.simulator.i2c = None
     assert bench.wait(5) == [UNPLUGGED]
@@ -130,14 +130,14 @@ def test_on_a_pi_the_bytes_go_through_smbus2(bench, tmp_path, monkeypatch):
             assert argument.size == smbus2.smbus2.I2C_SMBUS_I2C_BLOCK_DATA
             block = argument.data.contents.block
             if argument.read_write == smbus2.smbus2.I2C_SMBUS_READ:
-                answer = bench.twin.transfer(selected[-1], [argument.command], block[0])
+                answer = bench.virtual.transfer(selected[-1], [argument.command], block[0])
                 ctypes.memmove(ctypes.byref(block, 1), bytes(answer), len(answer))
             else:
-                bench.twin.transfer(selected[-1], [argument.command, *block[1 : 1 + block[0]]])
+                bench.virtual.transfer(selected[-1], [argument.command, *block[1 : 1 + block[0]]])
 
     monkeypatch.setattr(smbus2.smbus2, "ioctl", ioctl)
-    bench.twin.plug(True)
-    bench.twin.set_open([6, 7, 24])
+    bench.virtual.plug(True)
+    bench.virtual.set_open([6, 7, 24])
     with StandInPi(tmp_path) as board:
         pi = Pi(board.root)
         tray = Tray(range(25), 19, pi, lambda: None)

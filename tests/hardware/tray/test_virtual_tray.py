@@ -4,9 +4,9 @@ import pytest
 from adafruit_mcp230xx.mcp23017 import MCP23017
 from digitalio import Direction, Pull
 
+from hardware import tray as expanders
 from hardware.simulator import Simulator
-from hardware.tray import driver as expanders
-from hardware.tray.twin import VirtualTray
+from hardware.virtual_tray import VirtualTray
 
 
 class Wires:
@@ -78,17 +78,17 @@ def test_pull_ups_polarity_and_outputs(chips):
 
 
 def test_a_change_is_captured_and_interrupts_until_it_is_read(tray, chips):
-    chip, twin = chips[0], tray.chips[0x20]
+    chip, virtual = chips[0], tray.chips[0x20]
     chip.interrupt_enable = 0x7F7E
     tray.set_open([0])
-    assert (chip.int_flag, twin.interrupt_pin(0)) == ([], None), "that pin is not enabled"
+    assert (chip.int_flag, virtual.interrupt_pin(0)) == ([], None), "that pin is not enabled"
     tray.set_open([7])
     tray.set_open([7, 8])
-    assert (chip.int_flag, twin.interrupt_pin(0)) == ([8], False)
+    assert (chip.int_flag, virtual.interrupt_pin(0)) == ([8], False)
     assert chip.int_capb == [1, 0, 0, 0, 0, 0, 0, 0]
     assert chip.int_flag == [9], "the change that came meanwhile"
     chip.clear_ints()
-    assert (chip.int_flag, twin.interrupt_pin(0)) == ([], None)
+    assert (chip.int_flag, virtual.interrupt_pin(0)) == ([], None)
 
 
 def test_a_difference_from_the_default_interrupts_for_as_long_as_it_lasts(tray, chips):

@@ -12,7 +12,7 @@ from hardware.machine import I2c, Machine
 
 ADDRESSES = (0x20, 0x21)
 PINS = (*range(7), *range(8, 15))
-"""Of GPA0 to GPB7. The datasheet forbids GPA7 and GPB7 as inputs."""
+"""The pins used, of GPA0 (0) to GPB7 (15). The datasheet forbids GPA7 and GPB7 as inputs."""
 INPUTS = len(ADDRESSES) * len(PINS)
 
 # Each register of port A is followed by that of port B.
@@ -22,15 +22,15 @@ _CONFIGURATION = _MIRROR | _OPEN_DRAIN
 _USED, _NONE = [0x7F, 0x7F], [0, 0]
 
 SETTLE_SECONDS = 0.09
-"""Each switch samples its field about every 50 ms, on its own clock. Until all have done so, they
-can show a pattern that never lay on the tray."""
+"""How long a reading must last. Each switch samples its field about every 50 ms, on its own clock,
+and until all have done so they can show a pattern that never lay on the tray."""
 FLICKER_CHANGES = 10
 FLICKER_SECONDS = 4.0
 """A switch flickers from that many changes in this time, until it has been still as long."""
 RETRY_SECONDS = 0.5
 """How often a tray that does not answer is tried again."""
 STILL_LOW_SECONDS = 0.02
-"""A line that stays low makes no new edge. One chip may have pulled it as the other let go."""
+"""How soon to read again if the line stays low, as it then makes no new edge."""
 
 
 def input_name(number: int) -> str:
@@ -79,7 +79,7 @@ class Reading:
     open: frozenset[int] = frozenset()
     """The cells with no magnet over them."""
     flickering: frozenset[int] = frozenset()
-    """Nothing is known of these, and they are never among the open ones."""
+    """The cells whose switches keep changing. They are never among the open ones."""
     unplugged: bool = False
 
 
