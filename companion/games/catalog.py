@@ -1,6 +1,6 @@
 """Every game, in the menu's order: the built-in ones, then those of other packages."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
@@ -39,6 +39,16 @@ def catalog(
     ]
     games += _installed_games([game.name for game in games], report)
     return {game.name: game for game in games}
+
+
+def warnings_about_names(colours: Iterable[str], games: Mapping[str, AnyGame]) -> list[Message]:
+    """Point out each key of the settings' `[names]` that is no game's player."""
+    known = dict.fromkeys(colour for game in games.values() for colour in game.colours)
+    return [
+        say("names.{colour} names nobody. Write one of {all}.", colour=colour, all=", ".join(known))
+        for colour in colours
+        if colour not in known
+    ]
 
 
 def _spinner_alone(files: Sequence[BoardFile]) -> SpinnerAlone:

@@ -1,6 +1,5 @@
 """Neither a long history nor a long game may slow the table down."""
 
-import random
 import sqlite3
 import statistics
 import tempfile
@@ -11,7 +10,7 @@ from pathlib import Path
 from companion.games.catalog import catalog
 from companion.saves.files import FILE_NAME
 from companion.saves.store import SaveStore
-from tests.companion.players import play_out
+from tests.companion.saves.support import win
 from tests.companion.rig import Rig
 from tools.benchmarks.report import compare
 
@@ -30,17 +29,22 @@ def side_by_side(*actions):
     return map(statistics.median, zip(*rounds, strict=True))
 
 
-def resumer(folder, finished):
-    """One game is played out, and its rows copied."""
-    with Rig(data=folder) as rig:
-        play_out(rig.start("trap"), random.Random(1))
+def fill(folder, finished, different=1):
+    """Play out some different games, of each kind in turn, and copy their rows."""
+    with closing(SaveStore(folder, catalog())) as store:
+        for seed in range(different):
+            win(store, seed, ("trap", "sirene")[seed % 2])
     with closing(sqlite3.connect(folder / FILE_NAME)) as database, database:
-        copies = [(number,) for number in range(2, finished + 1)]
+        copies = [(number, number % different + 1) for number in range(different + 1, finished + 1)]
         columns = "game, setup, started, hints, names, status, winner, moves"
-        game = f"SELECT ?1, ?1, {columns}, ?1 FROM games WHERE id = 1"
+        game = f"SELECT ?1, ?1, {columns}, ?1 FROM games WHERE id = ?2"
         database.executemany(f"INSERT INTO games {game}", copies)
-        moves = "SELECT ?, number, answers, source FROM moves WHERE game_id = 1"
+        moves = "SELECT ?, number, answers, source FROM moves WHERE game_id = ?"
         database.executemany(f"INSERT INTO moves {moves}", copies)
+
+
+def resumer(folder, finished):
+    fill(folder, finished)
     with Rig(data=folder) as rig:
         rig.start("trap").pick("a1", "a5", "e5")
     games = catalog()

@@ -5,6 +5,7 @@ import random
 import pytest
 from msgspec.structs import replace
 
+from companion.games.catalog import catalog, warnings_about_names
 from companion.games.board_files import BUILT_IN, find_file, warnings_about
 from companion.games.sirene.board import Sector
 from companion.games.sirene.board_warnings import passing_room
@@ -108,3 +109,8 @@ def test_a_spinner_that_just_misses_being_a_board_is_accepted_with_a_warning(tmp
     (path := tmp_path / "ours.toml").write_text(f"roulette = [{sectors}]", "utf-8")
     warnings = [ENGLISH(each) for each in warnings_about(find_file(str(path)))]
     assert [told in each for each in warnings] == [True] * bool(told)
+
+
+def test_a_name_for_a_colour_that_no_game_has_gets_a_warning():
+    (warning,) = warnings_about_names(["pink", "blue", "white"], catalog())
+    assert ENGLISH(warning).startswith("names.blue names nobody. Write one of white, red, pink")

@@ -57,9 +57,9 @@ def play(store, saved, moves=1, choice=0):
     return store.saving
 
 
-def win(store, seed, **fields):
-    """A game of Trap that is played to its end, and then kept."""
-    saved = SavedGame(Match(GAMES["trap"], setup_for(GAMES["trap"], seed)), **fields)
+def win(store, seed, game="trap", **fields):
+    """A game that is played to its end, and then kept."""
+    saved = SavedGame(Match(GAMES[game], setup_for(GAMES[game], seed)), **fields)
     rng = random.Random(seed)
     while not saved.match.outcome:
         saved.match.play(sensible_choice(saved.match, rng))
