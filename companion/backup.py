@@ -77,8 +77,9 @@ def write_backup(target: IO[bytes], store: SaveStore, settings: SettingsStore) -
 
 
 def restore_backup(source: IO[bytes], store: SaveStore, settings: SettingsStore) -> list[Message]:
-    """Add all that a backup has and the box lacks, or nothing. Return what to tell the parents.
+    """Restore a backup, whole or not at all. Return what to tell the parents.
 
+    Games, boards and preferences are added. The language, names, volume and brightness are taken.
     `source` is a ZIP or tar archive, or a bare database. Raises UserError or OSError.
     """
     undo_restore(store, settings)
@@ -178,7 +179,7 @@ class _Plan:
             if not os.path.lexists(path):
                 self._new_files.setdefault(name, board.content)
             there = path.read_bytes() if path.is_file() else self._new_files.get(name)
-            if there is not None and _meaning(there) == _meaning(board.content):
+            if there is not None and _comparable(there) == _comparable(board.content):
                 break
         entry, old, new = f"{FOLDER}/{name}", Path(board.name).stem, Path(name).stem
         if board.listed and path not in listed.values() and entry not in self._entries:
@@ -196,7 +197,7 @@ class _Plan:
 
 
 def _family_choices(settings: Settings) -> dict[str, SettingValue]:
-    """Another box's wiring would put this one's lights out, and its current cap might burn them."""
+    """Pick the settings to restore. Another box's wiring or current cap could harm this one."""
     return {
         **({"language": settings.language} if settings.language else {}),
         **{f"names.{player}": name for player, name in settings.names.items()},
@@ -215,8 +216,8 @@ def _parse(content: bytes, name: str) -> Document:
     return parse(decode(content, Path(name)), Path(name))
 
 
-def _meaning(content: bytes) -> object:
-    """Backups of 0.2.0 hold a board's corrected text, so its bytes cannot be compared."""
+def _comparable(content: bytes) -> object:
+    """Return a board's corrected text, which is what backups of 0.2.0 hold; or else its bytes."""
     try:
         return _parse(content, "").text
     except UserError:

@@ -52,7 +52,7 @@ def warnings_about_names(colours: Iterable[str], games: Mapping[str, AnyGame]) -
 
 
 def _spinner_alone(files: Sequence[BoardFile]) -> SpinnerAlone:
-    """The built-in boards share one spinner, so there is a choice only with a file."""
+    """Build the spinner game, which offers the built-in boards' one spinner and each file's."""
     usual = built_in_board(board_files.BUILT_IN[0])
     listed = {usual.name: usual, **{board_files.pick_name(file.name): file for file in files}}
     return SpinnerAlone(

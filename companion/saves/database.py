@@ -91,7 +91,7 @@ class Database:
             raise UserError(problem)
         return known if (owner, version) == (_APPLICATION_ID, known) else None
 
-    def is_sound(self) -> bool:
+    def passes_integrity_check(self) -> bool:
         """Run SQLite's integrity check, which reads the whole file."""
         return self.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
 

@@ -1,7 +1,7 @@
 """The database's file and its spare copy. Anyone may delete, replace or damage them at any time.
 
 There is one repair for every mishap: take the spare, add what SQL can still read of the file, and
-rename the result over it. A sound file is always taken as it is, whoever put it there.
+rename the result over it. An intact file is always taken as it is, whoever put it there.
 """
 
 import errno
@@ -30,7 +30,7 @@ SPARE_NAME = "spare.sqlite3.gz"
 SCRATCH = "/var/tmp" if os.access("/var/tmp", os.W_OK) else None
 """For large temporary files, as /tmp may be in memory."""
 
-State = Literal["sound", "missing", "old", "damaged"]
+State = Literal["intact", "missing", "old", "damaged"]
 
 _DISK_FAULTS = ("BUSY", "CANTOPEN", "FULL", "IOERR", "LOCKED", "PERM", "PROTOCOL", "READONLY")
 _SMALLEST_GAME = 128
@@ -66,7 +66,7 @@ def temporary_file() -> IO[bytes]:
 
 
 def open_file(path: Path, spare: Path | None, *, check: bool) -> tuple[Database, State]:
-    """Open a sound file, or build a temporary copy of what any other should hold.
+    """Open an intact file, or build a temporary copy of what any other should hold.
 
     Raises UserError for a newer format, and `FAULTS` if the disk fails.
     """
@@ -75,10 +75,10 @@ def open_file(path: Path, spare: Path | None, *, check: bool) -> tuple[Database,
     with unless_damaged(), ExitStack() as opened:
         database = opened.enter_context(closing(Database(path)))
         version = database.format(str(path))
-        if version == FORMAT and (not check or database.is_sound()):
+        if version == FORMAT and (not check or database.passes_integrity_check()):
             opened.pop_all()
-            return database, "sound"
-        if version == 1 and database.is_sound():
+            return database, "intact"
+        if version == 1 and database.passes_integrity_check():
             return rebuild(path, None, keep_garbled=True), "old"
     return rebuild(path, spare), "damaged"
 
@@ -107,19 +107,19 @@ def rebuild(path: Path | None, spare: Path | None, *, keep_garbled: bool = False
     return new
 
 
-def is_intact(copy: Database, spare: Path) -> bool:
-    """Return whether a copy is sound, and its finished games are as the spare has them.
+def verify(copy: Database, spare: Path) -> bool:
+    """Return whether a copy is undamaged, and its finished games match the spare.
 
     SQLite's check misses a flipped bit inside a value. A game that was rewritten on purpose has
     a new `touched`, so any other difference from the spare is damage.
     """
     with unless_damaged(), _unpacked(spare) as unpacked:
         if not unpacked:
-            return copy.is_sound()
+            return copy.passes_integrity_check()
         copy.execute("ATTACH ? AS spare", (str(unpacked),))
         changed = copy.execute(f"{_CHANGED_GAME} LIMIT 1").fetchall()
         copy.execute("DETACH spare")
-        return not changed and copy.is_sound()
+        return not changed and copy.passes_integrity_check()
     return False
 
 
@@ -133,13 +133,13 @@ def read_copy(path: Path) -> Database:
     """Return a temporary copy of all the games, as a repair would leave them. Raises `FAULTS`."""
     spare, copy = path.with_name(SPARE_NAME), Database()
     database, state = open_file(path, spare, check=False)
-    if state == "sound":
+    if state == "intact":
         with closing(database), unless_damaged():
             database.execute("BEGIN")
             database.number("max(id)")  # Takes the lock, for which `backup` would wait without end.
             database.connection.backup(copy.connection)
             database.close()
-            if is_intact(copy, spare):
+            if verify(copy, spare):
                 return copy
         database, state = rebuild(path, spare), "damaged"
     copy.close()
@@ -154,7 +154,7 @@ def read_copy(path: Path) -> Database:
 class SaveFile:
     """The database of a running box. It locks its folder, and repairs the file when it can.
 
-    Call `look` before each use. Its methods raise as `open_file` does.
+    Call `detect_change` before each use. Its methods raise as `open_file` does.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -167,7 +167,7 @@ class SaveFile:
         """The locked descriptor. The lock needs no write, and ends with the process."""
         self._stamp = _stamp(self.path)
         self._unfinished_journal: tuple[int, ...] = ()
-        self._state: State = "sound"
+        self._state: State = "intact"
         self._checked = False
 
     @property
@@ -180,8 +180,8 @@ class SaveFile:
         self.disconnect()
         self._unlock()
 
-    def look(self) -> None:
-        """Detect that somebody else has touched the file."""
+    def detect_change(self) -> None:
+        """Detect that another program has changed or replaced the file."""
         before, self._stamp = self._stamp, _stamp(self.path)
         if self._stamp != before:
             self.generation += 1
@@ -201,7 +201,7 @@ class SaveFile:
             self.database, self._state = open_file(self.path, self.spare, check=check)
             self._checked |= check
             self.generation += self._state == "damaged"
-        if self._state != "sound":
+        if self._state != "intact":
             with suppress(*() if to_write else FAULTS):
                 self._install(self.database)
         self.database.execute(f"PRAGMA busy_timeout = {1000 * timeout:.0f}")
@@ -237,11 +237,11 @@ class SaveFile:
         """Close the connection. The next use opens another."""
         if self.database:
             self.database.close()
-        self.database, self._state = None, "sound"
+        self.database, self._state = None, "intact"
 
     def reconnect(self) -> None:
         """Drop a connection that may have failed with the disk. An unwritten repair is kept."""
-        if self._state == "sound":
+        if self._state == "intact":
             self.disconnect()
 
     def adopt(self) -> None:
@@ -260,7 +260,7 @@ class SaveFile:
         self.adopt()
 
     def _set_aside(self) -> None:
-        """Keep the damaged file under a second name. It has the first until it is replaced."""
+        """Link the damaged file as `damaged-N-…`. A rename would leave a moment with no file."""
         names = (self.path.with_name(f"damaged-{number}-{FILE_NAME}") for number in count(1))
         aside = next(name for name in names if not name.exists())
         try:
@@ -271,7 +271,7 @@ class SaveFile:
         log.warning("The saved games were damaged, and are repaired. The old file is %s", aside)
 
     def _restamp(self) -> None:
-        """A file's time moves in steps. Set back by 1 ns, it differs from any later write's."""
+        """Record our own write. Its time is set back by 1 ns, so the next write always differs."""
         if (stamp := _stamp(self.path)) and stamp != self._stamp:
             with suppress(OSError):
                 os.utime(self.path, ns=(stamp[3] - 1,) * 2)

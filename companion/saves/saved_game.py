@@ -218,7 +218,7 @@ def _summarise(row: Row, game: AnyGame) -> Summary:
 
 
 def _printable(text: str) -> str:
-    """A backup may come from anywhere, and a terminal would obey its control characters."""
+    """Remove control characters, which a backup may hold and a terminal would obey."""
     return "".join(filter(str.isprintable, text))
 
 

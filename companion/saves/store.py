@@ -91,14 +91,14 @@ class SaveStore:
 
     @property
     def saving(self) -> bool:
-        """Whether all was on the disk at the last look. With no folder, nothing is meant to be."""
+        """Whether nothing is waiting to be written. With no folder, it is always true."""
         with self._lock:
             return not (self._file and (self._pending or self._preferences_pending))
 
     def check(self, timeout: float | None = None) -> bool:
         """Look at the file, and write what it lacks. Return `saving`."""
         with self._lock:
-            self._look()
+            self._detect_change()
             for _ in range(2):  # The file may be replaced even while it is written.
                 if self.saving or not self._attempt(self._write_pending, timeout):
                     break
@@ -107,7 +107,7 @@ class SaveStore:
     def keep(self, saved: SavedGame) -> bool:
         """Save a game after any change, and return `saving`. Only moves change a finished one."""
         with self._lock:
-            self._look()  # While the game that this one may follow is still in play.
+            self._detect_change()  # While the game that this one may follow is still in play.
             before, match = self._in_use.get(saved), saved.match
             finished = (
                 before and before.row.status in _ENDED and before.moves[-1] is match.moves[-1]
@@ -174,7 +174,7 @@ class SaveStore:
         for _ in range(2):
             with closing(Database.draft(name)) as copy:
                 self.snapshot(copy)
-                if not self._file or files.is_intact(copy, self._file.spare):
+                if not self._file or files.verify(copy, self._file.spare):
                     return
             with self._lock:
                 self._attempt(lambda file, _: file.mark_corrupt())
@@ -228,10 +228,10 @@ class SaveStore:
             self._preferences = joined
             self._schedule_spare(0)
 
-    def _look(self) -> None:
+    def _detect_change(self) -> None:
         """If the file has changed, queue the game in play and this run's preferences again."""
         if self._file and not self._closed:
-            self._file.look()
+            self._file.detect_change()
             self._follow_generation(self._file)
 
     def _follow_generation(self, file: files.SaveFile) -> None:
@@ -368,7 +368,7 @@ class SaveStore:
         if self._closed or not (file := self._file):
             return None
         timeout = timeout or (0 if self._failure else _SHORT_WAIT)  # Wait for a lock only once.
-        self._look()
+        self._detect_change()
         try:
             with files.unless_damaged():
                 return work(file, timeout)
@@ -383,7 +383,7 @@ class SaveStore:
             file.reconnect()
             return None
         finally:
-            self._look()
+            self._detect_change()
 
     def error(self) -> UserError:
         """Return the error that says why the file cannot be used."""

@@ -13,11 +13,14 @@ import pytest
 from companion import backup
 from companion.config.options import RunOptions
 from companion.config.store import SettingsStore
+from companion.engine.knobs import Picker
+from companion.engine.plan import make_plan
 from companion.errors import UserError
 from companion.games.board_files import boards_by_name, read_files
 from companion.saves.files import FILE_NAME
 from companion.saves.history import History
-from tests.companion.rig import ENGLISH
+from companion.saves.store import RESTORE_JOURNAL
+from tests.companion.rig import ENGLISH, Rig
 from tests.companion.saves.support import (
     GAMES,
     begin,
@@ -328,3 +331,19 @@ def test_moves_made_during_a_restore_are_saved_at_once_and_kept(box, monkeypatch
     expected = [facts(saved), *later, *readable_games(RELEASE / "box" / "data")]
     assert sorted(readable_games(box.data), key=str) == sorted(expected, key=str)
     assert resumed(box.data) == later[0]
+
+
+def test_a_box_of_0_2_0_keeps_its_remembered_spinner_when_another_board_is_removed(tmp_path):
+    data = shutil.copytree(RELEASE / "box" / "data", tmp_path / "data")
+    paths = [RELEASE / "box" / entry for entry in RELEASED_BOARDS]
+    for listed in (paths, paths[1:]):
+        with Rig(data=data, board_files=listed) as rig:
+            pick = Picker(rig.table.preferences.current.picks["spinner"])
+            assert make_plan(rig.games["spinner"], pick).options.name == "ferme"
+
+
+def test_a_box_takes_back_an_unfinished_restore_when_it_starts(tmp_path):
+    with opened_store(tmp_path) as store:
+        store.prefer({RESTORE_JOURNAL: {"boards": {}, "settings": {"names.red": None}}})
+    with Rig('names.red = "Noé"', data=tmp_path) as rig:
+        assert (rig.app.settings.current.names, rig.store.preferences()) == ({}, {})

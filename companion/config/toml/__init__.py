@@ -110,7 +110,7 @@ class _Converter:
         return self._synonyms.get(name := key_name(key), name)
 
     def _mapping(self, table: object, key_kind: Any, kind: Any, place: str) -> object:
-        """Keys that are a plain `str` are read in lower case. Others are checked as values are."""
+        """Convert a table with any keys. A `str` key is lower-cased, and others are checked."""
         if not isinstance(table, Mapping):
             raise ContentError(place, say("this must be a table, with a key = value on each line."))
         values: dict[object, object] = {}
@@ -140,7 +140,7 @@ class _Converter:
         return _plain_value(value, kind, place)
 
     def _belongs_at_the_top(self, name: str, value: object) -> bool:
-        """A line added at the end of a file falls in its last section, which may take any key."""
+        """Detect a top-level key that was added at the end, and so fell in the last section."""
         if name in self._whole and not (isinstance(value, str) and "\n" in value):
             with suppress(ContentError):
                 self._value(value, self._whole[name], name)
@@ -164,7 +164,7 @@ def _in_english(key: str) -> str:
 
 
 def _kinds(shape: type[Struct]) -> dict[str, Any]:
-    """None stands only for a key that is left out, so an optional field is read as its own type."""
+    """Return each field's type, without the None that stands for a key that is left out."""
     kinds = {field.name: field.type for field in msgspec.structs.fields(shape)}
     return {
         name: get_args(kind)[0] if type(None) in get_args(kind) else kind

@@ -39,7 +39,7 @@ _BARE_IN_LIST = re.compile(rf"{_WORD}(?:[ \t]+(?!//){_WORD})*")
 _BARE_IN_TABLE = re.compile(rf"\d+,\d+(?=\s*[,}}])|{_BARE_IN_LIST.pattern}")
 
 
-class SlipError(Exception):
+class AmbiguousTypoError(Exception):
     """A typing mistake that has more than one possible correction."""
 
     def __init__(self, line: int, problem: Message) -> None:
@@ -49,12 +49,14 @@ class SlipError(Exception):
 
 
 def mended(text: str) -> str:
-    """Return the text as valid TOML, with the same line numbers. Raises SlipError."""
+    """Return the text as valid TOML, with the same line numbers. Raises AmbiguousTypoError."""
     text = "".join(map(_plain, text))
     try:
         return _Mender(text, _GAP_WITH_ANY_COMMENT).document()
-    except SlipError:  # What looked like a comment in a list may hold its next item, or its end.
-        with suppress(SlipError):
+    except (
+        AmbiguousTypoError
+    ):  # What looked like a comment in a list may hold its next item, or its end.
+        with suppress(AmbiguousTypoError):
             return _Mender(text, _GAP).document()
         raise
 
@@ -84,7 +86,7 @@ class _Mender:
             if not _LINE_END.match(self._text, self._at):
                 line += self._header() if self._next_is("[") else self._pair(_BARE_ALONE)
             if not (end := self._take(_LINE_END)):
-                raise self._slip(
+                raise self._error(
                     say(
                         "there is too much on this line. Give each key its own line, and put"
                         " text between straight quotes."
@@ -101,7 +103,7 @@ class _Mender:
 
     def _pair(self, bare: re.Pattern[str]) -> str:
         if not (key := self._take(_KEY)):
-            raise self._slip(say("there is no =. Write key = value, or begin a remark with #."))
+            raise self._error(say("there is no =. Write key = value, or begin a remark with #."))
         return f"{_key(key[1])} = {self._value(bare)}"
 
     def _value(self, bare: re.Pattern[str]) -> str:
@@ -112,7 +114,7 @@ class _Mender:
         if self._next_is(_QUOTES):
             return self._quoted()
         if not (found := self._take(bare)):
-            raise self._slip(say("a value is missing. Write one, or delete the line."))
+            raise self._error(say("a value is missing. Write one, or delete the line."))
         return found[0] if _is_value(found[0]) else _quote(found[0])
 
     def _quoted(self) -> str:
@@ -122,7 +124,7 @@ class _Mender:
             return '"""' + "\n".join(_quote(row)[1:-1] for row in found[1].split("\n")) + '"""'
         if found := self._take(_TEXT):  # Curly quotes, or the backslashes of a Windows path.
             return _quote((found[1] or found[2] or "").strip())
-        raise self._slip(say("a quote is not closed. Put the text between straight quotes."))
+        raise self._error(say("a quote is not closed. Put the text between straight quotes."))
 
     def _list(self) -> str:
         start = self._at
@@ -148,7 +150,7 @@ class _Mender:
             elif self._next_is("[") or self._at == len(self._text):
                 raise self._unclosed("[", "]", start)
             elif not (self._next_is("]") or _KEY.match(self._text, self._at)):
-                raise self._slip(say("a comma is missing. Put one after each item."), item_end)
+                raise self._error(say("a comma is missing. Put one after each item."), item_end)
         self._at += 1
         return written + "]"
 
@@ -168,7 +170,7 @@ class _Mender:
                 self._at += 1
                 self._skip(_BLANK)
             elif self._at < len(self._text) and not self._next_is("}\n#]"):
-                raise self._slip(say("a comma is missing. Put one after each item."))
+                raise self._error(say("a comma is missing. Put one after each item."))
         self._at += 1
         return "{" + ", ".join(pairs) + "}"
 
@@ -183,14 +185,16 @@ class _Mender:
     def _skip(self, pattern: re.Pattern[str]) -> str:
         return found[0] if (found := self._take(pattern)) else ""
 
-    def _unclosed(self, opening: str, closing: str, at: int) -> SlipError:
+    def _unclosed(self, opening: str, closing: str, at: int) -> AmbiguousTypoError:
         problem = say(
             "this {opening} is not closed. Add {closing}.", opening=opening, closing=closing
         )
-        return self._slip(problem, at)
+        return self._error(problem, at)
 
-    def _slip(self, problem: Message, at: int | None = None) -> SlipError:
-        return SlipError(self._text.count("\n", 0, self._at if at is None else at) + 1, problem)
+    def _error(self, problem: Message, at: int | None = None) -> AmbiguousTypoError:
+        return AmbiguousTypoError(
+            self._text.count("\n", 0, self._at if at is None else at) + 1, problem
+        )
 
 
 def _kind(first: str) -> str:

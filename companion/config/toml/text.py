@@ -117,13 +117,13 @@ def _check_is_text(data: bytes, path: Path) -> None:
 
 
 def _parse_mended(text: str, path: Path) -> Document:
-    from companion.config.toml.mending import SlipError, mended
+    from companion.config.toml.mending import AmbiguousTypoError, mended
 
     try:
         text = mended(text)
         return Document(path, text, tomllib.loads(text))
-    except SlipError as slip:
-        reason = say("line {line}: {problem}", line=slip.line, problem=slip.problem)
+    except AmbiguousTypoError as typo:
+        reason = say("line {line}: {problem}", line=typo.line, problem=typo.problem)
     except (ValueError, RecursionError) as error:
         reason = say(
             "{reason}. Write key = value, with text in straight quotes.", reason=str(error)

@@ -225,7 +225,7 @@ def _lagoon() -> Board:
 
 
 def _tokens(written: _Tokens, rows: tuple[str, ...], symbols: Sequence[Symbol]) -> tuple[int, int]:
-    """Ursula is as frequent as in the lagoon, and fauna takes the bubbles that remain."""
+    """Count fauna and Ursula. By default she has the lagoon's share, and fauna the rest."""
     fauna, ursula = written.fauna, written.ursula
     if fauna is not None and ursula is not None:
         return fauna, ursula
@@ -240,7 +240,7 @@ def _tokens(written: _Tokens, rows: tuple[str, ...], symbols: Sequence[Symbol]) 
 
 
 def _bands(written: _Bands) -> dict[str, str]:
-    """A colour that is left out has its usual side, or else the only one that is free."""
+    """Give each colour its side. One that is left out has the only free side, or its usual one."""
     given = asdict(written)
     free = [side for side in SIDES if side not in given.values()]
     usual = zip(COLOURS, SIDES, strict=True)

@@ -52,7 +52,7 @@ def _reasons(board: Board) -> Iterator[Message]:
 
 
 def _turns_to_win(eel: float, kinds: int) -> float:
-    """Roughly, for a player who turns a symbol on each colour, and loses one on each eel.
+    """Estimate the turns of a player who finds a symbol on each colour, and loses one on each eel.
 
     Each step takes the time to climb it, and to climb the one below again after each fall.
     The last step is the swim to the prince, for which one colour in four is taken to do.

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from companion.config.reading import read_settings
 from companion.config.saving import EXAMPLE, save_settings
-from companion.config.toml.mending import SlipError, mended
+from companion.config.toml.mending import AmbiguousTypoError, mended
 from companion.config.toml.text import decode
 from companion.errors import UserError
 from companion.games import sirene
@@ -159,7 +159,7 @@ def test_mending_keeps_every_line_in_its_place(text):
     text = f"key = {text}"
     try:
         lines = range(mended(text).count("\n"), text.count("\n") + 1)
-    except SlipError as slip:
+    except AmbiguousTypoError as slip:
         lines = [line for line in range(text.count("\n") + 1) if line + 1 == slip.line]
     assert len(lines) == 1
 

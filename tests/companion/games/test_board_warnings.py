@@ -5,8 +5,8 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from companion.games.catalog import catalog, warnings_about_names
 from companion.games.board_files import BUILT_IN, find_file, warnings_about
+from companion.games.catalog import catalog, warnings_about_names
 from companion.games.sirene.board import Sector
 from companion.games.sirene.board_warnings import passing_room
 from companion.games.sirene.geometry import geometry_of

@@ -178,6 +178,6 @@ def test_a_move_between_two_steps_of_a_copy_is_in_it(folder, monkeypatch, delete
         monkeypatch.setattr("companion.saves.store._PAGES_A_STEP", 4)
         monkeypatch.setattr("time.sleep", move_once)
         with closing(History(store.snapshot(), GAMES)) as history:
-            assert history.database.is_sound()
+            assert history.database.passes_integrity_check()
             assert facts(history.game(13)) == facts(saved)
             assert len(saved.match.moves) == 2
