@@ -10,7 +10,7 @@ PI_PACKAGES := python3-venv python3-lgpio python3-spidev polkitd espeak-ng libtt
 HAS_PACKAGES := import os, sysconfig; os.chdir(sysconfig.get_path("purelib"))
 STALE := $(shell test -e $(VENV)/pyvenv.cfg && ! $(BIN)/python -c '$(HAS_PACKAGES)' 2>/dev/null && echo stale)
 
-.PHONY: stale run install test test-quick test-pi lint image bench soak kills pictures words diagrams
+.PHONY: stale run install test test-quick test-pi lint lint-js image bench soak kills pictures words diagrams
 
 run: $(VENV)/.run
 	@$(BIN)/companion $(ARGS)
@@ -43,6 +43,11 @@ lint: $(VENV)/.lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# ESLint and TypeScript's checker. Needs Node.js 20.19 or later.
+lint-js:
+	npm install --no-package-lock --no-audit --no-fund --loglevel error
+	npm run --silent lint
 
 # The card image and its Imager manifest: see docs/getting-started.md.
 image:

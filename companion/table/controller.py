@@ -240,11 +240,12 @@ class Controller:
                 self._change_mode(InMenu(MainPage()))
 
     def _close_page(self, *, save: bool) -> None:
-        match self._page:
-            case CorrectionPage() as page:
-                self._execute(page.back(self._menu_context()) if save else "carry-on")
-            case ApprovalPage() as page if not save:
-                self._execute(page.back(self._menu_context()))
+        """Carry out a phone's Save or Cancel. Leaving *Put it right* by its own `back` saves."""
+        page = self._page
+        if isinstance(page, CorrectionPage) and not save:
+            self._execute("carry-on")
+        elif isinstance(page, CorrectionPage) or (isinstance(page, ApprovalPage) and not save):
+            self._execute(page.back(self._menu_context()))
 
     # The menu's commands
 
@@ -275,7 +276,7 @@ class Controller:
                     self._play(runner.correct(fixes))
                 except IllegalAnswerError:
                     self.playback.refuse("not-a-choice")
-            case menu.Prefer(preferences, then):
+            case menu.SavePreferences(preferences, then):
                 self._prefer(preferences, then)
             case menu.ChangeSettings(changes, then):
                 self._change_settings(changes, then)
@@ -497,6 +498,8 @@ class Controller:
             phone=self._phone_access(),
             settings=self._settings.current if self._settings.path else None,
             for_a_program=self._for_a_program,
+            controls=self.runner.controls,
+            one_button=self.runner.one_button,
             has_a_tray=self.runner.tray.fitted,
             can_switch_off=not self._for_a_program,
         )

@@ -22,8 +22,8 @@ QUIET = 0.2
 """After a playback, the seconds before a guarded answer counts."""
 CALM = 0.5
 """After a press that came too early, the seconds without any press before one counts again."""
-FINDING = 1.0
-"""Nobody finds anything on the real table this soon after pressing to hurry the box."""
+AFTER_HURRYING = 1.0
+"""After a press that hurried the box, the seconds during which a report is refused."""
 QUICK_UNDO = 0.7
 """The most seconds between two presses of `back` that undo a report."""
 SCREEN = "screen"
@@ -123,7 +123,7 @@ class PressTiming(Struct, frozen=True):
     @property
     def reports_at(self) -> float:
         """The time from which a one-press report is not taken for another hurrying press."""
-        return self.hurried_at + FINDING
+        return self.hurried_at + AFTER_HURRYING
 
     @property
     def ready_at(self) -> float:
@@ -145,9 +145,9 @@ class PressTiming(Struct, frozen=True):
         return press.at < self.early.at + CALM
 
     def is_accidental(self, press: Press) -> bool:
-        """Return whether a report comes from a flat hand on several buttons, or hammering."""
-        hammered = press.button == self.early.button and self.is_impatient(press)
-        return hammered or press.at < max(self.action.at, self.early.at) + DOUBLE_PRESS
+        """Return whether a report is one of several simultaneous or rapidly repeated presses."""
+        repeated = press.button == self.early.button and self.is_impatient(press)
+        return repeated or press.at < max(self.action.at, self.early.at) + DOUBLE_PRESS
 
     def after_playback(self, now: float) -> "PressTiming":
         """Return the timing once a move has been shown to its end."""

@@ -54,10 +54,10 @@ class GameRunner:
         controls: Controls,
     ) -> None:
         self._games, self._lights, self._store = games, lights, store
-        self._preferences, self._seeds, self._one_button = preferences, seeds, one_button
+        self._preferences, self._seeds, self.one_button = preferences, seeds, one_button
         self._names: Mapping[str, str] = {}
         self._given_names: Mapping[str, str] = {}
-        self._controls = controls
+        self.controls = controls
         self._unshown_events: list[Event] = []
         self._warned = False
         self.tray = tray
@@ -151,8 +151,8 @@ class GameRunner:
 
     def use_controls(self, controls: Controls) -> None:
         """Have lessons and reminders name this kind of device."""
-        if controls != self._controls:
-            self._controls = controls
+        if controls != self.controls:
+            self.controls = controls
             self.update_session()
 
     def rename(self, names: Mapping[str, str]) -> None:
@@ -266,7 +266,7 @@ class GameRunner:
 
     def _session_of(self, saved: SavedGame) -> Session:
         ring_size, pace = self._lights.wiring.ring_size, self._preferences.current.pace
-        return Session(saved, ring_size, pace, one_button=self._one_button, controls=self._controls)
+        return Session(saved, ring_size, pace, one_button=self.one_button, controls=self.controls)
 
     def _notify(self, events: Sequence[Event]) -> None:
         self._unshown_events += events

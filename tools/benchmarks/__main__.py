@@ -4,7 +4,18 @@ import importlib
 import platform
 import sys
 
-USUAL = ("latency", "frames", "launch", "saves", "playouts", "pace", "slips", "presses", "talk")
+USUAL = (
+    "latency",
+    "frames",
+    "launch",
+    "saves",
+    "playouts",
+    "pace",
+    "slips",
+    "presses",
+    "talk",
+    "backups",
+)
 
 print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}")
 for name in sys.argv[1:] or USUAL:

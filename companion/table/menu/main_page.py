@@ -20,8 +20,8 @@ from companion.table.menu.page import (
     Command,
     MenuContext,
     Page,
-    Prefer,
     Refuse,
+    SavePreferences,
     entry,
     next_of,
     row,
@@ -135,11 +135,15 @@ def _next_setting(name: str, context: MenuContext, here: Page) -> Command:
     preferences = context.preferences
     match name:
         case "dim":
-            return Prefer(replace(preferences, level=next_of(LEVELS, preferences.level)), here)
+            return SavePreferences(
+                replace(preferences, level=next_of(LEVELS, preferences.level)), here
+            )
         case "mute":
-            return Prefer(replace(preferences, muted=not preferences.muted), here)
+            return SavePreferences(replace(preferences, muted=not preferences.muted), here)
         case "pace":
-            return Prefer(replace(preferences, pace=next_of(PACES, preferences.pace)), here)
+            return SavePreferences(
+                replace(preferences, pace=next_of(PACES, preferences.pace)), here
+            )
         case "volume":
             softer = (each for each in _VOLUMES if each < context.status.volume)
             return ChangeSettings({"sound.volume": next(softer, max(_VOLUMES))}, here)

@@ -14,7 +14,7 @@ from companion.table.inputs import Refusal
 from companion.table.preferences import Preferences
 from companion.table.session import Session
 from companion.view import ink
-from companion.view.model import Beat, Option, Prompt, View
+from companion.view.model import Beat, Controls, Option, Prompt, View
 from companion.view.moment import Status
 from companion.view.picture import Picture
 from companion.view.rings import Arc
@@ -51,6 +51,8 @@ class MenuContext(Struct, frozen=True, kw_only=True):
     settings: Settings | None
     """None if there is no file in which to change them."""
     for_a_program: bool
+    controls: Controls
+    one_button: bool
     can_switch_off: bool
     has_a_tray: bool
 
@@ -170,7 +172,7 @@ class Correct(Struct, frozen=True):
     fixes: tuple[str, ...]
 
 
-class Prefer(Struct, frozen=True):
+class SavePreferences(Struct, frozen=True):
     """Save the preferences, and then show a page."""
 
     preferences: Preferences
@@ -195,7 +197,7 @@ Command = (
     | Teach
     | Reopen
     | Correct
-    | Prefer
+    | SavePreferences
     | ChangeSettings
     | Action
 )

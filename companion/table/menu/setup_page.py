@@ -15,8 +15,8 @@ from companion.table.menu.page import (
     Command,
     MenuContext,
     Page,
-    Prefer,
     Reopen,
+    SavePreferences,
     ShowMainPage,
     Teach,
     entry,
@@ -84,7 +84,7 @@ class SetupPage(Page, frozen=True, kw_only=True):
             case "reopen" if last := _waiting(self.game, context)[0]:
                 return Reopen(last.key)
         turned = {knob.key: knob.following(now).name for knob, now in knobs if knob.name == name}
-        return Prefer(context.preferences.with_picks(self.game, turned), here)
+        return SavePreferences(context.preferences.with_picks(self.game, turned), here)
 
     def back(self, context: MenuContext) -> Command:
         if self.grown_ups:
@@ -124,6 +124,8 @@ class SetupPage(Page, frozen=True, kw_only=True):
         )
         cursor = self.cursor or ("start" if context.for_a_program else "own-board")
         words = say("Playing on your own board? Go left. In the box? Go right.")
+        if context.controls == "phone" or context.one_button:
+            words = say("On your own board, or in the box?")
         prompt = Prompt("menu", options, cursor, arrows_answer=not self.cursor, reminder=words)
         return replace(page, picture=Sprite("board_or_box"), news=words, prompt=prompt)
 
