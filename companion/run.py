@@ -37,15 +37,14 @@ def run(options: RunOptions, start: Start, *, greet: bool = False) -> None:
 
 
 def _run_the_pipe(options: RunOptions, start: Start, inbox: Inbox) -> None:
-    from companion.pipe.pipe import Pipe
-    from companion.terminal.streams import check_for_the_pipe
+    from companion.pipe.pipe import Pipe, check_streams
 
     def stop() -> None:
         """The pipe waits in a read or a write, which only an exception interrupts."""
         inbox.put(Stop())
         sys.exit()
 
-    check_for_the_pipe()
+    check_streams()
     with Pipe.open(options, inbox) as pipe, handling(ENDINGS, stop):
         start(pipe.app.table)
         pipe.run(sys.stdin.buffer, sys.stdout.buffer)

@@ -1,7 +1,11 @@
 """The `companion` command."""
 
+import codecs
+import errno
 import gc
+import io
 import logging
+import os
 import pkgutil
 import sys
 from contextlib import suppress
@@ -13,11 +17,12 @@ import click
 from companion.cli.options import common_options, table_options
 from companion.config.options import RunOptions
 from companion.errors import UserError
-from companion.terminal import streams
-from companion.words.message import say
+from companion.words.message import Message, say
+from firmware_bridge.screen import plain
 from hardware.faults import HardwareError
 
 BAD_USAGE = 2
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 _COMMANDS = {
     "play": "companion.cli.play:play",
@@ -52,34 +57,46 @@ class _Commands(click.Group):
         return _command(cmd_name) if cmd_name in _COMMANDS else None
 
     def main(self, *arguments: Any, **keywords: Any) -> Any:
-        """Report a file or stream that fails. It is here, as `--help` never reaches `invoke`."""
+        """Run the command. Report a known error in one line, and exit with BAD_USAGE."""
         options = keywords.setdefault("obj", RunOptions())
-        streams.forgive_missing_letters()
+        codecs.register_error("lookalike", _lookalike)
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper) and "utf" not in stream.encoding.lower():
+                stream.reconfigure(errors="lookalike")
         try:
             return super().main(*arguments, **keywords)
-        except OSError as error:
-            problem = streams.failure_to_write(error)
-            if not problem and error.filename:
-                file, reason = str(error.filename), error.strerror or ""
-                problem = say("Cannot use {file}: {reason}.", file=file, reason=reason)
-            if not problem:
-                raise
-        with suppress(OSError):
-            options.echo(problem, err=True)
-        sys.exit(BAD_USAGE)
-
-    def invoke(self, ctx: click.Context) -> Any:
-        options = ctx.ensure_object(RunOptions)
-        try:
-            return super().invoke(ctx)
         except UserError as error:
             problem = error.message
         except HardwareError as error:
             from companion.system.cures import cure
 
             problem = cure(error, options.root)
-        options.echo(problem, err=True)
-        raise click.exceptions.Exit(BAD_USAGE)
+        except OSError as error:
+            problem = _explain(error)
+        with suppress(OSError):
+            options.echo(problem, err=True)
+        sys.exit(BAD_USAGE)
+
+
+def _lookalike(error: UnicodeError) -> tuple[str, int]:
+    """Replace letters that the terminal's encoding lacks with the nearest plain ones."""
+    assert isinstance(error, UnicodeEncodeError)
+    return plain(error.object[error.start : error.end]), error.end
+
+
+def _explain(error: OSError) -> Message:
+    """Say whether standard output or a file has failed. Raise the error again if neither has."""
+    reason = error.strerror or ""
+    try:
+        print(end="", flush=True)  # What could not be written is still in the buffer.
+    except OSError:  # Discard it, or Python would try again as it exits, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    else:
+        if error.filename:
+            return say("Cannot use {file}: {reason}.", file=str(error.filename), reason=reason)
+        if error.errno not in _NO_ROOM:
+            raise error
+    return say("Cannot write the output: {reason}.", reason=reason)
 
 
 @common_options

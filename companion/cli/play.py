@@ -32,7 +32,7 @@ def play() -> None:
 @play.result_callback()
 @pass_options
 def _launch(options: RunOptions, start: Start) -> None:
-    """A game's subcommand only returns how to start it, so that `SimulatedBox` can reuse it."""
+    """Run the box with the `Start` that a game's subcommand returned."""
     run(options, start)
 
 
@@ -99,7 +99,7 @@ def _check_and_plan(
     def start(table: Controller) -> None:
         if not options.pipe:
             picks = {**pick.picks(), **plan.computers}
-            if not options.settings.tray.fitted:  # A tray that is built later starts as on.
+            if not options.settings.tray.fitted:  # Save no choice, so a tray fitted later is on.
                 picks.pop("tray", None)
             table.preferences.save(table.preferences.current.with_picks(game.name, picks))
         table.begin(plan)

@@ -1,4 +1,4 @@
-"""The command `resume`. A box boots into it, so it does not wait for the options of `play`."""
+"""The command `resume`, which a box boots into. It is apart from `play`, which is slow to load."""
 
 import click
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 import platformdirs
 
-from companion.config.reading import board_path, parse_settings
+from companion.config.reading import parse_settings
 from companion.config.schema import LightSettings, Settings
 from companion.config.toml.text import Document, load, misnamed
 from companion.errors import UserError
@@ -82,11 +82,6 @@ class RunOptions:
             return parse_settings(document)
         return _defaults_for_the_parts(self.root) if self.config else Settings()
 
-    @property
-    def board_files(self) -> list[Path]:
-        """The board files that the settings name."""
-        return [board_path(entry, self.settings_path) for entry in self.settings.boards]
-
     @cached_property
     def translate(self) -> Translator:
         """The translator for the players' language."""
@@ -108,7 +103,7 @@ def _defaults_for_the_parts(root: Path) -> Settings:
 
 
 def _is_absent(path: Path) -> bool:
-    """A folder that cannot be read does not count: reading the file then names the cause."""
+    """Whether the file is known to be missing. In an unreadable folder, it is not."""
     try:
         return not path.exists()
     except OSError:

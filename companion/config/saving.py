@@ -17,7 +17,7 @@ from companion.config.toml.text import Document, load, parse
 EXAMPLE = Path(__file__).with_name("example.toml")
 
 _saving = threading.Lock()
-"""Without it, of two threads that save at once, one would lose its change."""
+"""Makes threads save one at a time, so that no change is lost."""
 
 
 def save_settings(path: Path, changes: Changes, if_missing: Document | None = None) -> Document:
@@ -56,6 +56,7 @@ def as_lines(changes: Changes) -> list[str]:
 
 
 def _as_spelled(name: str, table: Mapping[str, Any]) -> str:
+    """Return the table's own spelling of a key."""
     return name if name in table else next((key for key in table if key_name(key) == name), name)
 
 
@@ -66,13 +67,14 @@ def _text(path: Path, if_missing: Document | None = None) -> str:
 
 
 def _edited(text: str, changes: Changes) -> str:
+    """Return the text with the changes made, and its blank lines as they were."""
     old = text or "\n"
     body = old.rstrip("\n")
-    document = tomlkit.parse(body and body + "\n")  # tomlkit would run on from an unended line.
+    document = tomlkit.parse(body and body + "\n")  # tomlkit needs the last line ended.
     indents = [(item, item.trivia.indent) for key, item in document.body if key]
     for dotted, value in changes.items():
         _change(document, dotted.split("."), value)
-    for item, indent in indents:  # tomlkit adds a blank line, which removing the key would leave.
+    for item, indent in indents:  # Take out the blank lines that tomlkit adds before sections.
         item.trivia.indent = indent
     new = tomlkit.dumps(document).rstrip("\n")
     return new and new + old.removeprefix(body)
@@ -97,4 +99,4 @@ def _change(table: MutableMapping[str, Any], names: list[str], value: object) ->
     elif table.get(key):
         _change(table[key], names[1:], None)
         if not table[key] and "#" not in tomlkit.dumps({key: table[key]}):
-            del table[key]  # So that a section that came with its key goes with it.
+            del table[key]  # The section is empty now, and has no comment.

@@ -6,12 +6,12 @@ further steps for one that the menu or a phone can change.
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import permutations
 from operator import attrgetter
 from typing import Annotated, Literal
 
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 from msgspec.structs import force_setattr, replace
 
 from companion.config.toml import expects, one_of, word
@@ -28,8 +28,8 @@ def _pin_number(text: str) -> str:
     return re.sub(r"^(gpio|bcm)\s*", "", word(text))
 
 
-def _among(names: tuple[str, ...]) -> str:
-    return rf"^({'|'.join(names)})\Z"
+def _name_among(names: Collection[str], tidy: Callable[[str], str] = word) -> Meta:
+    return expects(one_of(names), tidy, pattern=rf"^({'|'.join(names)})\Z")
 
 
 def _build(text: str) -> str:
@@ -41,15 +41,13 @@ def _single_spaced(text: str) -> str:
 
 
 def _child_name(text: str) -> str:
-    name = unicodedata.normalize("NFC", text.strip())  # An accent is not a letter of its own.
+    name = unicodedata.normalize("NFC", text.strip())  # So that é counts as one character.
     if not name.isprintable():
         raise ValueError(name)
     return name
 
 
 _ORDERS = tuple(map("".join, permutations("rgb")))
-_DIALECTS = tuple(DIALECTS)
-_BUTTONS = tuple(BUTTON_PINS)
 _CONTROL = r"^(key (0|[1-9][0-9]{0,2})|axis [1-6]?[0-9][-+]) on .+\Z"
 
 Switch = Annotated[bool, expects(say("true or false"))]
@@ -57,18 +55,18 @@ Pin = Annotated[
     int,
     expects(say('a GPIO number from 2 to 27, such as 17 or "GPIO17"'), _pin_number, ge=2, le=27),
 ]
-Language = Annotated[str, expects(one_of(LANGUAGES), pattern=_among(LANGUAGES))]
+Language = Annotated[str, _name_among(LANGUAGES)]
 FileName = Annotated[str, expects(say("a file's name, in quotes"), str.strip, min_length=1)]
-Build = Annotated[str, expects(one_of(ALL_BUILDS), _build, pattern=_among(ALL_BUILDS))]
+Build = Annotated[str, _name_among(ALL_BUILDS, _build)]
 Brightness = Annotated[float, expects(say("a number from 0.01 to 1"), ge=0.01, le=1)]
 Milliamps = Annotated[int, expects(say("a whole number of milliamps"), ge=1, le=100_000)]
-ColourOrder = Annotated[str, expects(one_of(_ORDERS), pattern=_among(_ORDERS))]
+ColourOrder = Annotated[str, _name_among(_ORDERS)]
 MatrixSize = Annotated[Literal[0, 5, 8, 16], expects(one_of(wiring.MATRIX_SIZES))]
 Rotation = Annotated[Literal[0, 90, 180, 270], expects(one_of(wiring.ROTATIONS))]
 Tiles = Annotated[Literal[1, 2, 4], expects(one_of(wiring.TILES))]
 Faintest = Annotated[int, expects(say("a level from 1 to 16"), ge=1, le=16)]
 Hidden = Annotated[int, expects(say("a number of LEDs from 0 to 8"), ge=0, le=8)]
-Button = Annotated[str, expects(one_of(_BUTTONS), pattern=_among(_BUTTONS))]
+Button = Annotated[str, _name_among(BUTTON_PINS)]
 Control = Annotated[
     str,
     expects(
@@ -84,7 +82,7 @@ RingLed = Annotated[int, expects(say("the number of one of the ring's LEDs, from
 TrayInput = Annotated[int, expects(say("a number from 0 to 27"), ge=0, le=27)]
 TrayLed = Annotated[int, expects(say("a number from 0 to 24"), ge=0, le=24)]
 Port = Annotated[str, expects(say("a serial port or URL, in quotes"), str.strip, min_length=1)]
-Dialect = Annotated[str, expects(one_of(_DIALECTS), pattern=_among(_DIALECTS))]
+Dialect = Annotated[str, _name_among(DIALECTS)]
 Characters = Annotated[int, expects(say("a number from 1 to 255"), ge=1, le=255)]
 Baud = Annotated[int, expects(say("a speed such as 9600 or 115200"), ge=300, le=4_000_000)]
 Address = Annotated[str, expects(say('"HOST:PORT", in quotes'), pattern=r"^\S*:\d{1,5}\Z")]
@@ -125,7 +123,7 @@ class Matrix(Struct, frozen=True):
     """The `[matrix]` section: its size, and how it is wired and mounted."""
 
     size: MatrixSize | None = None
-    """None is 8×8 on a Pi. In the simulator it is whatever fits the board."""
+    """LEDs along a side. None means 8 on a Pi, and what the board needs in the simulator."""
     serpentine: Switch = False
     rotation: Rotation = 0
     mirror: Switch = False

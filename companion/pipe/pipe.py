@@ -1,11 +1,14 @@
 """Reads lines, plays them, and answers each with a line of JSON. See docs/pipe.md."""
 
+import fcntl
+import io
+import os
 import re
+import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
-from functools import partial
+from contextlib import contextmanager, suppress
 from typing import BinaryIO, Self
 
 import msgspec
@@ -13,17 +16,20 @@ import msgspec
 from companion.app.application import Application
 from companion.config.options import RunOptions
 from companion.engine.position import Event
-from companion.pipe.player import Player
+from companion.errors import UserError
+from companion.pipe.player import PRESS_SECONDS, TAP_SECONDS, Player
 from companion.table.inputs import Correct, Input, Pick, Refusal, Undo
 from companion.table.loop import Inbox
 from companion.table.report import report_of
+from companion.words.message import say
 from hardware.simulator import Simulator
 from hardware.wiring import BUTTON_PINS
 
 _TRAY_SIDE = 5
 LONGEST_LINE = 1024
 LONGEST_MILLISECONDS = 60_000
-
+_NO_INPUT = say("--pipe reads standard input, which is closed. Connect it.")
+_NO_OUTPUT = say("--pipe writes to standard output, which is closed. Connect it.")
 
 Line = dict[str, object]
 
@@ -41,7 +47,7 @@ class Pipe:
     @classmethod
     @contextmanager
     def open(cls, options: RunOptions, inbox: Inbox | None = None) -> Iterator[Self]:
-        """Build a box whose browsers take turns with the pipe, as no thread runs its loop."""
+        """Build a simulated box and its pipe. No thread runs the loop: browsers use `submit`."""
         made: Future[Self] = Future()
         with Application(
             options, Simulator, inbox=inbox, submit=lambda given: made.result().submit(given)
@@ -79,8 +85,8 @@ class Pipe:
             self._player.submit(given)
 
     def _play(self, line: str) -> Refusal | None:
-        """Returns a refusal for a line that never reaches the table."""
-        player, prompt_id = self._player, self._table.playback.moment.prompt_id
+        """Play a line. Return a refusal only if the line never reaches the table."""
+        prompt_id = self._table.playback.moment.prompt_id
         match line.split(maxsplit=1):
             case ["undo"]:
                 return self._submit(Undo(prompt_id))
@@ -89,21 +95,21 @@ class Pipe:
             case ["fix", fix] if fix.split()[1:]:
                 return self._submit(Correct(fix))
             case ["wait", rest] if (seconds := _seconds(rest)) is not None:
-                player.wait(seconds)
+                self._player.wait(seconds)
                 return None
             case ["open", *cells]:
                 return self._open(" ".join(cells).split())
             case ["tap", button]:
-                return self._press(button, player.tap)
+                return self._press(button, TAP_SECONDS, patient=False)
             case ["hold", rest] if hold := re.fullmatch(r"(\w+)\s+(\S+)", rest):
                 if (seconds := _seconds(hold[2])) is not None:
-                    return self._press(hold[1], partial(player.press, seconds=seconds))
+                    return self._press(hold[1], seconds)
             case [button]:
-                return self._press(button, player.press)
+                return self._press(button, PRESS_SECONDS)
         return "not-understood"
 
     def _submit(self, given: Input) -> Refusal | None:
-        """Words answer a prompt. Only a button can hurry a move that is being shown."""
+        """Answer the prompt. While a move is being shown there is none, so refuse as busy."""
         if self._table.playback.moment.prompt_id is None:
             return "busy"
         if self.app.loop.clock.now() < self._table.timing.ready_at:
@@ -119,10 +125,10 @@ class Pipe:
         self._player.open(cells)
         return None
 
-    def _press(self, button: str, press: Callable[[str], None]) -> Refusal | None:
+    def _press(self, button: str, seconds: float, *, patient: bool = True) -> Refusal | None:
         if button not in self.app.buttons.names:
             return "no-such-button" if button in BUTTON_PINS else "not-understood"
-        press(button)
+        (self._player.press if patient else self._player.tap)(button, seconds)
         return None
 
     def _report(self, refused: Refusal | None) -> Line:
@@ -136,6 +142,15 @@ class Pipe:
         return line
 
 
+def check_streams() -> None:
+    """Raise UserError if standard input or output is closed, or is open the wrong way round."""
+    ends = (sys.stdin, os.O_WRONLY, _NO_INPUT), (sys.stdout, os.O_RDONLY, _NO_OUTPUT)
+    for stream, wrong_way, problem in ends:
+        with suppress(io.UnsupportedOperation):  # The stream is in memory.
+            if stream is None or fcntl.fcntl(stream, fcntl.F_GETFL) & os.O_ACCMODE == wrong_way:
+                raise UserError(problem)
+
+
 def _hexadecimal(colours: Iterable[int]) -> list[str]:
     return [f"{colour:06x}" for colour in colours]
 
@@ -147,7 +162,7 @@ def _seconds(milliseconds: str) -> float | None:
 
 
 def _lines(source: BinaryIO) -> Iterator[str]:
-    """An overlong line is read to its end without being kept, and counts as a blank one."""
+    """Yield each line as text. An overlong line is discarded, and yields a blank one."""
     while line := source.readline(LONGEST_LINE):
         rest, overlong = line, False
         while len(rest) == LONGEST_LINE and not rest.endswith(b"\n"):

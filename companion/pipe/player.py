@@ -14,50 +14,43 @@ from hardware.simulator import Seen, Simulator
 PRESS_SECONDS, TAP_SECONDS = 0.08, 0.05
 _READING_SECONDS, _INSTANT = 0.1, 1e-6
 MOST_COMPUTER_MOVES = 5000
-"""Computers that have not finished by then may never do, so the wait for them ends."""
+"""The limit on waiting for computer players, whose game might never end."""
 _CYCLE = PHASES * PHASE_SECONDS
 
 
 class Player:
-    """A patient player: after `press`, `submit` and `open`, it waits until a press would count."""
+    """Drives a simulated box. `press`, `submit` and `open` wait until it is ready for more."""
 
     def __init__(self, app: Application) -> None:
         assert isinstance(app.machine, Simulator)
         self.app, self._simulator = app, app.machine
-        self._owes_a_wait = False
+        self._must_settle = False
 
     def press(self, button: str, seconds: float = PRESS_SECONDS) -> None:
-        """Press a button and wait. After `back`, the wait is put off while a second would undo."""
-        self._owes_a_wait &= button != "back"
-        self._catch_up()
+        """Press a button and wait. After `back`, wait later, as a second `back` may undo."""
+        self._must_settle &= button != "back"
+        self._settle_if_put_off()
         table = self.app.table
         if (moment := table.playback.moment).prompt_id is not None and moment.view.prompt:
-            self.wait(
-                max(
-                    table.timing.report_counts_at(button, moment.view.prompt)
-                    - self._now()
-                    + _INSTANT,
-                    0,
-                )
-            )
+            counts_at = table.timing.report_counts_at(button, moment.view.prompt)
+            self.wait(max(counts_at - self._now() + _INSTANT, 0))
         self.tap(button, seconds)
         self.wait(2 * BOUNCE)
-        mode = self.app.table.mode
-        if isinstance(mode, InMenu) and self._now() < mode.undo_until:
-            self._owes_a_wait = True
+        if isinstance(table.mode, InMenu) and self._now() < table.mode.undo_until:
+            self._must_settle = True
         else:
             self.settle()
 
     def submit(self, given: Input) -> None:
         """Give the table an input and wait."""
-        self._catch_up()
+        self._settle_if_put_off()
         self.app.loop.inbox.put(given)
         self.settle()
 
     def open(self, cells: Iterable[str]) -> None:
         """Leave exactly these cells of the tray with no trap."""
         assert self.app.tray
-        self._catch_up()
+        self._settle_if_put_off()
         self.app.tray.set_open(cells)
         self.wait(_READING_SECONDS)
         self.app.loop.run(until=self.app.table.runner.tray.waits_for_hands_until)
@@ -65,7 +58,7 @@ class Player:
 
     def tap(self, button: str, seconds: float = TAP_SECONDS) -> None:
         """Press a button, and do not wait afterwards."""
-        self._catch_up()
+        self._settle_if_put_off()
         self.app.buttons.press(button)
         self.wait(seconds)
         self.app.buttons.release(button)
@@ -73,12 +66,12 @@ class Player:
 
     def wait(self, seconds: float) -> None:
         """Let the table's time pass."""
-        self._catch_up()
+        self._settle_if_put_off()
         self.app.loop.run(until=self._now() + seconds)
 
     def settle(self) -> None:
         """Wait until a press would count, and then for the instant at which all blinking is lit."""
-        loop, table, self._owes_a_wait = self.app.loop, self.app.table, False
+        loop, table, self._must_settle = self.app.loop, self.app.table, False
         loop.run(until=self._now())
         self._wait_for_the_beats()
         moment = table.playback.moment
@@ -96,15 +89,15 @@ class Player:
             if self._moves() > first + MOST_COMPUTER_MOVES:
                 return
             if self._moves() > first + 1 and isinstance(table.mode, Playing):
-                playback.hurry(to_the_end=True)  # Nobody sees a computer's flourishes.
+                playback.hurry(to_the_end=True)  # Skip a computer's animations.
             self.app.loop.run(until=playback.beat_ends)
 
     def _moves(self) -> int:
         session = self.app.table.runner.session
         return len(session.match.moves) if session else 0
 
-    def _catch_up(self) -> None:
-        if self._owes_a_wait:
+    def _settle_if_put_off(self) -> None:
+        if self._must_settle:
             self.settle()
 
     def _now(self) -> float:

@@ -1,1 +1,1 @@
-"""The standard streams, and the simulator in a terminal. Nothing else imports blessed."""
+"""The simulator in a terminal. Nothing else imports blessed."""

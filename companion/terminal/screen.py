@@ -1,4 +1,4 @@
-"""Draws the simulator's matrix and ring in coloured characters, with text under them."""
+"""Draws the simulator's matrix, ring and tray in coloured characters, with text under them."""
 
 import math
 import os
@@ -9,7 +9,7 @@ from itertools import groupby, zip_longest
 from blessed import Terminal
 
 from companion.outputs.text import Translate
-from companion.view.ink import for_screen
+from companion.view.ink import faded, for_screen
 from companion.view.moment import Moment
 from companion.words.message import Value
 from firmware_bridge.screen import Size, terminal_rows
@@ -20,7 +20,9 @@ Cell = tuple[str, int]
 
 BLANK: Cell = (" ", 0)
 TALLEST = 16
-_GAP = 4
+_GAP, _MARGIN = 4, "  "
+_UNLIT, _TRAP, _LABEL = (28, 28, 28), 0x503010, 0x404040
+_SHADES, _PLAIN_SHADES = "·░▒▓█", ".:+*#"
 
 
 def panel(seen: Seen, height: int) -> list[list[Cell]]:
@@ -53,44 +55,49 @@ def _draw_ring(cells: list[list[Cell]], ring: Sequence[int], left: int) -> None:
         cells[y][x : x + 2] = [("█", ring[led])] * 2
 
 
-_UNLIT = (28, 28, 28)
-_SHADES, _PLAIN_SHADES = "·░▒▓█", ".:+*#"
-_MARGIN = "  "
+def tray_panel(holes: frozenset[str], leds: Sequence[int], gain: float) -> list[list[Cell]]:
+    """Draw the tray. An LED is seen only where there is no trap."""
+    label = faded(_LABEL, gain)
+    rows = [[(letter, label) for letter in "     a   b   c   d   e "]]
+    for y in range(5):
+        row = [BLANK, BLANK, (str(y + 1), label)]
+        for place, column in enumerate("abcde", start=5 * y):
+            if f"{column}{y + 1}" not in holes:
+                row += [BLANK, *[("█", faded(_TRAP, gain))] * 3]
+            else:
+                row += [BLANK, BLANK, ("█", leds[place] if leds else 0), BLANK]
+        rows += [row, [BLANK] * len(row)]
+    return rows[:-1]
 
 
 def open_terminal() -> Terminal:
     """Open the terminal, honouring NO_COLOR."""
-    # blessed takes NO_COLOR to forbid moving the cursor too.
+    # Hide NO_COLOR from blessed, which would stop moving the cursor too.
     no_colour = os.environ.pop("NO_COLOR", "")
     terminal = Terminal()
     if no_colour:
         os.environ["NO_COLOR"] = no_colour
         terminal.number_of_colors = 0
-    # It has no option for this, and would choke for good on one byte that is not UTF-8.
+    # Replace bytes that are not UTF-8, or blessed reads no more keys. It has no option for this.
     if decoder := getattr(terminal, "_keyboard_decoder", None):
         decoder.errors = "replace"
     return terminal
 
 
 class Screen:
-    """Rewrites only the rows that have changed."""
+    """The terminal's picture. Drawing rewrites only the rows that have changed."""
 
     def __init__(self, terminal: Terminal) -> None:
         self._terminal = terminal
         self._size = Size(0, 0)
         self._rows: list[str] = []
-        self._has_blocks = _can_write(f"{_SHADES}▀", getattr(terminal.stream, "encoding", "utf-8"))
+        self._has_blocks = "utf" in getattr(terminal.stream, "encoding", "utf-8").lower()
         # Without blocks, an LED is a space on a coloured ground.
         pen = terminal.color_rgb if self._has_blocks else terminal.on_color_rgb
         self._pen = lru_cache(maxsize=512)(pen)  # Slow with only 256 colours.
 
     def draw(
-        self,
-        title: str,
-        seen: Seen,
-        gain: float,
-        lines: Sequence[str],
-        beside: Sequence[list[Cell]] = (),
+        self, title: str, seen: Seen, gain: float, lines: list[str], beside: list[list[Cell]]
     ) -> None:
         """Draw the LEDs, undoing the `gain` that dimmed them, with a tray `beside` them."""
         terminal = self._terminal
@@ -119,7 +126,7 @@ class Screen:
             text, rgb = "".join(letter for letter, _ in run), for_screen(colour, gain)
             if not terminal.number_of_colors:
                 shades = _SHADES if self._has_blocks else _PLAIN_SHADES
-                shade = shades[-(-max(rgb) * (len(shades) - 1) // 255)]
+                shade = shades[math.ceil(max(rgb) * (len(shades) - 1) / 255)]
                 runs.append(text.replace("█", shade).replace("▀", " "))
                 continue
             pen = self._pen(*(rgb if colour else _UNLIT))
@@ -128,10 +135,6 @@ class Screen:
             else:
                 runs += (f"{pen if part == '█' else terminal.on_black} " for part in text)
         return f"{terminal.on_black}{''.join(runs)}{terminal.normal}"
-
-
-def _can_write(text: str, encoding: str) -> bool:
-    return text.encode(encoding, "replace").decode(encoding) == text
 
 
 def caption(moment: Moment, translate: Translate) -> list[str]:

@@ -13,7 +13,7 @@ from companion.app.application import Application
 from companion.signals import handling
 from companion.table.inputs import Stop
 from companion.terminal.keys import Keys
-from companion.terminal.screen import Screen, caption, open_terminal
+from companion.terminal.screen import Screen, caption, open_terminal, tray_panel
 from companion.view.moment import Moment
 from companion.words.message import say
 from hardware import power
@@ -43,9 +43,7 @@ class TerminalView(logging.Handler):
         seen = self._simulator.look(wiring)
         gain, beside = power.gain(wiring), []
         if self._app.tray and self._app.table.runner.on_the_tray:
-            from companion.terminal.tray import drawing
-
-            beside = drawing(self._app.tray.open, seen.tray, gain)
+            beside = tray_panel(self._app.tray.open, seen.tray, gain)
             lines.append(translate(_SLIDING))
         self._screen.draw(translate(_TITLE), seen, gain, lines, beside)
 
@@ -64,7 +62,7 @@ class TerminalView(logging.Handler):
             with (
                 suppress(OSError, termios.error),  # A closed window cannot be restored.
                 handling([signal.SIGWINCH], self._app.loop.wake),
-                handling([signal.SIGTSTP], lambda: None),  # The shell would get our screen.
+                handling([signal.SIGTSTP], lambda: None),  # Ignore Ctrl+Z.
                 terminal.fullscreen(),
                 terminal.hidden_cursor(),
                 terminal.cbreak(),

@@ -12,7 +12,7 @@ __all__ = ["SimulatedBox"]
 
 
 def __getattr__(name: str) -> Any:
-    """pytest loads our plugin for every project, and most have no use for a whole box."""
+    """Import `SimulatedBox` on first use, as pytest loads this package for every project."""
     if name != "SimulatedBox":
         raise AttributeError(name)
     from companion.testing.simulated_box import SimulatedBox

@@ -26,7 +26,7 @@ every_game = pytest.mark.parametrize("game", catalog().values(), ids=list(catalo
 
 
 def _plans(game: AnyGame) -> Iterator[Plan]:
-    """The defaults, and then each knob in each of its other settings."""
+    """Yield the default plan, and then one for each other setting of each knob."""
     yield make_plan(game, pick := Picker())
     for knob, _ in pick.asked:
         for setting in knob.settings[1:]:
@@ -34,7 +34,7 @@ def _plans(game: AnyGame) -> Iterator[Plan]:
 
 
 def _played(match: Match) -> Iterator[Match]:
-    """After each move. Half the choices are the computer's, as chance alone may never win."""
+    """Yield the match after each move. Half are the computer's, as random play may never end."""
     rng = random.Random(1)
     while not match.outcome:
         ask = match.position.ask()

@@ -14,7 +14,7 @@ _SMOOTHING = 3
 
 
 def photo(seen: Seen, wiring: Wiring, side: int = 128, *, ring: bool = True) -> Image.Image:
-    """The matrix, `side` pixels wide, and the ring beside it."""
+    """Draw the matrix, `side` pixels wide, and the ring beside it."""
     ring = ring and bool(seen.ring)
     big, gain = side * _SMOOTHING, power.gain(wiring)
     image = Image.new("RGB", (big * 17 // 8 if ring else big, big), BACKGROUND)

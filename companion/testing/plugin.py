@@ -1,9 +1,9 @@
 """The pytest fixture `simulated_box`. pytest finds it through an entry point."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 import pytest
 
@@ -11,12 +11,8 @@ if TYPE_CHECKING:
     from companion.testing.simulated_box import SimulatedBox
 
 _BOXES = pytest.StashKey[tuple[pytest.TempPathFactory, list["SimulatedBox"]]]()
-
-
-class BoxFactory(Protocol):
-    """The type of the `simulated_box` fixture."""
-
-    def __call__(self, *arguments: str | Path, settings: str = "") -> "SimulatedBox": ...
+BoxFactory = Callable[..., "SimulatedBox"]
+"""The type of the `simulated_box` fixture."""
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -28,7 +24,7 @@ def pytest_configure(config: pytest.Config) -> None:
 def simulated_box(
     request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
 ) -> Iterator[BoxFactory]:
-    """Opens a `SimulatedBox`, and closes it after the test. A failure shows its lights."""
+    """Give a function that opens a `SimulatedBox`. Each box is closed after the test."""
     from companion.testing.simulated_box import SimulatedBox
 
     boxes: list[SimulatedBox] = []

@@ -3,9 +3,9 @@
 import json
 import tempfile
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import click
 import msgspec
@@ -15,6 +15,7 @@ from companion.cli.main import main
 from companion.cli.play import play
 from companion.cli.resume import resume
 from companion.config.options import RunOptions
+from companion.config.store import SettingsStore
 from companion.errors import UserError
 from companion.games.catalog import catalog
 from companion.outputs.audio.mixer import Recorder
@@ -29,7 +30,7 @@ from companion.words.message import Message
 from companion.words.translator import Translator
 
 
-class SimulatedBox:
+class SimulatedBox(AbstractContextManager["SimulatedBox"]):
     """`companion ARGUMENTS --pipe`, in this process, with `settings` as its settings file's text.
 
     The seed is 0 and the language English unless they are given. Whatever the command would
@@ -54,7 +55,7 @@ class SimulatedBox:
                 options.web = options.serial = None
                 options.seed = options.seed or 0
                 options.translate = Translator(options.lang or options.settings.language or "en")
-                catalog(options.board_files, _refuse)
+                catalog(SettingsStore(options).board_files, _refuse)
                 self._pipe = parts.enter_context(Pipe.open(options))
             except UserError as error:
                 raise ValueError(Translator("en")(error.message)) from None
@@ -66,12 +67,13 @@ class SimulatedBox:
             if options.settings.sound.speech:
                 self._app.loop.outputs.append(self._recorder)
             start(self._app.table)
-            self._note(self._pipe.greet())
+            self._keep(self._pipe.greet())
             self._parts = parts.pop_all()
 
     def send(self, line: str) -> dict[str, Any]:
         """Play one line of the pipe, and return its answer."""
-        return self._note(self._pipe.answer(line))
+        self._keep(self._pipe.answer(line))
+        return self.now
 
     @property
     def screen(self) -> list[str]:
@@ -94,19 +96,16 @@ class SimulatedBox:
         """Release the box's saved games and its simulated devices."""
         self._parts.close()
 
-    def __enter__(self) -> Self:
-        return self
-
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _note(self, line: object) -> dict[str, Any]:
-        answer: dict[str, Any] = json.loads(msgspec.json.encode(line))
-        self.now = answer
-        return answer
+    def _keep(self, line: object) -> None:
+        self.now = json.loads(msgspec.json.encode(line))
 
 
 class _SoundLog:
+    """An output that fills a box's `sounds` and `speech`."""
+
     def __init__(self, box: SimulatedBox, translate: Translator) -> None:
         self._box = box
         self._translate = translate
