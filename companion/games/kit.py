@@ -10,16 +10,14 @@ from anyascii import anyascii
 from companion.errors import UserError
 from companion.games.board_files import BoardFile, title_of
 from companion.games.sirene import art
+from companion.games.sirene import pages as sirene
 from companion.games.sirene.board import Board
 from companion.games.sirene.board_file import BUILT_IN, built_in_board, with_a_map
 from companion.games.sirene.game import LaPetiteSirene
-from companion.games.sirene.pages import board as sirene_board
-from companion.games.sirene.pages import card as sirene
 from companion.games.sirene.turns import PRINCE
+from companion.games.trap import pages as trap
 from companion.games.trap import rules
 from companion.games.trap.game import TrapSurprise
-from companion.games.trap.pages import board as trap_board
-from companion.games.trap.pages import card as trap
 from companion.games.trap.pictures import TrapGrid
 from companion.printing.card import draw_card
 from companion.printing.cover import Reports, draw_cover
@@ -57,10 +55,10 @@ def printouts(file: BoardFile | None, parts: Parts) -> list[Printout]:
         return [dial] if parts.ring_size >= len(file.faces) else []
     board = (with_a_map(file) or file) if file else built_in_board(BUILT_IN[0])
     name: Value = TrapSurprise.title
-    draw_game, card = trap_board.draw_game, partial(trap.trap_card, parts)
+    draw_game, card = trap.draw_game, partial(trap.trap_card, parts)
     if file:
         name = (LaPetiteSirene.title, title_of(board.name))
-        draw_game = partial(sirene_board.draw_game, board=board)
+        draw_game = partial(sirene.draw_game, board=board)
         card = partial(sirene.sirene_card, board, parts)
     case = Printout(
         "lid", say("The lid"), lambda page: draw_lid(page, lid_for(board, parts), parts)
@@ -103,7 +101,7 @@ def lid_for(board: Board, parts: Parts) -> Lid:
     fills_the_matrix = len(board.rows) == size and {len(row) for row in board.rows} == {size}
     return Lid(
         spinner=art.spinner_of(board),
-        bands=sirene_board.bands_of(board),
+        bands=sirene.bands_of(board),
         cells=traps,
         names_each_led=fills_the_matrix and len(traps["a1"]) == 1,
         reports=_reports(board),

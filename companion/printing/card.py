@@ -1,7 +1,7 @@
 """The layout of a game's one-page rule card: what to press, rules, lights and controls."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
@@ -43,20 +43,16 @@ class ExampleLights:
         self._parts = parts
         self.ring_size = parts.ring_size or USUAL_RING
 
-    def matrix(self, view: View) -> list[int]:
-        """Return the LEDs at the start of the blinking cycle, when all that blinks is lit."""
+    def on_matrix(self, shown: View | Picture, meaning: Message) -> Example:
+        """Make an example of a view or a picture, at the instant when all that blinks is lit."""
+        view = shown if isinstance(shown, View) else View(picture=shown, ring=Glow(DARK))
         cursor = view.prompt.cursor if view.prompt else None
         self._frames.take(Moment(view=view, status=Status(), since=0, cursor=cursor))
-        return self._frames.at(0)[0]
-
-    def on_matrix(self, shown: View | Picture, meaning: Message) -> Example:
-        """Make an example of a view or a picture."""
-        view = shown if isinstance(shown, View) else View(picture=shown, ring=Glow(DARK))
-        return Example(self.matrix(view), meaning)
+        return Example(self._frames.at(0)[0], meaning)
 
     def on_crowded_matrix(self, view: View, meaning: Message) -> Example:
         """Like `on_matrix`, but print a monochrome matrix's blinking LEDs in yellow."""
-        leds = self.matrix(view)
+        leds = self.on_matrix(view, meaning).leds
         if self._parts.monochrome:
             cycles = zip(*(self._frames.at(phase)[0] for phase in range(PHASES)), strict=True)
             blinks = (0 < sum(map(bool, cycle)) <= PHASES / 2 for cycle in cycles)
@@ -93,25 +89,18 @@ class ExampleLights:
         return [Example(leds, meaning, on_the_ring=True)] if self._parts.ring_size else []
 
 
-class Rule(Struct, frozen=True):
-    """One rule, with its picture."""
-
-    picture: Sprite
-    text: Message
-
-
 class RuleCard(Struct, frozen=True, kw_only=True):
     """What a game's card says."""
 
     title: Message
     aim: Value
-    rules: Sequence[Rule]
-    """An asterisk marks what the publisher's rules do not say."""
+    rules: Mapping[Sprite, Message]
+    """Each rule, by its picture. An asterisk marks what the publisher's rules do not say."""
     examples: Sequence[Example]
     legend: Example
     """What the matrix shows while it waits for a finding, with score only."""
     reports: Sequence[Option]
-    """Every finding of score only. The one with no arrow is the big button's."""
+    """The findings that score only asks for. The big button reports the one with no arrow."""
 
 
 def draw_card(paper: Paper, card: RuleCard, parts: Parts) -> None:
@@ -137,16 +126,16 @@ def draw_card(paper: Paper, card: RuleCard, parts: Parts) -> None:
     _draw_controls(paper, parts, paper.section(say("The controls"), buttons))
 
 
-def _draw_rules(paper: Paper, rules: Sequence[Rule], box: Area) -> None:
+def _draw_rules(paper: Paper, rules: Mapping[Sprite, Message], box: Area) -> None:
     box, footnote = box.cut_top(box.height - 4, 0.5)
     columns, rows = box.grid(2, gap=5), math.ceil(len(rules) / 2)
     places = [place for column in columns for place in column.grid(1, rows, 1)]
     side = min(places[0].height - 1.5, 14)
-    numbered = [(f"{number}.", rule.text) for number, rule in enumerate(rules, start=1)]
+    numbered = [(f"{number}.", text) for number, text in enumerate(rules.values(), start=1)]
     size = paper.size_to_fit(numbered, places[0].cut_left(side, _GAP)[1], 11.5)
-    for rule, text, place in zip(rules, numbered, places, strict=False):
+    for sprite, text, place in zip(rules, numbered, places, strict=False):
         picture, words = place.cut_left(side, _GAP)
-        paper.badge(rule.picture, around(picture.centre, side))
+        paper.badge(sprite, around(picture.centre, side))
         paper.paragraph(text, words, size, middle=True)
     ours = say("* Our own rule, where the publisher's are silent.")
     paper.label(ours, footnote, 8, colour=palette.GREY, align="R")
@@ -208,7 +197,7 @@ def _draw_controls(paper: Paper, parts: Parts, box: Area) -> None:
 
 
 def _draw_button(paper: Paper, box: Area, name: str, parts: Parts) -> None:
-    """Only wired arrow buttons have colours."""
+    """Draw an arrow, the big button (•) or a named button. Only wired arrows have colours."""
     shade = palette.BUTTONS.get(name, palette.GREY) if parts.controls == "buttons" else palette.GREY
     paper.circle(box.centre, box.width, fill=shade)
     if name in TURNS:

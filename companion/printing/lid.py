@@ -35,7 +35,7 @@ class Lid(NamedTuple):
     cells: Mapping[str, Sequence[int]]
     """The LEDs under each cell that is outlined."""
     names_each_led: bool
-    """Whether the names of columns and rows go on past those cells."""
+    """Whether every column and row of LEDs is named, and not only those of the outlined cells."""
     reports: Reports
 
 

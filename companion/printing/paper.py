@@ -3,7 +3,7 @@
 import subprocess
 import unicodedata
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Literal, TypedDict, Unpack, cast
@@ -11,10 +11,7 @@ from typing import Literal, TypedDict, Unpack, cast
 from fontTools.ttLib import TTLibError  # type: ignore[import-untyped]
 from fpdf import FPDF
 from fpdf.errors import FPDFException
-from fpdf.fonts import TTFFont
 
-from companion import durable
-from companion.errors import UserError
 from companion.printing import palette
 from companion.printing.area import BODY_HEIGHT, BODY_WIDTH, PAPERS, Area, Point, around, polar
 from companion.printing.palette import GREY, INK, NIGHT, SEA, WAVE, WHITE
@@ -31,7 +28,7 @@ _FILES: dict[Face, tuple[str, str]] = {
     "title": ("font_fredoka_one", "FredokaOne-Regular.ttf"),
 }
 _SCRIPTS_TO_SHAPE = (range(0x0590, 0x10A0), range(0x1780, 0x18B0))
-"""Hebrew to Myanmar, Khmer and Mongolian: set letter by letter, they would be misspelt."""
+"""Scripts whose letters must be joined, which is not done: Hebrew to Myanmar, Khmer, Mongolian."""
 _HEADING, _FOOT, RULER_HEIGHT = 18.0, 6.0, 12.0
 _LINE_HEIGHT = 1.22 * 25.4 / 72
 """Millimetres from one line of text to the next, for each point of its size."""
@@ -51,27 +48,21 @@ class Paper:
     def __init__(self, size: str, translate: Translator) -> None:
         self.translate = translate
         self.pdf = pdf = FPDF(format=PAPERS[size])
-        self.fonts = Fonts(pdf)
+        self.lacking: set[str] = set()
+        """The letters that no font could draw."""
+        self._fallbacks = ["plain"]
+        for face, (package, name) in _FILES.items():
+            pdf.add_font(face, fname=str(files(package) / "files" / name))
+        pdf.set_fallback_fonts(self._fallbacks)
         pdf.set_auto_page_break(False)
         pdf.alias_nb_pages("")  # Or a symbol named {nb} would turn into the number of pages.
         pdf.c_margin = 0
         pdf.set_title("Tabletop Companion")
         pdf.set_lang(translate.language)
 
-    @property
-    def pages(self) -> int:
-        """The number of pages so far."""
-        return self.pdf.page
-
     def to_bytes(self) -> bytes:
         """Finish the PDF and return it."""
         return bytes(self.pdf.output())
-
-    def save(self, path: Path) -> None:
-        """Write the PDF whole or not at all. Refuse to replace anything but another PDF."""
-        check_target(path)
-        with _explained(path):
-            durable.replace(path, self.to_bytes())
 
     def page(self, title: Value, note: Value) -> Area:
         """Start a page, and return the space under its heading."""
@@ -86,7 +77,7 @@ class Paper:
         self.paragraph(note, note_box.cut_top(8.5)[0], 9.5)
         notice = say("Tabletop Companion is not affiliated with the games' publishers.")
         self.label(notice, foot, 7, colour=GREY, align="L")
-        self.label(self.pages, foot, 7, colour=GREY, align="R")
+        self.label(pdf.page, foot, 7, colour=GREY, align="R")
         return body
 
     def section(self, title: Value, box: Area) -> Area:
@@ -216,10 +207,23 @@ class Paper:
         return self.pdf.rotation(-360 * turns, *centre)
 
     def _prepare(self, text: Value, size: float, face: Face, colour: int) -> str:
-        words = self.fonts.printable(self.translate(text))
+        """Select the font. Return the text, with a ? for each letter that cannot be drawn."""
+        words = unicodedata.normalize("NFC", self.translate(text))
+        self.lacking.update([letter for letter in dict.fromkeys(words) if not self._draws(letter)])
         self.pdf.set_font(face, size=size)
         self.pdf.set_text_color(*colour.to_bytes(3))
-        return words
+        return "".join("?" if letter in self.lacking else letter for letter in words)
+
+    def _draws(self, letter: str) -> bool:
+        """Whether the letter can be drawn, with a font borrowed from the system if need be."""
+        if letter in self.lacking or _needs_shaping(letter):
+            return False
+        if not self.pdf.get_fallback_font(letter) and (path := system_font(letter)):
+            with suppress(OSError, ValueError, NotImplementedError, FPDFException, TTLibError):
+                self.pdf.add_font(name := f"borrowed{len(self._fallbacks)}", fname=path)
+                self._fallbacks.append(name)
+                self.pdf.set_fallback_fonts(self._fallbacks)
+        return bool(self.pdf.get_fallback_font(letter))
 
     def _pen(self, fill: int | None = None, line: int | None = None, weight: float = 0.25) -> str:
         if fill is not None:
@@ -228,42 +232,6 @@ class Paper:
             self.pdf.set_draw_color(*line.to_bytes(3))
             self.pdf.set_line_width(weight)
         return "D" * (line is not None) + "F" * (fill is not None)
-
-
-class Fonts:
-    """The PDF's fonts. A letter that they lack is borrowed from the system's, if possible."""
-
-    def __init__(self, pdf: FPDF) -> None:
-        self._pdf, self._fallbacks = pdf, ["plain"]
-        self.lacking: set[str] = set()
-        for face, (package, name) in _FILES.items():
-            pdf.add_font(face, fname=str(files(package) / "files" / name))
-        pdf.set_fallback_fonts(self._fallbacks)
-
-    def printable(self, text: str) -> str:
-        """Return `text` with a question mark for each letter that no font can draw."""
-        text = unicodedata.normalize("NFC", text)
-        for letter in dict.fromkeys(text):
-            if letter not in self.lacking and not self._has(letter) and not self._borrow(letter):
-                self.lacking.add(letter)
-        return "".join("?" if letter in self.lacking else letter for letter in text)
-
-    def _has(self, letter: str) -> bool:
-        fonts = (self._pdf.fonts[name] for name in self._fallbacks)
-        known = any(isinstance(font, TTFFont) and ord(letter) in font.cmap for font in fonts)
-        return known and not _needs_shaping(letter)
-
-    def _borrow(self, letter: str) -> bool:
-        if _needs_shaping(letter) or not (path := system_font(letter)):
-            return False
-        name = f"borrowed{len(self._fallbacks)}"
-        try:
-            self._pdf.add_font(name, fname=path)
-        except (OSError, ValueError, NotImplementedError, FPDFException, TTLibError):
-            return False
-        self._fallbacks.append(name)
-        self._pdf.set_fallback_fonts(self._fallbacks)
-        return self._has(letter)
 
 
 def system_font(letter: str) -> Path | None:
@@ -283,32 +251,3 @@ def system_font(letter: str) -> Path | None:
 def _needs_shaping(letter: str) -> bool:
     right_to_left = unicodedata.bidirectional(letter) in ("R", "AL")
     return right_to_left or any(ord(letter) in script for script in _SCRIPTS_TO_SHAPE)
-
-
-def check_target(path: Path) -> None:
-    """Raise a UserError unless a PDF may be written to `path`."""
-    file, example = str(path), str(path / "kit.pdf")
-    with _explained(path):
-        if path.is_dir():
-            problem = say("{file} is a folder. Name a file: {example}", file=file, example=example)
-            raise UserError(problem)
-        if not path.parent.is_dir():
-            raise UserError(
-                say("There is no folder {folder}. Make it first.", folder=str(path.parent))
-            )
-        if path.is_file():
-            with path.open("rb") as old:
-                if old.read(5) in (b"%PDF-", b""):
-                    return
-        if path.exists():
-            raise UserError(say("{file} exists and is not a PDF. Choose another name.", file=file))
-
-
-@contextmanager
-def _explained(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        reason = error.strerror or str(error)
-        problem = say("The PDF cannot go to {file}: {reason}.", file=str(path), reason=reason)
-        raise UserError(problem) from None

@@ -29,7 +29,7 @@ class Parts(Struct, frozen=True, kw_only=True):
     led_pitch: float
     ring_size: int
     ring_diameter: float
-    """Through the centres of the LEDs."""
+    """The diameter through the centres of the LEDs."""
     monochrome: bool
     only_go: bool
     has_back: bool
@@ -45,7 +45,7 @@ class Parts(Struct, frozen=True, kw_only=True):
         if led_pitch is None:
             led_pitch = _MAX7219_PITCH if wiring.monochrome else _COLOUR_PITCH
         if ring_diameter is None:
-            # Plain LEDs go wherever the holes are, so there they go round the big button.
+            # Plain LEDs are not on a ring, so draw one wide enough to go round the big button.
             leds = max(wiring.ring_size, 24 if wiring.monochrome else 8)
             ring_diameter = _USUAL_RINGS.get(leds, leds * _RING_PITCH / math.pi)
         widest = int(WIDEST_WINDOW / max(wiring.matrix_size, 1))

@@ -1,4 +1,4 @@
-"""Parts of a printed game that are not any one game's: a board's bands, and two-sided tokens."""
+"""What both games' printed pages use: a board's coloured bands, and two-sided tokens."""
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
@@ -13,7 +13,7 @@ from companion.words.message import Message, say
 
 BAND = 9.0
 TOKEN = 18.0
-"""A little less than the smallest cell of a board."""
+"""The side of a token: a little less than the smallest cell of a board."""
 _STRIP = 2 * TOKEN + 3
 _IN_A_STRIP = int(BODY_WIDTH // TOKEN)
 _ON_A_PAGE = _IN_A_STRIP * int(BODY_HEIGHT // _STRIP)

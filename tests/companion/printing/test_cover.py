@@ -6,9 +6,9 @@ from functools import cache
 import pytest
 
 from companion.games.kit import printouts
+from companion.games.sirene import pages as sirene
 from companion.games.sirene.board_file import built_in_board
-from companion.games.sirene.pages import card as sirene
-from companion.games.trap.pages import card as trap
+from companion.games.trap import pages as trap
 from companion.printing import palette
 from companion.printing.area import PAPERS, Area, around
 from companion.printing.paper import Paper
@@ -34,7 +34,7 @@ def cover(tmp_path_factory):
         draw_badge = paper.badge
         paper.badge = lambda picture, box: (badges.append((picture, box)), draw_badge(picture, box))
         printouts(None, parts)[-1].draw(paper)
-        paper.save(path := tmp_path_factory.mktemp("cover") / "cover.pdf")
+        (path := tmp_path_factory.mktemp("cover") / "cover.pdf").write_bytes(paper.to_bytes())
         (page,) = Kit(path).pages
         page.badges = [(picture, box) for picture, box in badges if box.width == 9]
         return page

@@ -13,11 +13,10 @@ from companion.config.schema import Settings
 from companion.games.kit import printouts
 from companion.games.sirene.board_file import built_in_board
 from companion.games.sirene.geometry import geometry_of
-from companion.games.sirene.pages.board import tiling_of
-from companion.games.sirene.pages.card import sirene_card
+from companion.games.sirene.pages import sirene_card, tiling_of
 from companion.games.spinner.die import DIE
 from companion.games.trap import rules
-from companion.games.trap.pages.card import trap_card
+from companion.games.trap.pages import trap_card
 from companion.printing import palette
 from companion.printing.parts import Parts
 from companion.printing.pieces import TOKEN
@@ -81,7 +80,7 @@ def test_no_text_has_had_to_shrink_out_of_sight(kit, which):
 
 @pytest.mark.parametrize("which", KITS[1:])
 def test_a_french_kit_has_no_english_in_it(kit, which):
-    files = [*SOURCE.glob("printing/*.py"), *SOURCE.glob("games/*/pages/*.py")]
+    files = [*SOURCE.glob("printing/*.py"), *SOURCE.glob("games/*/pages.py")]
     known = {english: text for each in FOLDERS for english, text in translations(each).items()}
     french = {english: known[english] for path in files for english in said_in(path)}
     text = " ".join(page.text for page in kit(*which).pages)

@@ -1,17 +1,28 @@
-"""Trap Surprise's printed board, traps and pawns.
+"""Trap Surprise on paper: its board, traps and pawns, and its rule card.
 
 Paper traps would drag the pawns if they slid, so they lift. All traps look alike, so moving the
 chosen trap onto the hole leaves the board as a push would.
 """
 
-from companion.games.trap import say
-from companion.games.trap.pictures import finding_picture
+from msgspec.structs import replace
+
+from companion.engine.scenes import SceneOptions
+from companion.games.trap import rules, say
+from companion.games.trap.game import TrapSurprise
+from companion.games.trap.pictures import SHEET, TrapGrid, finding_picture, legend
 from companion.games.trap.rules import CELLS, EMPTY, PAWNS, RED, SIDE, WHITE
+from companion.games.trap.scenes import TrapScenes
+from companion.games.trap.views import BUTTONS, findings
 from companion.printing import palette
 from companion.printing.area import TURNS, Area, Point, around
+from companion.printing.card import ExampleLights, RuleCard
 from companion.printing.paper import Paper
+from companion.printing.parts import Parts
 from companion.printing.pieces import TOKEN, Token, draw_tokens
-from companion.view.sprite import Sprite
+from companion.view.legend import Dots
+from companion.view.model import Option
+from companion.view.own_sprite import OwnSprite
+from companion.view.sprite import Sprite, colour
 
 _CELL, _TRAP, _HANDLE = 32.0, 27.0, 9.0
 _FRAMES = {WHITE: palette.GREY, RED: palette.NAMED["red"], EMPTY: palette.NAMED["silver"]}
@@ -32,6 +43,32 @@ _PLAY = (
         " player is next. The first to hold their 12 pawns wins."
     ),
 )
+_OPENING = (WHITE, "a1", RED, "a4", RED, "d4", WHITE, "d2", RED, "b2", WHITE)
+"""Who starts, and then each push with what it finds."""
+_PUSH_TOP = ("........", ".....W..", "BBB..WW.", "BBBWWWWW")
+_PUSH = OwnSprite(large=(*_PUSH_TOP, *reversed(_PUSH_TOP)))
+
+_RULES = {
+    Sprite("game", SHEET): say(
+        "Under the 25 traps hide 12 white pawns, 12 red pawns and one empty cell."
+        " The box draws who starts.*"
+    ),
+    Sprite("take"): say("The first player lifts any trap off for good. That leaves the hole."),
+    _PUSH: say(
+        "From then on, push any trap in the hole's row or column toward the hole,"
+        " and look where that trap was."
+    ),
+    finding_picture(WHITE): say("Your own pawn? Take it, and play again."),
+    finding_picture(RED): say("The other player's pawn? They take it, and play next."),
+    finding_picture(EMPTY): say("Nothing? The other player plays next."),
+    Sprite("deposit", SHEET): say(
+        "Deposit game, from age 7: if you find nothing, put one of your pawns there."
+        " If you have none, you lose."
+    ),
+    Sprite("grace", SHEET): say(
+        "Gentle deposit, a house rule: you cannot lose that way before your first pawn."
+    ),
+}
 
 
 def draw_game(paper: Paper) -> None:
@@ -124,3 +161,49 @@ def _draw_marks(paper: Paper, box: Area) -> None:
     for name, place in zip(names, stickers.grid(len(names)), strict=True):
         paper.rectangle(place, fill=palette.SAND, line=palette.INK)
         paper.label(name, place, 18, face="title", colour=palette.SEA)
+
+
+def trap_card(parts: Parts) -> RuleCard:
+    """Return the card for this box."""
+    lights = ExampleLights(parts, TrapSurprise.smallest_matrix)
+    scenes = TrapScenes(
+        SceneOptions(names=TrapSurprise.colours, ring_size=lights.ring_size, pieces="real")
+    )
+    position = rules.start(rules.Options())
+    for answer in _OPENING:
+        position, _ = position.after(answer)
+    choosing = scenes.rest(position)
+    if parts.monochrome:
+        pushes = say("Lit traps can be pushed. The cursor blinks fast.")
+        scores = say("White's pawns are on the left, Red's on the right. The blinking half plays.")
+    else:
+        pushes = say("Green traps can be pushed. The cursor blinks in the player's colour.")
+        scores = say("White's pawns are on the left, Red's on the right. The brighter half plays.")
+    trays = say("White's pawns lie under the grid, Red's beside it. The corner shows who plays.")
+    waiting = replace(choosing, picture=TrapGrid(position), prompt=None)
+    return RuleCard(
+        title=TrapSurprise.title,
+        aim=say("For 2 players, from age 5. The first to hold all 12 of their pawns wins."),
+        rules=_RULES,
+        examples=[
+            lights.on_matrix(finding_picture(RED), say("This player starts, or wins a pawn.")),
+            lights.on_matrix(Dots(7, colour(RED)), say("Count your pawns: one for each mark.")),
+            lights.on_matrix(choosing, pushes),
+            *([lights.on_matrix(waiting, trays)] if lights.side == 8 else []),
+            *lights.on_ring(choosing, scores),
+            lights.on_matrix(Sprite("take", tint=colour(RED)), say("Real pieces: take the pawn.")),
+            lights.on_matrix(
+                Sprite("put_back", tint=colour(WHITE)),
+                say("Real pieces: put one of your pawns in the hole."),
+            ),
+            lights.on_matrix(Sprite("cup", tint=colour(WHITE)), say("Somebody has won!")),
+            lights.on_report(scenes.rest(position.after("a2")[0])),
+        ],
+        legend=lights.on_legend(legend(RED)),
+        reports=reports(),
+    )
+
+
+def reports() -> list[Option]:
+    """Return the findings that score only asks for, each with its arrow."""
+    return list(findings((RED, WHITE, EMPTY), BUTTONS))

@@ -1,1 +1,0 @@
-"""La Petite Sirène's pages of the printed kit."""

@@ -1,1 +1,0 @@
-"""Trap Surprise's pages of the printed kit."""
