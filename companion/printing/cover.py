@@ -17,7 +17,7 @@ Reports = Sequence[tuple[Message, Sequence[Option]]]
 
 _ROOF = Area(0, 0, 85, 56).inset(-1)
 _WINDOW = around((23, 27.75), 35, 38)
-_STICK, _FINGER_HOLE = (53, 49), 16
+_STICK, _FINGER_HOLE = (53, 49), 12
 _WALL, _TAB = 20, 10
 _PLUGS, _PLUG_HEIGHT = (3, 62), 14
 """The gap in the front wall, for every model's power, video and audio plugs."""

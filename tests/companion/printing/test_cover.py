@@ -56,10 +56,12 @@ def from_the_lid(page, x, y):
 @pytest.mark.parametrize("size", PAPERS)
 def test_the_window_the_hole_and_the_ruler_are_to_scale(cover, size):
     page = cover(size)
-    (window,), (hole, _) = page.sized(35, 38), page.squares(16)
+    (window,), (hole, _) = page.sized(35, 38), page.squares(12)
     assert window.centre == pytest.approx(from_the_lid(page, *LID_WINDOW), abs=0.05)
     assert all(map(window.holds, around(window.centre, *LID_WINDOW_SIZE).corners))
     assert hole.centre == pytest.approx(from_the_lid(page, *LID_STICK), abs=0.05)
+    front_fold = on_the_pi(page, 0, 57)[1]
+    assert front_fold - (hole.y + hole.height) > 1.9
     assert len(page.sized(100, 0)) == 1
 
 
@@ -79,7 +81,7 @@ def test_the_walls_are_as_high_as_each_other_and_leave_room_for_the_plugs(cover)
 @pytest.mark.parametrize("rotation", ROTATIONS)
 def test_the_collar_hides_no_light_and_each_finding_lies_the_way_that_reports_it(cover, rotation):
     page = cover(rotation=rotation)
-    (window,), (hole, centre) = page.sized(35, 38), [each.centre for each in page.squares(16)]
+    (window,), (hole, centre) = page.sized(35, 38), [each.centre for each in page.squares(12)]
     lights = Area(window.x + centre[0] - hole[0], window.y + centre[1] - hole[1], 35, 38)
     (edge,) = (shape for shape in page.squares(72) if shape.fill is None)
     assert edge.points[0] == pytest.approx(lights.at(1, 1), abs=0.05)
