@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from companion.cells import cell_name
 from companion.engine.position import Choice
 from companion.engine.scenes import SceneOptions
-from companion.games.sirene import art, rules, say, turns
+from companion.games.sirene import art, rules, say
 from companion.games.sirene.board import EEL, FAUNA, MERMAIDS, URSULA, Board
 from companion.games.sirene.board_file import BUILT_IN, built_in_board
 from companion.games.sirene.game import LaPetiteSirene
@@ -17,6 +17,7 @@ from companion.games.sirene.geometry import BOTH, BUBBLE, PRINCE, SQUARE, START,
 from companion.games.sirene.map_check import most_players
 from companion.games.sirene.rules import Position
 from companion.games.sirene.scenes import SireneScenes
+from companion.games.sirene.turns import Options
 from companion.games.sirene.views import BUTTONS, one_press_options
 from companion.games.sirene.words import NAMES, board_title, finding
 from companion.printing import palette
@@ -229,7 +230,7 @@ def sirene_card(board: Board, parts: Parts) -> RuleCard:
     board = replace(board, rows=board.rows or built_in_board(BUILT_IN[0]).rows)
     side = LaPetiteSirene.smallest_matrix
     lights = ExampleLights(parts, side)
-    options = turns.Options(board=board, players=(_PLAYER, _OTHER))
+    options = Options(board=board, players=(_PLAYER, _OTHER))
     shown = SceneOptions(names=LaPetiteSirene.colours, ring_size=lights.ring_size, pieces="real")
     views, start = SireneScenes(options, shown), rules.start(options)
     aim: Value = say(
@@ -279,7 +280,7 @@ def _rules(board: Board) -> dict[Sprite, Message]:
         Sprite("put_back", tint=colour(_PLAYER)): say(
             "Lost symbols are shuffled onto empty bubbles.*"
         ),
-        Sprite(turns.PRINCE, art.SHEET): say(
+        Sprite("prince", art.SHEET): say(
             "With every symbol, stop on the prince's square to win. Until then it is closed.*"
         ),
     }
