@@ -10,6 +10,7 @@ enum { GET_GAMMA = 0xf100, SET_GAMMA, RESET_GAMMA };
 
 static u16 pixels[SIDE][SIDE];
 static u8 gamma[32];
+static u32 console_colours[16] = { [7] = 0xffff };
 
 /* Only the shape of the HAT's own curve: the lowest levels are off. */
 static void reset_gamma(void)
@@ -63,6 +64,7 @@ int add_sense_hat(struct device *board)
 		return -ENOMEM;
 	reset_gamma();
 	matrix->fbops = &operations;
+	matrix->pseudo_palette = console_colours;
 	matrix->flags = FBINFO_VIRTFB;
 	matrix->screen_buffer = (char *)pixels;
 	matrix->screen_size = sizeof(pixels);
