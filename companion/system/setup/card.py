@@ -51,8 +51,7 @@ _PREPARE_UNIT = f"""\
 [Unit]
 Description=Tabletop Companion: find the parts, and take in settings from the boot partition
 ConditionPathExists=|/{FIRST_START}
-ConditionPathExists=|/{DROPPED}
-ConditionPathExistsGlob=|/{BOOT}/[Ss]ettings*
+ConditionPathExistsGlob=|/{BOOT}/[Ss][Ee][Tt][Tt][Ii][Nn][Gg][Ss]*
 DefaultDependencies=no
 After=local-fs.target systemd-tmpfiles-setup.service systemd-journald.socket
 After=systemd-modules-load.service systemd-udev-trigger.service
