@@ -34,11 +34,12 @@ def lay_out(moment: Moment, translate: Translate, size: Size, page: int = 0) -> 
         rows = size.rows - bool(scores and size.rows > 2)
         first_row = page % math.ceil(len(news) / rows) * rows
         news = news[first_row : first_row + rows]
-    # The scores mark whose turn it is, but only the headline can say who has won.
-    first, second = (turn, scores) if prompt and not prompt.options else (scores, turn)
+    by_importance = [task or news, scores, news if task else [], warning, turn]
+    if prompt and not prompt.options:  # The game is over, and only the headline says who has won.
+        by_importance = [turn, task, news, warning, scores]
     wanted: list[list[str]] = []
     room = size.rows
-    for lines in (task or news, first, news if task else [], warning, second):
+    for lines in by_importance:
         if lines and (len(lines) <= room or not wanted):
             wanted.append(lines)
             room -= len(lines)

@@ -19,17 +19,21 @@ def take_the_tour(rig):
         _leaf_through(rig)
         rig.press("back")
         _leaf_through(rig)
-        rig.pick(game)
-        for knob in rig.choices[2:]:
+        rig.pick("grown-ups")
+        _leaf_through(rig)
+        rig.press("back")
+        rig.pick(game, "grown-ups")
+        for knob in [each for each in rig.row if each != "earlier"]:
             for _ in range(4):
                 rig.pick(knob)
                 rig.wait(0.4)
         rig.press("back")
-        rig.pick("undo")
+        rig.press("back")
+        rig.pick("grown-ups", "undo")
         play_out(rig, rng)
     rig.start("spinner").pick("spin", "spin")
 
 
 def _leaf_through(rig):
-    for _ in rig.choices:
+    for _ in rig.row:
         rig.press("right")

@@ -1,8 +1,10 @@
 import re
 
 import pytest
+from msgspec.structs import replace
 
 from companion.outputs.text import lay_out
+from companion.table.inputs import Correct
 from companion.words.translator import Translator
 from firmware_bridge.screen import Size, plain
 from tests.companion.rig import ENGLISH, Rig
@@ -34,7 +36,9 @@ def test_what_matters_most_fits_whole_and_no_word_is_cut(moments, language, size
         screen = " ".join(lines)
         assert len(lines) <= size.rows
         assert all(len(line) <= size.columns and line[0] not in "!?:" for line in lines)
-        if foremost := moment.task or view.news:
+        if view.prompt and view.prompt.ask == "over":
+            assert text(view.turn) in screen
+        elif foremost := moment.task or view.news:
             pages = dict.fromkeys(" ".join(lay_out(moment, text, size, page)) for page in range(4))
             assert set(text(foremost).split()) <= set(" ".join(pages).split())
             assert text(foremost) in screen or not moment.task
@@ -43,6 +47,16 @@ def test_what_matters_most_fits_whole_and_no_word_is_cut(moments, language, size
             assert mover in screen or f">{mover[0]}" in lines[-1]
         if size.rows == 4 and view.hands:
             assert re.findall(r"\d+(?:\+\d+)?", lines[-1]) == [hand.score for hand in view.hands]
+
+
+@pytest.mark.parametrize("name", ["Léa", "Bleu ciel", "Marie-Antoinette"])
+def test_two_lines_say_who_has_won_however_long_the_name(name):
+    with Rig().drawing_only_when_looked_at() as rig:
+        rig.start("trap", score_only=True, names={"red": name}).player.submit(
+            Correct("held red 11")
+        )
+        rig.pick("red")
+    assert f"{name} gagne !" in " ".join(lay_out(rig.moment, Translator("fr"), Size(16, 2)))
 
 
 def test_the_three_sizes_of_one_moment():
@@ -74,4 +88,5 @@ def test_no_result_is_told_before_the_spinner_stops():
     assert len(spinning) > 24
     for moment in spinning:
         assert lay_out(moment, ENGLISH, Size(20, 4)) == ["Pink to play", ">Pink 0+0  S0+0"]
-        assert (moment.cue.speech, moment.status) == ((), before.status)
+        # That the press can be undone says nothing of its result.
+        assert (moment.cue.speech, moment.status) == ((), replace(before.status, can_undo=True))
