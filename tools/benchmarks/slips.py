@@ -66,7 +66,8 @@ class Evening:
         if not (wrong or hole or turn):
             return 0, 0
         self._press(*(["back", "pick fix"] if self.follows_cells else ["hold back 700"]))
-        taps = 2 + len(wrong) + hole  # One opens the page, and one closes it and sets the turn.
+        # On a phone: open, one for each step of a count, the hole, the next player's name, Save.
+        taps = 2 + sum(abs(wrong[entry] - was[entry]) for entry in wrong) + hole + turn
         last = [f"player {family.mover}"] * turn
         for entry in min(permutations(wrong), key=lambda route: self._length([*route, *last])):
             self._walk_to(entry)
