@@ -6,12 +6,15 @@ from typing import get_args
 
 import pytest
 
+from companion.engine.position import Reveal
+from companion.games.trap.rules import CELLS
 from companion.table.inputs import Correct, Pick
 from companion.table.session import Session
 from companion.view.model import Controls
 from tests.companion.family import BUTTONS, SireneFamily
 from tests.companion.players import sensible_choice
 from tests.companion.rig import ENGLISH, Rig
+from tests.tray.sliding import FITTED
 
 ORDER = re.compile(r"(?i)\b(put|swim|turn a|spin again|go to|look at|count your)\b")
 WAYS = [
@@ -19,6 +22,8 @@ WAYS = [
     ("trap", {"score_only": True, "deposit": True, "grace": True}),
     ("trap", {"score_only": True}),
     ("trap", {"bots": {"red": "easy"}}),
+    ("trap", {"tray": True, "bots": {"red": "easy"}}),
+    ("trap", {"tray": True, "real": True, "deposit": True, "grace": True}),
     ("sirene", {"bots": {"cyan": "easy"}, "players": 3}),
     ("sirene", {"real": True, "no_respin": True}),
     ("sirene", {"real": True, "board": "cove"}),
@@ -27,22 +32,40 @@ WAYS = [
 ]
 
 
+def open_cells(rig, rng):
+    """What a child leaves open on the tray: a push, the computer's push, a mess or the hole."""
+    position, prompt = rig.match.position, rig.moment.view.prompt
+    hole = {position.hole} - {None}
+    if rng.random() < 0.15:
+        return {*hole, *rng.sample(CELLS, 2)}
+    if not prompt or not prompt.options or rng.random() < 0.3:
+        return hole
+    return {rng.choice(prompt.options).name} & set(CELLS)
+
+
 @pytest.mark.parametrize(("game", "options"), WAYS, ids=str)
 def test_no_frame_has_a_task_under_another_player_s_name(game, options):
     """Moves come at random times, with hurries between them, so scenes are cut at every point."""
     rng, owners, checked = random.Random(1), [], 0
-    with Rig().drawing_only_when_looked_at() as rig:
+    with Rig(FITTED if options.get("tray") else "").drawing_only_when_looked_at() as rig:
         rig.start(game, **options)
         frames = rig.watch(lambda moment: (moment.view, rig.match.position.ask().player))
         for _ in range(150):
             if rig.match.outcome:
                 rig.start(game, rng.randrange(99), **options)
+            elif options.get("tray") and not isinstance(rig.match.position.ask(), Reveal):
+                rig.app.tray.set_open(open_cells(rig, rng))
             elif rig.moment.prompt_id is None:
                 rig.tap("up")
             else:
                 rig.loop.inbox.put(Pick(sensible_choice(rig.match, rng), rig.moment.prompt_id))
             rig.wait(rng.choice((0.5, 1.1, 3, 12)))
         names = {player: ENGLISH(name) for player, name in rig.match.game.colours.items()}
+    if options.get("tray"):  # Pushes were sensed, and the tray gave advice of its own.
+        assert {"Push", "Cover"} <= {
+            ENGLISH(view.task or "").split(" ")[0] for _, (view, _) in frames
+        }
+        assert len(rig.events) > 20
     for _, (view, asked) in frames:
         headline, news = ENGLISH(view.turn or ""), ENGLISH(view.news or "")
         if view.task and asked:

@@ -2,11 +2,26 @@
 
 import pytest
 
+from hardware.wiring import STICK, stick_controls
 from tests.companion.rig import Rig
 
 SENSE_HAT, MONOCHROME = 'lights.build = "sense-hat"\n', 'lights.build = "max7219"\n'
 HUES = {"red": "r", "white": "rgb", "empty": "gb", "symbol": "r", "fauna": "g"}
 HUES |= {"ursula": "rb", "blocked": "rg", "pink": "rgb", "cyan": "gb"}
+SHAPES = {
+    "trap": {
+        "up": ("red", ".##. .##."),
+        "down": ("white", ".##. .##."),
+        "left": ("empty", ".. ## ## .."),
+    },
+    "sirene": {
+        "up": ("symbol", ".##. .##."),
+        "down": ("blocked", ".... .##."),
+        "left": ("ursula", ".. ## ## .#"),
+        "right": ("fauna", "#. ## ## #."),
+    },
+}
+"""What a MAX7219 lights in the two rows or columns along each edge."""
 
 
 def hue(colour):
@@ -19,6 +34,13 @@ def at_the_edge(matrix, arrow):
         arrow
     ]
     return matrix[y][x]
+
+
+def shape_at_the_edge(matrix, arrow):
+    middle, sides = slice(2, 6), {"up": slice(2), "left": slice(2)}
+    side = sides.get(arrow, slice(6, 8))
+    rows, columns = (side, middle) if arrow in ("up", "down") else (middle, side)
+    return " ".join("".join(".#"[bool(led)] for led in row[columns]) for row in matrix[rows])
 
 
 def corners(matrix):
@@ -45,6 +67,38 @@ def test_pushing_toward_an_answer_reports_it(game, settings, rotation):
             seen = hue(at_the_edge(rig.look().matrix, arrow))
             rig.press(arrow)
             assert seen == HUES[rig.log()[-1][0]]
+
+
+@pytest.mark.parametrize("game", ["trap", "sirene"])
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+def test_a_turned_sense_hat_s_stick_reports_what_its_own_leds_show_that_way(game, rotation):
+    """The framebuffer and the key codes both follow the HAT, however it lies."""
+    with Rig(f"{SENSE_HAT}matrix.rotation = {rotation}").drawing_only_when_looked_at() as rig:
+        for side, key in {"up": 103, "down": 108, "left": 105, "right": 106}.items():
+            arrow = stick_controls(rotation)[f"key {key} on {STICK}"]
+            if (game, arrow) == ("trap", "right"):
+                continue
+            rig.start(game, score_only=True)
+            if game == "sirene":
+                rig.pick("spin")
+            rig.look()
+            leds = rig.simulator.framebuffer.leds()
+            seen = hue(at_the_edge([leds[row : row + 8] for row in range(0, 64, 8)], side))
+            rig.press(arrow)
+            assert seen == HUES[rig.log()[-1][0]]
+
+
+@pytest.mark.parametrize("game", ["trap", "sirene"])
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+def test_in_monochrome_each_shape_stays_at_the_edge_that_reports_it(game, rotation):
+    with Rig(f"{MONOCHROME}matrix.rotation = {rotation}").drawing_only_when_looked_at() as rig:
+        for arrow, (found, shape) in SHAPES[game].items():
+            rig.start(game, score_only=True)
+            if game == "sirene":
+                rig.pick("spin")
+            seen = shape_at_the_edge(rig.look().matrix, arrow)
+            rig.press(arrow)
+            assert (rig.log()[-1][0], seen) == (found, shape)
 
 
 @pytest.mark.parametrize("settings", [SENSE_HAT, "matrix.size = 5", "matrix.size = 16"])
