@@ -101,12 +101,8 @@ class Playback:
         if not in_the_menu:
             beats, self._interrupted = _after_instructions(self._interrupted, beats), ()
         self._beats, self.beat_ends = _sounding(beats), self._now()
-        self._hurried, self._essential, self._in_the_menu, self._resting = (
-            False,
-            essential,
-            in_the_menu,
-            None,
-        )
+        self._hurried, self._resting = False, None
+        self._essential, self._in_the_menu = essential, in_the_menu
         self.moment = replace(self.moment, prompt_id=None)
 
     def prepend(self, beat: Beat) -> None:
@@ -197,8 +193,11 @@ class Playback:
         self.moment = replace(self.moment, refused_at=self._now(), cue=Cue("refused"))
 
     def _interrupt(self) -> None:
-        """Stop the beats. With a prompt open, their move is not shown again, so keep the rest."""
-        if self._resting and (beat := self._beat):
+        """Stop the beats. With a prompt open, their move is not shown again, so keep the rest.
+
+        A menu's beats are never kept: they hold no instruction, and may be endless.
+        """
+        if self._resting and not self._in_the_menu and (beat := self._beat):
             left = self.moment.since + beat.least - self._now()
             self._interrupted = chain([replace(beat, least=left, speech=())], self._beats)
         self._beats, self._beat, self.beat_ends = iter(()), None, None
