@@ -56,7 +56,7 @@ def _run_on_a_pi(options: RunOptions, start: Start, inbox: Inbox, model: str, gr
         options.echo(say("Playing on the {model}. Ctrl+C stops.", model=model), err=True)
         app.loop.run()
     if app.table.switched_off:
-        from companion.system.power import switch_off
+        from companion.system.service import switch_off
 
         switch_off(options.root)
 

@@ -187,9 +187,11 @@ class Application:
         return math.inf
 
     def _load_games(self) -> None:
-        from companion.games.catalog import catalog
+        from companion.games.catalog import catalog, warnings_about_names
 
         self.games.update(catalog(self.settings.board_files, self._warn, self._warn))
+        for warning in warnings_about_names(self.settings.current.names, self.games):
+            self._warn(warning)
 
     def _migrate_remembered_boards(self) -> None:
         """Release 0.2.0 remembered a family's board by its position, and not by its name."""

@@ -68,9 +68,9 @@ class _Commands(click.Group):
         except UserError as error:
             problem = error.message
         except HardwareError as error:
-            from companion.system.cures import cure
+            from companion.system.advice import explain
 
-            problem = cure(error, options.root)
+            problem = explain(error, options.root)
         except OSError as error:
             problem = _explain(error)
         with suppress(OSError):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from companion.config.options import RunOptions
 from companion.config.schema import Settings
+from companion.games.catalog import catalog, warnings_about_names
 from companion.system import advice, boot_files, config_txt, host, needs, pins, service
 from companion.system.config_txt import OTHER, model_of
 from companion.system.device_checks import check_devices, check_i2c, check_tray
@@ -42,7 +43,8 @@ def check_installation(options: RunOptions) -> Checks:
     if misnamed := options.misnamed_settings:
         yield topic, fault(misnamed)
     elif path.exists():
-        yield topic, FINE
+        unused = warnings_about_names(settings.names, catalog())
+        yield topic, note(unused[0]) if unused else FINE
     elif (root / service.UNIT_PATH).exists():
         yield topic, note(say("That file is gone, so the box runs on the default settings."))
     if model := pi.pi_model(root):

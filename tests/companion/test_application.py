@@ -84,3 +84,8 @@ def test_a_gamepad_that_was_never_learnt_plays():
             rig.wait(0.1)
         assert rig.match.position.spins == 1
         assert rig.table.runner.session.shown.controls == "pad"
+
+
+def test_a_name_for_no_player_is_pointed_out_at_the_start(capsys):
+    with Rig('names.gren = "Léa"'):
+        assert "names.gren names nobody" in capsys.readouterr().err
