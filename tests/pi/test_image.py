@@ -21,7 +21,6 @@ from tests.test_image import check_manifest
 from tools.image.__main__ import IMAGE_NAME, MANIFEST_NAME
 
 HOME = f"/{layout.HOME}"
-PARENTS = "http://127.0.0.1:8765/parents"
 NAMES = {"white": "Léa", "red": "Noé"}
 WIRED = b"[lights]\r\nbrightness = 0.2\r\n"
 
@@ -80,6 +79,12 @@ def in_the_image(request):
 def identity(guest):
     keys = ("/etc/machine-id", "/etc/ssh/ssh_host_ed25519_key.pub", f"/{layout.DATA}/browser-key")
     return [guest.read(key) for key in keys]
+
+
+def parents_page(guest, action, content=b"{}", kind="application/json"):
+    """Do what a button of that page does, from a browser that has the box's key."""
+    key = guest.read(f"/{layout.DATA}/browser-key").decode().strip()
+    return guest.post(f"http://127.0.0.1:8765/parents/{action}?key={key}", kind, content)
 
 
 def started(guest, unit):
@@ -179,9 +184,9 @@ def test_the_image_finds_a_gamepad_and_outlasts_its_being_pulled_out(guest, play
 
 
 def test_the_image_serves_the_parents_page_for_names_and_a_backup(guest, player, old_box):
-    guest.post(f"{PARENTS}/settings", "application/json", json.dumps({"names": NAMES}).encode())
+    parents_page(guest, "settings", json.dumps({"names": NAMES}).encode())
     player.resting_picture()
-    old_box["backup"] = guest.post(f"{PARENTS}/backup", "application/json", b"{}")
+    old_box["backup"] = parents_page(guest, "backup")
     old_box.update(moves=player.moves(), identity=identity(guest))
     assert player.settings()["names"] == NAMES
     guest.cut_power()
@@ -189,7 +194,8 @@ def test_the_image_serves_the_parents_page_for_names_and_a_backup(guest, player,
 
 class TestTheNewCard:
     @pytest.fixture(scope="class")
-    def guest(self):
+    @classmethod
+    def guest(cls):
         card = cards.scratch_copy(cards.image(), "test_image_customised")
         hashed = subprocess.check_output(["openssl", "passwd", "-6", PASSWORD], text=True).strip()
         cmdline = card.boot_file("cmdline.txt").strip() + b" ds=nocloud;i=rpi-imager-1"
@@ -213,7 +219,7 @@ class TestTheNewCard:
     def test_the_image_takes_the_imager_s_customisation(self, guest):
         assert guest.root("hostname").output.strip() == "salon"
         assert guest.root("passwd --status parent").output.split()[1] == "P"
-        assert "Maison" in guest.root("cat /etc/netplan/*").output
+        assert b"Maison" in guest.read("/var/lib/cloud/instance/network-config.json")
         assert guest.root("systemctl is-active ssh", check=False).output.strip() == "inactive"
 
     def test_the_image_takes_in_a_wired_build_s_settings(self, guest, player):
@@ -222,6 +228,9 @@ class TestTheNewCard:
         left = [guest.card.boot_file(name) for name in ("settings.toml", "settings-fault.txt")]
         assert (left, guest.card.boot_file("taken-settings.toml")) == ([None, None], WIRED)
 
+    def test_the_image_s_own_reboot_leaves_the_system_its_first_boot(self, guest):
+        guest.root("test -e /run/systemd/first-boot")
+
     def test_the_image_says_hello_before_cloud_init_is_done(self, guest, player):
         assert player.first_light() < started(guest, "sysinit.target")
 
@@ -229,6 +238,6 @@ class TestTheNewCard:
         player.press("go")
         player.resting_picture()
         assert not {*identity(guest)} & {*old_box["identity"]}
-        guest.post(f"{PARENTS}/restore", "application/octet-stream", old_box["backup"])
+        parents_page(guest, "restore", old_box["backup"], "application/octet-stream")
         assert (player.moves(), player.settings()["names"]) == (old_box["moves"], NAMES)
         assert "build" not in player.settings()["lights"]

@@ -55,8 +55,11 @@ ConditionPathExistsGlob=|/{BOOT}/[Ss][Ee][Tt][Tt][Ii][Nn][Gg][Ss]*
 DefaultDependencies=no
 After=local-fs.target systemd-tmpfiles-setup.service systemd-journald.socket
 After=systemd-modules-load.service systemd-udev-trigger.service
-# It may reboot, and cloud-init never repeats a step that was cut short.
-Before={SERVICE} cloud-init-main.service cloud-init-local.service
+Before={SERVICE}
+# It may reboot. cloud-init never repeats a step that was cut short, and the system grows its
+# partition only while systemd still counts this as the first boot.
+Wants=first-boot-complete.target
+Before=first-boot-complete.target cloud-init-main.service cloud-init-local.service
 Conflicts=shutdown.target
 Before=shutdown.target
 
