@@ -1,22 +1,35 @@
 """How a game is shown and told."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.engine.position import TURN, Event, Fixed, Pieces, Position
 from companion.engine.tray import TrayGuide
-from companion.view.common_scenes import UNDO_ARROW, whose_turn
-from companion.view.controls import how_to_choose, how_to_go_back
-from companion.view.model import Beat, Controls, Option, View
-from companion.words.message import Message, say
+from companion.view import common_scenes
+from companion.view.common_scenes import (
+    UNDO_ARROW,
+    lesson_on_choosing,
+    lesson_on_mistakes,
+    slide,
+    who_won,
+    whose_turn,
+)
+from companion.view.controls import how_to_choose, how_to_go_back, how_to_point, press
+from companion.view.legend import Alternating, Legend
+from companion.view.model import Beat, Controls, Direction, Option, Sound, View
+from companion.view.picture import Picture
+from companion.view.sprite import Sprite, colour
+from companion.words.message import Message, essential, say
 
 PositionT = TypeVar("PositionT", bound=Position)
 
 Pace = Literal["slow", "normal", "quick"]
 PACES: tuple[Pace, ...] = ("slow", "normal", "quick")
+_HURRIED_CHORE_SECONDS = 2.0
 
 
 class Step(Struct, Generic[PositionT], frozen=True):
@@ -56,6 +69,11 @@ class SceneOptions(Struct, frozen=True, kw_only=True):
     def how_to_choose(self) -> Message:
         """The instruction to choose with the cursor, for the players' controls."""
         return how_to_choose(self.controls, one_button=self.one_button)
+
+    @property
+    def how_to_point(self) -> Message:
+        """The instruction to choose among pictures that lie toward the arrows."""
+        return how_to_point(self.controls, one_button=self.one_button)
 
     @property
     def how_to_go_back(self) -> Message:
@@ -109,3 +127,54 @@ class Scenes(ABC, Generic[PositionT]):
     def beliefs(self, position: PositionT) -> Sequence[Option]:
         """Return the editable entries of *Put it right*. Each value is named by a `Fix`."""
         return ()
+
+    def _headline(self, player: str, *, won: bool) -> Message:
+        """Return the sentence that names the mover, or the winner."""
+        return (who_won if won else whose_turn)(self.shown.names[player])
+
+    def _chore(
+        self, view: View, picture: Picture, words: Message, sound: Sound | None = None
+    ) -> Iterator[Beat]:
+        """Yield an instruction for the real pieces, if any. `view` must name who carries it out."""
+        if self.shown.real_pieces:
+            view = replace(view, picture=picture, news=essential(words))
+            seconds = self.shown.seconds(*common_scenes.CHORE_SECONDS)
+            yield Beat(view, seconds, sound, least=_HURRIED_CHORE_SECONDS, instruction=True)
+
+    def _game_over(self, view: View, winner: str, held: Picture) -> View:
+        """Return the last view. With score only, the win is checked against what is `held`."""
+        view = replace(view, task=common_scenes.AFTER_THE_GAME, prompt=common_scenes.GAME_OVER)
+        if not self.shown.score_only:
+            return view
+        way_back = essential(say("A mistake? {press}.", press=self.shown.how_to_go_back))
+        return replace(
+            view,
+            picture=Alternating(Sprite("cup", tint=colour(winner)), held),
+            prompt=replace(common_scenes.GAME_OVER, instructions=(way_back,)),
+            undo_arrow=UNDO_ARROW,
+        )
+
+    def _how_to_report(
+        self, buttons: Mapping[str, Direction | None], sentence: Callable[[str, Message], Message]
+    ) -> dict[Direction | None, Message]:
+        """Return score only's instruction for each button, or one for all if there is a cursor."""
+        shown = self.shown
+        if shown.one_button or shown.controls == "phone":
+            return {None: shown.how_to_choose}
+        return {
+            arrow: sentence(found, press(shown.controls, arrow)) for found, arrow in buttons.items()
+        }
+
+    def _lesson_on_answering(
+        self, legend: Legend, instructions: Mapping[Direction | None, Message]
+    ) -> Iterator[Beat]:
+        """Yield a lesson's last slides: the legend or the cursor, and how to mend a mistake."""
+        shown = self.shown
+        if shown.score_only and len(instructions) > 1:
+            yield slide(legend, common_scenes.CORNERS, 3.0)
+            for arrow, words in instructions.items():
+                yield slide(replace(legend, blinks=arrow), words, 3.0)
+        else:
+            yield lesson_on_choosing(one_button=shown.one_button, controls=shown.controls)
+        if shown.real_pieces:
+            yield lesson_on_mistakes()

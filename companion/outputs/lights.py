@@ -48,17 +48,17 @@ class LightsOutput:
 
     def add_tray(self, leds: tuple[int, ...]) -> None:
         """Append the tray's LEDs to the chain, if the current limit allows."""
-        if self.wiring.chained and leds != self.wiring.tray_leds:
-            wanted = dataclasses.replace(self.wiring, tray_leds=leds)
-            if power.least_milliamps(wanted) <= wanted.max_milliamps:
-                self.wiring = wanted
+        if self.wiring.chained:
+            self._rewire(dataclasses.replace(self.wiring, tray_leds=leds))
 
     def make_room(self, side: int) -> None:
         """Resize a simulated matrix for a board of this side. A real one stays."""
         if self._may_grow:
-            wanted = dataclasses.replace(self.wiring, matrix_size=8 if side <= 8 else 16)
-            if power.least_milliamps(wanted) <= wanted.max_milliamps:
-                self.wiring = wanted
+            self._rewire(dataclasses.replace(self.wiring, matrix_size=8 if side <= 8 else 16))
+
+    def _rewire(self, wanted: Wiring) -> None:
+        if wanted != self.wiring and power.least_milliamps(wanted) <= wanted.max_milliamps:
+            self.wiring = wanted
 
     def show(self, moment: Moment, now: float) -> float | None:
         self._follow_wiring(moment.status.brightness or self.wiring.brightness)

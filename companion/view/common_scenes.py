@@ -7,12 +7,11 @@ from msgspec.structs import replace
 from companion.cells import cell_place
 from companion.view.controls import how_to_choose
 from companion.view.ink import NEVER, faded, steady
-from companion.view.legend import Legend
-from companion.view.model import Beat, Controls, Direction, Option, Prompt, Sound, View
+from companion.view.model import Beat, Controls, Direction, Option, Prompt, View
 from companion.view.picture import Picture
 from companion.view.rings import Chase, Glow
 from companion.view.sprite import Sprite, colour
-from companion.words.message import Message, essential, say, shortened, verbatim
+from companion.words.message import Message, say, shortened, verbatim
 
 GAME_OVER = Prompt("over", (), None)
 AFTER_THE_GAME = say("What next?")
@@ -22,7 +21,6 @@ CORNERS = shortened(say("The corners show who plays."))
 CHORE_SECONDS = (6.0, 4.0, 3.0)
 """How long to show what to do with the real pieces, at each pace."""
 UNDO_ARROW: Direction = "left"
-_HURRIED_CHORE_SECONDS = 2.0
 _LESSON_SECONDS = 5.5
 _NUMBERS = (
     *(say("One"), say("Two"), say("Three"), say("Four"), say("Five"), say("Six")),
@@ -48,14 +46,6 @@ def number(count: int) -> Message:
     return _NUMBERS[count - 1] if 0 < count <= len(_NUMBERS) else verbatim(count)
 
 
-def chore(
-    view: View, picture: Picture, words: Message, seconds: float, sound: Sound | None = None
-) -> Beat:
-    """Return an instruction for the real pieces. `view` must be headed by who carries it out."""
-    view = replace(view, picture=picture, news=essential(words))
-    return Beat(view, seconds, sound, least=_HURRIED_CHORE_SECONDS, instruction=True)
-
-
 def cell_prompt(ask: str, cells: Iterable[str], near: str, *instructions: Message) -> Prompt:
     """Return a prompt for one of `cells`, with the cursor on the one nearest to `near`."""
     x, y = cell_place(near)
@@ -79,13 +69,6 @@ def celebration(
         yield beat if step else replace(beat, sound="win", speech=speech)
 
 
-def win_to_check(view: View, how_to_go_back: Message) -> View:
-    """Return the last view of a game whose table the box cannot see, with a way to undo the win."""
-    way_back = essential(say("A mistake? {press}.", press=how_to_go_back))
-    prompt = replace(GAME_OVER, instructions=(way_back,))
-    return replace(view, task=AFTER_THE_GAME, prompt=prompt, undo_arrow=UNDO_ARROW)
-
-
 def slide(picture: Picture, words: Message, seconds: float = _LESSON_SECONDS) -> Beat:
     """Return one step of a lesson: a picture and its sentence."""
     ring = Glow(steady(faded(colour("cyan"), 0.1), NEVER))
@@ -97,15 +80,6 @@ def lesson_on_choosing(*, one_button: bool, controls: Controls = "buttons") -> B
     """Return the slide that explains the cursor."""
     words = how_to_choose(controls, one_button=one_button)
     return slide(Sprite("button" if one_button else "arrows"), words)
-
-
-def lesson_on_reporting(
-    legend: Legend, answers: Iterable[tuple[Direction | None, Message]]
-) -> Iterator[Beat]:
-    """Yield the slides that explain a legend: its corners, then each answer while it blinks."""
-    yield slide(legend, CORNERS, 3.0)
-    for arrow, words in answers:
-        yield slide(replace(legend, blinks=arrow), words, 3.0)
 
 
 def lesson_on_mistakes() -> Beat:

@@ -8,7 +8,18 @@ from msgspec import Struct
 from companion.games.sirene.board import EEL, Board
 from companion.games.sirene.turns import NOTHING, SYMBOL, Turns
 from companion.games.sirene.words import FACES
-from companion.view.ink import ALWAYS, DIP, NEVER, SLOW, faded, pulsing, steady
+from companion.view.ink import (
+    ALWAYS,
+    BLINK,
+    BLIP,
+    DIP,
+    NEVER,
+    SLOW,
+    blinking,
+    faded,
+    pulsing,
+    steady,
+)
 from companion.view.legend import Legend
 from companion.view.model import Direction
 from companion.view.own_sprite import OwnSprite, own_picture
@@ -97,28 +108,29 @@ class HandPicture(Struct, frozen=True):
     player: str
     inviting: bool = False
     """It is this player's turn to spin."""
+    asking: int | None = None
+    """The place that *Put it right* asks about. It blinks, mostly lit if the symbol is held."""
 
     def draw(self, size: int) -> Canvas:
         canvas, zoom = Canvas(size), size // 8
         self._draw_cross(canvas, zoom)
         board = self.turns.options.board
-        for (symbol, held), (x, y) in zip(self.turns.places(self.player), _PLACES, strict=False):
-            if held:
+        for place, (symbol, held) in enumerate(self.turns.places(self.player)):
+            (x, y), shade = _PLACES[place], symbol_colour(board, symbol)
+            if place == self.asking:
+                lit = blinking(shade, BLINK) if held else blinking(colour("silver"), BLIP)
+                canvas.paint(canvas.block(x * zoom, y * zoom, 3 * zoom), lit)
+            elif held:
                 rows = finding_picture(board, symbol).rows("tiny")
                 canvas.stamp(rows, inks(0), x * zoom, y * zoom, zoom)
             else:
-                awaited = steady(faded(symbol_colour(board, symbol), 0.05), NEVER)
+                awaited = steady(faded(shade, 0.05), NEVER)
                 canvas.paint(canvas.block((x + 1) * zoom, (y + 1) * zoom, zoom), awaited)
         for fauna in range(min(self.turns.fauna[self.player], 8 * len(_FAUNA_LAPS))):
             name, mono = _FAUNA_LAPS[fauna // 8]
-            place = canvas.block(fauna % 8 * zoom, _FAUNA_ROW * zoom, zoom)
-            canvas.paint(place, steady(colour(name), mono))
+            pixels = canvas.block(fauna % 8 * zoom, _FAUNA_ROW * zoom, zoom)
+            canvas.paint(pixels, steady(colour(name), mono))
         return canvas
-
-    def pixels(self, canvas: Canvas, place: int) -> list[int]:
-        """Return the pixels of one symbol's place."""
-        (x, y), zoom = _PLACES[place], canvas.width // 8
-        return canvas.block(x * zoom, y * zoom, 3 * zoom)
 
     def _draw_cross(self, canvas: Canvas, zoom: int) -> None:
         """Draw the player's cross. Monochrome shows the seat's number as bars."""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.cells import cell_name, cell_place
 from companion.games.sirene import art, say
@@ -26,8 +27,8 @@ _DARK_RED = 0x500000
 
 def remembered_symbols(position: Position, bubble: str) -> tuple[str, ...]:
     """Return the symbols that a token is known to be among; none if it was never seen."""
-    token = position.tokens.on[bubble]
-    seen = isinstance(token, Sighting) or token.number
+    origin = position.tokens.on[bubble]
+    seen = isinstance(origin, Sighting) or origin.number
     return tuple(position.tokens.odds(bubble)) if seen else ()
 
 
@@ -104,11 +105,10 @@ class BoardPicture(Struct, frozen=True):
 
     def _ground(self, cell: str) -> Ink:
         position, lit = self.position, cell in self.lit
+        rhythm = ink.BLINK if lit else ink.DIP
         if cell == position.geometry.prince:
             waiting = position.turns.has_every_symbol(self.player)
-            return steady(
-                faded(colour("yellow"), 1 if waiting else 0.55), ink.BLINK if lit else ink.DIP
-            )
+            return steady(faded(colour("yellow"), 1 if waiting else 0.55), rhythm)
         if position.turns.doubted and not lit and position.geometry.marks[cell] == BUBBLE:
             return steady(faded(_SEA, 0.15), ink.NEVER)  # It may hold a token, or none.
         if cell not in position.tokens.on:
@@ -116,7 +116,7 @@ class BoardPicture(Struct, frozen=True):
         if self.hints and (symbols := remembered_symbols(position, cell)):
             board = position.turns.options.board
             shade = art.symbol_colour(board, symbols[0]) if len(symbols) == 1 else _DARK_RED
-            return steady(faded(shade, 0.7 if lit else 0.15), ink.BLINK if lit else ink.DIP)
+            return steady(faded(shade, 0.7 if lit else 0.15), rhythm)
         return steady(_LIT_TOKEN, ink.BLINK) if lit else steady(_SEA)
 
     def _draw_mermaid(self, layout: Layout, player: str) -> None:
@@ -146,7 +146,8 @@ _FLOORS = {
 }
 
 
-def _face_up(board: Board, found: str, count: int = 1) -> Piece:
+def token(board: Board, found: str, count: int = 1) -> Piece:
+    """Return a face-up token for screens."""
     drawing, own = art.drawing(board, found), art.own_drawing(board, found)
     return Piece(drawing, finding(found), "*", None, count, own)
 
@@ -155,9 +156,9 @@ def _hint(position: Position, bubble: str) -> tuple[Piece, ...]:
     symbols = remembered_symbols(position, bubble)
     if len(symbols) != 1:
         return (_SOME_SYMBOL,) if symbols else ()
-    board, seen = position.turns.options.board, symbols[0]
-    label, own = say("seen: {found}", found=finding(seen)), art.own_drawing(board, seen)
-    return (Piece(f"seen-{art.drawing(board, seen)}", label, "!", picture=own),)
+    seen = token(position.turns.options.board, symbols[0])
+    label = say("seen: {found}", found=seen.label)
+    return (replace(seen, drawing=f"seen-{seen.drawing}", label=label, glyph="!"),)
 
 
 def grid(position: Position, *, hints: bool, face_up: tuple[str, str] | None = None) -> Grid:
@@ -169,7 +170,7 @@ def grid(position: Position, *, hints: bool, face_up: tuple[str, str] | None = N
     for player, square in position.mermaids.items():
         stacks[square] += (Piece("mermaid", NAMES[player], player[0].upper(), colour(player)),)
     if face_up:
-        stacks[face_up[0]] += (_face_up(board, face_up[1]),)
+        stacks[face_up[0]] += (token(board, face_up[1]),)
     names = ([cell_name(x, y) for x in range(geometry.width)] for y in range(geometry.height))
     rows = tuple(tuple(Tile(cell, stacks[cell]) for cell in row) for row in names)
     return Grid(rows, tuple((art.side_of(board, face), colour(face)) for face in board.bands))
@@ -181,8 +182,8 @@ def hands(turns: Turns, active: str, names: Mapping[str, Message]) -> tuple[Hand
 
     def hand(player: str) -> Hand:
         held, fauna = turns.symbols[player], turns.fauna[player]
-        symbols = (_face_up(board, symbol, int(has)) for symbol, has in turns.places(player))
-        places = (*symbols, _face_up(board, FAUNA, fauna))
+        symbols = (token(board, symbol, int(has)) for symbol, has in turns.places(player))
+        places = (*symbols, token(board, FAUNA, fauna))
         return Hand(names[player], colour(player), f"{len(held)}+{fauna}", places, player == active)
 
     return tuple(map(hand, turns.players))

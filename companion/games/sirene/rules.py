@@ -132,7 +132,7 @@ class Position(Struct, frozen=True, kw_only=True):
             return self._flip(self.bubble, answer)
         if self.returning:
             return self._return_to(self.returning, answer)
-        return self._follow(*self.turns.after(answer))
+        return self.following(*self.turns.after(answer))
 
     def squares_toward(self, side: str) -> tuple[str, ...]:
         """Return the squares on which the mover could stop (rule 4)."""
@@ -142,11 +142,7 @@ class Position(Struct, frozen=True, kw_only=True):
         lane = self.geometry.lanes[self.mermaids[mover]][side]
         return tuple([square for square in lane if square not in closed])
 
-    def swimming_afresh(self) -> Self:
-        """Work out the squares on offer again, after a correction."""
-        return replace(self, choice=None)._follow(self.turns, ())[0]
-
-    def _follow(self, turns: Turns, events: tuple[Event, ...]) -> tuple[Self, tuple[Event, ...]]:
+    def following(self, turns: Turns, events: tuple[Event, ...]) -> tuple[Self, tuple[Event, ...]]:
         """Continue from `turns`: draw bubbles for lost symbols, or offer squares."""
         if events and isinstance(lost := events[-1], Returned) and not turns.doubted:
             return replace(self, turns=turns, returning=lost), events[:-1]
@@ -163,10 +159,9 @@ class Position(Struct, frozen=True, kw_only=True):
         mover = self.turns.mover
         mermaids, moved = {**self.mermaids, mover: square}, Moved(mover, square)
         won = square == self.geometry.prince
-        near = tuple(
-            [bubble for bubble in self.geometry.touching[square] if bubble in self.tokens.on]
-        )
-        if self.turns.doubted and self.geometry.touching[square] and not won:
+        touching = self.geometry.touching[square]
+        near = tuple([bubble for bubble in touching if bubble in self.tokens.on])
+        if self.turns.doubted and touching and not won:
             return replace(self, mermaids=mermaids, choice=None), (moved,)
         if near and not won:  # Rule 5
             return replace(self, mermaids=mermaids, choice=Choice("token", mover, near)), (moved,)
@@ -176,7 +171,7 @@ class Position(Struct, frozen=True, kw_only=True):
     def _flip(self, bubble: str, found: str) -> tuple[Self, tuple[Event, ...]]:
         put_back = self.turns.holds_already(found)
         tokens = self.tokens.turned(bubble, found, put_back=put_back, turn=self.turns.turn)
-        return replace(self, tokens=tokens, bubble=None)._follow(*self.turns.flip(bubble, found))
+        return replace(self, tokens=tokens, bubble=None).following(*self.turns.flip(bubble, found))
 
     def _return_to(self, lost: Returned, bubble: str) -> tuple[Self, tuple[Event, ...]]:
         bubbles = tuple(sorted((*(lost.bubbles or ()), bubble)))
@@ -227,7 +222,7 @@ def corrected(position: Position | Turns, fix: Fix) -> Position | Turns:
     swimming = position.choice is not None and position.choice.kind == "square"
     tokens = replace(position.tokens, on={}, unseen={})
     position = replace(position, turns=turns, tokens=tokens, choice=None, bubble=None)
-    return position.swimming_afresh() if swimming else position
+    return position.following(turns, ())[0] if swimming else position
 
 
 def _hands_corrected(turns: Turns, fix: Fix) -> Turns:

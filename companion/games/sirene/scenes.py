@@ -24,7 +24,7 @@ from companion.games.sirene.turns import (
 )
 from companion.games.sirene.views import SWIM_SECONDS, SireneViews
 from companion.view import common_scenes
-from companion.view.common_scenes import lesson_on_choosing, lesson_on_mistakes, slide
+from companion.view.common_scenes import slide
 from companion.view.controls import how_to_spin
 from companion.view.legend import Dots
 from companion.view.model import GLANCE, Beat, Sound, View
@@ -35,6 +35,7 @@ AnyStep = Step[Position | Turns]
 Beats = Iterator[Beat]
 
 _FACE_DOWN = Sprite("face_down", art.SHEET)
+_PRINCE = Sprite(PRINCE, art.SHEET)
 _SLANTS = (0.75, 0.5, 0.25)
 
 
@@ -53,11 +54,8 @@ class SireneScenes(SireneViews):
                 news = say("{player}, are your symbols all different? You have won!", player=name)
                 speech = (essential(news),)
             view = replace(self.plain(step.after, winner), news=news)
-            prince, heart = Sprite(PRINCE, art.SHEET), Sprite("heart", art.SHEET, colour(winner))
-            mermaid = Sprite("mermaid", art.SHEET, colour(winner))
-            yield from common_scenes.celebration(
-                view, colour(winner), [prince, mermaid, heart], speech
-            )
+            tinted = [Sprite(each, art.SHEET, colour(winner)) for each in ("mermaid", "heart")]
+            yield from common_scenes.celebration(view, colour(winner), [_PRINCE, *tinted], speech)
 
     def narrate(self, event: Event) -> Message:
         return words.narrate(event, self.shown.names)
@@ -70,16 +68,11 @@ class SireneScenes(SireneViews):
             yield Beat(replace(view, picture=_FACE_DOWN), seconds)
 
     def lesson(self, position: Position | Turns) -> Beats:
-        start, shown = turns_of(position), self.shown
-        yield slide(Sprite("spinner"), how_to_spin(shown.controls))
+        start = turns_of(position)
+        yield slide(Sprite("spinner"), how_to_spin(self.shown.controls))
         yield from _rules(start)
-        if shown.score_only and len(instructions := self.how_to_report(start)) > 1:
-            legend = art.legend(start, has_a_ring=shown.ring_size > 0)
-            yield from common_scenes.lesson_on_reporting(legend, instructions)
-        else:
-            yield lesson_on_choosing(one_button=shown.one_button, controls=shown.controls)
-        if shown.real_pieces:
-            yield lesson_on_mistakes()
+        legend = art.legend(start, has_a_ring=self.shown.ring_size > 0)
+        yield from self._lesson_on_answering(legend, self.how_to_report(start))
 
     def _scene(self, step: AnyStep, event: Event, player: str) -> Beats:
         match event:
@@ -127,15 +120,13 @@ class SireneScenes(SireneViews):
 
     def _blocked(self, step: AnyStep, player: str) -> Beat:
         after = turns_of(step.after)
-        again = after.mover == player
-        lost = say("{player} is blocked, and misses a turn", player=self.shown.names[player])
-        news = essential(
-            shortened(say("Blocked: spin again"), say("Spin again!")) if again else lost
-        )
+        news = say("{player} is blocked, and misses a turn", player=self.shown.names[player])
+        if after.mover == player:
+            news = shortened(say("Blocked: spin again"), say("Spin again!"))
         wall = Sprite("blocked", art.SHEET, colour(after.face or ""))
         if self.knows_bands:
             wall = art.pointing("blocked", self.board, after.face or "")
-        view = replace(self.plain(step.after, player), picture=wall, news=news)
+        view = replace(self.plain(step.after, player), picture=wall, news=essential(news))
         return self._finding(view, 1.4, "blocked")
 
     def _swim(self, before: Position, player: str, square: str) -> Beats:
@@ -153,14 +144,14 @@ class SireneScenes(SireneViews):
         found, seconds, name = event.found, self.shown.seconds, self.shown.names[player]
         view, token = self.plain(step.before, player), art.finding_picture(self.board, found)
         yield from self._turning_over(view, _FACE_DOWN, token)
-        view = replace(view, picture=token, news=self.narrate(replace(event, bubble=None)))
+        finds = self.narrate(replace(event, bubble=None))
+        view = replace(view, picture=token, news=finds)
         if event.bubble and isinstance(step.before, Position):
             face_up = (event.bubble, found)
             grid = board_picture.grid(step.before, hints=self.shown.hints, face_up=face_up)
             view = replace(view, grid=grid)
         if found == URSULA:
-            finds = self._loss(self.narrate(replace(event, bubble=None)))
-            yield from self._looming(replace(view, news=finds), token, "villain")
+            yield from self._looming(replace(view, news=self._loss(finds)), token, "villain")
             yield from self._chore(view, Sprite("discard"), say("Put Ursula away"))
         elif turns_of(step.before).holds_already(found):
             yield self._finding(view, 1.3, "nothing")
@@ -202,9 +193,7 @@ class SireneScenes(SireneViews):
             yield Beat(replace(view, picture=dots), shown.seconds(8.0, 6.0, 4.0))
         if found != FAUNA and after.has_every_symbol(player):
             news = essential(say("{player}, go to the prince!", player=shown.names[player]))
-            view = replace(
-                hand, picture=Sprite(PRINCE, art.SHEET), news=news, undo_arrow=view.undo_arrow
-            )
+            view = replace(hand, picture=_PRINCE, news=news, undo_arrow=view.undo_arrow)
             yield replace(self._finding(view, 1.4, None), instruction=True)
 
     def _bite(self, step: AnyStep, player: str, event: Bitten) -> Beats:
@@ -225,11 +214,7 @@ class SireneScenes(SireneViews):
 
     def _give_back(self, step: AnyStep, player: str, lost: Returned) -> Beats:
         """Show the lost symbols, then their bubbles, so that nobody can pair them."""
-        shown, name, symbols = (
-            self.shown,
-            self.shown.names[player],
-            words.some_symbols(lost.symbols),
-        )
+        name, symbols = self.shown.names[player], words.some_symbols(lost.symbols)
         view = replace(self.plain(step.after, player), news=self._loss(words.loses(name, symbols)))
         for symbol in dict.fromkeys(lost.symbols):
             picture = art.finding_picture(self.board, symbol)
@@ -238,27 +223,16 @@ class SireneScenes(SireneViews):
         chore = say("{player}, put {symbols} back", player=name, symbols=symbols)
         yield from self._chore(view, Sprite("put_back", tint=colour(player)), chore)
         if lost.bubbles and isinstance(step.after, Position):
-            news = say(
-                "{player}: {symbols} back on {bubbles}",
-                player=name,
-                symbols=symbols,
-                bubbles=listed(lost.bubbles),
-            )
-            view = replace(
-                view, news=essential(news), grid=view.grid and view.grid.marking(*lost.bubbles)
-            )
+            where = {"player": name, "symbols": symbols, "bubbles": listed(lost.bubbles)}
+            news = essential(say("{player}: {symbols} back on {bubbles}", **where))
+            view = replace(view, news=news, grid=view.grid and view.grid.marking(*lost.bubbles))
             for bubble in lost.bubbles:
                 sea = replace(view, picture=BoardPicture(step.after, player, refilled=bubble))
-                yield self._finding(sea, 2.4 if shown.real_pieces else 1.4, "tick")
+                yield self._finding(sea, 2.4 if self.shown.real_pieces else 1.4, "tick")
 
     def _loss(self, news: Message) -> Message:
         """Mark a loss as essential, or as silent if a spoken instruction follows it."""
         return replace(news, spoken=False) if self.shown.real_pieces else essential(news)
-
-    def _chore(self, view: View, picture: Sprite, news: Message) -> Beats:
-        if self.shown.real_pieces:
-            seconds = self.shown.seconds(*common_scenes.CHORE_SECONDS)
-            yield common_scenes.chore(view, picture, news, seconds)
 
     def _turning_over(self, view: View, from_side: Sprite, to_side: Sprite) -> Beats:
         """Animate a token's flip, except with score only."""
@@ -283,22 +257,17 @@ class SireneScenes(SireneViews):
 
 def _rules(start: Turns) -> Iterator[Beat]:
     board = start.options.board
+    symbol, fauna, ursula = (
+        art.finding_picture(board, found) for found in (board.symbols[0].name, FAUNA, URSULA)
+    )
+    fish = art.face_picture(board, "green", bands=False)
     for picture, text in (
-        (
-            art.face_picture(board, "green", bands=False),
-            say("A colour? Swim toward the edge of that colour, and stop where you like."),
-        ),
-        (Sprite("face_down", art.SHEET), say("Turn over one token beside you.")),
-        (
-            art.finding_picture(board, board.symbols[0].name),
-            say("Keep a symbol. But the same symbol twice? Put it back."),
-        ),
-        (
-            art.finding_picture(board, FAUNA),
-            say("Keep the animals too. They save you from the eel."),
-        ),
+        (fish, say("A colour? Swim toward the edge of that colour, and stop where you like.")),
+        (_FACE_DOWN, say("Turn over one token beside you.")),
+        (symbol, say("Keep a symbol. But the same symbol twice? Put it back.")),
+        (fauna, say("Keep the animals too. They save you from the eel.")),
         (art.face_picture(board, EEL), say("The eel takes one animal, or else one symbol.")),
-        (art.finding_picture(board, URSULA), say("Ursula sends all your symbols back.")),
-        (Sprite(PRINCE, art.SHEET), say("With one of each symbol, swim to the prince to win.")),
+        (ursula, say("Ursula sends all your symbols back.")),
+        (_PRINCE, say("With one of each symbol, swim to the prince to win.")),
     ):
         yield slide(picture, text, 5.0)

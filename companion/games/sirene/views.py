@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.engine import beliefs
@@ -17,11 +16,8 @@ from companion.games.sirene.turns import BLOCKED, NOTHING, PRINCE, SYMBOL, Optio
 from companion.games.sirene.words import FACES, SIDES, finding
 from companion.view import common_scenes
 from companion.view.arrows import Arrows
-from companion.view.controls import how_to_point, press
-from companion.view.ink import BLINK, BLIP, blinking
 from companion.view.legend import Alternating
 from companion.view.model import Direction, Option, Piece, Prompt, View
-from companion.view.picture import Canvas
 from companion.view.sprite import Sprite, colour
 from companion.wheel.spinning import PRESS_TO_SPIN, Spinning
 from companion.words.message import Message, essential, shortened
@@ -33,9 +29,9 @@ _ARROWS: dict[str, Direction] = {
     BLOCKED: "left",
     PRINCE: "left",
 }
+"""With real pieces, where each finding lies. The symbols are to the right."""
 SWIM_SECONDS = 2.5
 _HELD_ALREADY = shortened(say("The same symbol twice? Put it back."))
-_SYMBOLS_ARROW: Direction = "right"
 BUTTONS: dict[str, Direction] = {
     SYMBOL: "up",
     PRINCE: "up",
@@ -59,11 +55,10 @@ class SireneViews(Scenes[Position | Turns]):
         """Return the table during `player`'s move, with their hand on the matrix."""
         turns, shown = turns_of(position), self.shown
         dial, wheel = self.spinner.at_rest(turns.face, turns.spins)
-        headline = common_scenes.who_won if turns.winner else common_scenes.whose_turn
         return View(
             picture=HandPicture(turns, player),
             ring=dial,
-            turn=headline(shown.names[player]),
+            turn=self._headline(player, won=bool(turns.winner)),
             hands=board_picture.hands(turns, player, shown.names),
             grid=board_picture.grid(position, hints=shown.hints)
             if isinstance(position, Position)
@@ -100,13 +95,8 @@ class SireneViews(Scenes[Position | Turns]):
                 if self.shown.score_only:
                     return self._taking_one_press(view, ask, turns)
                 return self._asking_for_a_report(view, ask)
-        cup = Sprite("cup", tint=colour(turns.mover))
-        if self.shown.score_only:
-            view = replace(view, picture=Alternating(cup, view.picture))
-            return common_scenes.win_to_check(view, self.shown.how_to_go_back)
-        return replace(
-            view, picture=cup, task=common_scenes.AFTER_THE_GAME, prompt=common_scenes.GAME_OVER
-        )
+        cup = replace(view, picture=Sprite("cup", tint=colour(turns.mover)))
+        return self._game_over(cup, turns.mover, view.picture)
 
     def beliefs(self, position: Position | Turns) -> Sequence[Option]:
         return list(_correctable(position, self.shown.names))
@@ -115,14 +105,10 @@ class SireneViews(Scenes[Position | Turns]):
         player, prince = position.turns.mover, position.geometry.prince
         near = prince if prince in ask.answers else position.mermaids[player]
         task = shortened(say("Choose a square") if ask.kind == "square" else say("Choose a token"))
-        return replace(
-            view,
-            picture=BoardPicture(position, player, lit=ask.answers, hints=self.shown.hints),
-            task=task,
-            prompt=common_scenes.cell_prompt(
-                ask.kind, ask.answers, near, task, self.shown.how_to_choose
-            ),
-        )
+        how = self.shown.how_to_choose
+        prompt = common_scenes.cell_prompt(ask.kind, ask.answers, near, task, how)
+        picture = BoardPicture(position, player, lit=ask.answers, hints=self.shown.hints)
+        return replace(view, picture=picture, task=task, prompt=prompt)
 
     def _instructing(self, view: View, position: Position | Turns) -> View:
         if isinstance(position, Position):
@@ -136,19 +122,14 @@ class SireneViews(Scenes[Position | Turns]):
             news = say("{way} Swim to the prince", way=way)
         return replace(view, news=essential(shortened(news, way)))
 
-    def how_to_report(self, turns: Turns) -> list[tuple[Direction | None, Message]]:
-        """Return the instructions for score only, each with the arrow that it explains."""
-        shown = self.shown
-        if shown.one_button or shown.controls == "phone":
-            return [(None, shown.how_to_choose)]
+    def how_to_report(self, turns: Turns) -> dict[Direction | None, Message]:
+        """Return the instructions for reporting a finding with one press."""
         goal = PRINCE if turns.has_every_symbol(turns.mover) else SYMBOL
-        return [
-            (arrow := BUTTONS.get(found), words.how_to_report(found, press(shown.controls, arrow)))
-            for found in (goal, FAUNA, URSULA, BLOCKED, NOTHING)
-        ]
+        buttons = {found: BUTTONS.get(found) for found in (goal, FAUNA, URSULA, BLOCKED, NOTHING)}
+        return self._how_to_report(buttons, words.how_to_report)
 
     def _taking_one_press(self, view: View, ask: Reveal, turns: Turns) -> View:
-        spoken = [*(line for _, line in self.how_to_report(turns)), common_scenes.CORNERS]
+        spoken = [*self.how_to_report(turns).values(), common_scenes.CORNERS]
         if turns.symbols[turns.mover]:
             spoken.append(_HELD_ALREADY)
         prompt = Prompt(
@@ -164,23 +145,15 @@ class SireneViews(Scenes[Position | Turns]):
         return replace(view, picture=legend, prompt=prompt)
 
     def _asking_for_a_report(self, view: View, ask: Reveal) -> View:
-        arrows = {found: _ARROWS.get(found, _SYMBOLS_ARROW) for found in ask.answers}
+        arrows = {found: _ARROWS.get(found, "right") for found in ask.answers}
         firsts: dict[Direction, Sprite] = {}
         for found, arrow in arrows.items():
             firsts.setdefault(arrow, art.finding_picture(self.board, found))
         options = tuple(_option(self.board, found, arrow) for found, arrow in arrows.items())
-        how = how_to_point(self.shown.controls, one_button=self.shown.one_button)
-        return replace(
-            view,
-            picture=Arrows(colour(ask.player), firsts, next(iter(firsts))),
-            prompt=Prompt(
-                "found",
-                options,
-                options[0].name,
-                shows_first=True,
-                instructions=(common_scenes.WHAT_WAS_FOUND, how),
-            ),
-        )
+        spoken = (common_scenes.WHAT_WAS_FOUND, self.shown.how_to_point)
+        prompt = Prompt("found", options, options[0].name, shows_first=True, instructions=spoken)
+        picture = Arrows(colour(ask.player), firsts, next(iter(firsts)))
+        return replace(view, picture=picture, prompt=prompt)
 
 
 def one_press_options(board: Board, possible: Container[str]) -> tuple[Option, ...]:
@@ -193,49 +166,27 @@ def _option(board: Board, found: str, arrow: Direction | None) -> Option:
     return Option(found, finding(found), arrow=arrow, picture=art.finding_picture(board, found))
 
 
-class _Asking(Struct, frozen=True):
-    """A player's hand, in which the place of one symbol blinks: mostly lit if they hold it."""
-
-    hand: HandPicture
-    place: int
-    shade: int
-    held: bool
-
-    def draw(self, size: int) -> Canvas:
-        canvas = self.hand.draw(size)
-        lit = blinking(self.shade, BLINK) if self.held else blinking(colour("silver"), BLIP)
-        canvas.paint(self.hand.pixels(canvas, self.place), lit)
-        return canvas
-
-
 def _correctable(position: Position | Turns, names: Mapping[str, Message]) -> Iterator[Option]:
     """Yield the entries of *Put it right*. Fauna is first, as it is most often wrong."""
     turns = turns_of(position)
+    board = turns.options.board
     for player in turns.players:
         name, own = names[player], colour(player)
-        fauna = Fix(FAUNA, player, str(turns.fauna[player]))
-        most = max(turns.options.board.fauna, turns.fauna[player])
-        yield beliefs.count(
-            fauna, most, Piece(FAUNA, words.fauna_of(name), "*", own), colour("green")
-        )
+        fix = Fix(FAUNA, player, str(turns.fauna[player]))
+        about = Piece(FAUNA, words.fauna_of(name), "*", own)
+        yield beliefs.count(fix, max(board.fauna, turns.fauna[player]), about, colour("green"))
         if turns.options.score_only:
-            count = Fix(SYMBOLS, player, str(len(turns.symbols[player])))
-            most = len(turns.options.board.symbols)
-            yield beliefs.count(
-                count, most, Piece(SYMBOL, words.symbols_of(name), "*", own), colour("red")
-            )
+            fix = Fix(SYMBOLS, player, str(len(turns.symbols[player])))
+            about = Piece(SYMBOL, words.symbols_of(name), "*", own)
+            yield beliefs.count(fix, len(board.symbols), about, colour("red"))
         else:
             yield from _symbols(turns, player, name)
         if isinstance(position, Position):
             geometry = position.geometry
             squares = tuple(cell for cell in geometry.squares if cell != geometry.prince)
-            mermaid = Fix(MERMAID, player, position.mermaids[player])
-            yield beliefs.place(
-                mermaid,
-                squares,
-                Piece(MERMAID, name, "M", own),
-                BoardPicture(position, player, squares),
-            )
+            fix = Fix(MERMAID, player, position.mermaids[player])
+            picture = BoardPicture(position, player, squares)
+            yield beliefs.place(fix, squares, Piece(MERMAID, name, "M", own), picture)
 
 
 def _symbols(turns: Turns, player: str, name: Message) -> Iterator[Option]:
@@ -250,16 +201,9 @@ def _symbols(turns: Turns, player: str, name: Message) -> Iterator[Option]:
             holding(hand - {symbol}, say("no"), Sprite("nothing")),
             holding(hand | {symbol}, say("yes"), art.finding_picture(board, symbol)),
         )
-        label = say(
-            "{player}, {symbol}: {answer}",
-            player=name,
-            symbol=words.finding(symbol),
-            answer=values[held].label,
-        )
-        shade = art.symbol_colour(board, symbol)
-        picture = _Asking(HandPicture(turns, player), place, shade, held)
+        what, now = finding(symbol), values[held]
+        label = say("{player}, {symbol}: {answer}", player=name, symbol=what, answer=now.label)
+        picture = HandPicture(turns, player, asking=place)
         entry = f"symbol-{place + 1} {player}"
-        drawing, own = art.drawing(board, symbol), art.own_drawing(board, symbol)
-        about = Piece(drawing, words.finding(symbol), "*", colour(player), picture=own)
-        current = values[held].name
-        yield Option(entry, label, picture=picture, values=values, current=current, about=about)
+        about = replace(board_picture.token(board, symbol), colour=colour(player))
+        yield Option(entry, label, picture=picture, values=values, current=now.name, about=about)

@@ -109,10 +109,7 @@ def narrate(event: Event, names: Mapping[str, Message]) -> Message:
     """Return the sentence for an event."""
     if isinstance(event, Fixed):
         return _fixed(event, names[event.of or ""])
-    return _what_happened(event, names[event.player or ""])
-
-
-def _what_happened(event: Event, player: Message) -> Message:
+    player = names[event.player or ""]
     match event:
         case Spun(face=face):
             return say("{player} spins {face}", player=player, face=SPUN[face])

@@ -83,15 +83,14 @@ class TrapGrid(Struct, frozen=True):
             return DARK
         if sighting and (cell == position.hole or position.winner):
             return _pawn_ink(sighting.holds, 1.0)
-        legal = self.choosing and cell in PUSHES[position.hole]
-        if self.hints and self.choosing and sighting and sighting.holds == EMPTY:
+        if not self.choosing:
+            return steady(_TRAP)
+        legal = cell in PUSHES[position.hole]
+        if not (self.hints and sighting):  # In monochrome only the legal pushes stay lit.
+            return steady(_LEGAL) if legal else steady(_TRAP, ink.NEVER)
+        if sighting.holds == EMPTY:
             return steady(_LEGAL_BUT_EMPTY, ink.BLIP) if legal else steady(_SEEN_EMPTY, ink.NEVER)
-        if self.hints and self.choosing and sighting:
-            return _pawn_ink(sighting.holds, 0.4 if legal else 0.08)
-        # In monochrome only the legal pushes stay lit while a player chooses.
-        return (
-            steady(_LEGAL) if legal else steady(_TRAP, ink.NEVER if self.choosing else ink.ALWAYS)
-        )
+        return _pawn_ink(sighting.holds, 0.4 if legal else 0.08)
 
 
 def _pawn_ink(holds: str, strength: float) -> Ink:

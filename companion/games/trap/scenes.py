@@ -20,10 +20,10 @@ from companion.games.trap.rules import (
     Started,
     Uncovered,
 )
-from companion.games.trap.views import BUTTONS, TrapViews
+from companion.games.trap.views import TrapViews
 from companion.games.trap.words import NEWS
 from companion.view import common_scenes
-from companion.view.common_scenes import lesson_on_choosing, lesson_on_mistakes, slide
+from companion.view.common_scenes import slide
 from companion.view.legend import Dots
 from companion.view.model import GLANCE, Beat, Sound
 from companion.view.sprite import Sprite, colour
@@ -56,23 +56,14 @@ class TrapScenes(TrapViews):
             yield Beat(view, self.shown.seconds(3.0, 2.5, 2.0))
 
     def lesson(self, position: Position) -> Beats:
-        shown = self.shown
         yield from _rules(position)
-        if shown.score_only and len(instructions := self.how_to_report()) > 1:
-            answers = zip(BUTTONS.values(), instructions, strict=True)
-            yield from common_scenes.lesson_on_reporting(pictures.legend(WHITE), answers)
-        else:
-            yield lesson_on_choosing(one_button=shown.one_button, controls=shown.controls)
-        if shown.real_pieces:
-            yield lesson_on_mistakes()
+        yield from self._lesson_on_answering(pictures.legend(WHITE), self.how_to_report())
 
     def _scene(self, step: Step[Position], event: Event) -> Beats:
         match event:
             case Started(player=str(player)):
-                news = essential(self.narrate(event))
-                view = replace(
-                    self.plain(step.after, player), picture=finding_picture(player), news=news
-                )
+                view, news = self.plain(step.after, player), essential(self.narrate(event))
+                view = replace(view, picture=finding_picture(player), news=news)
                 yield Beat(view, self.shown.seconds(1.2, 1.2, 0.8), least=GLANCE, speech=(news,))
             case Uncovered(found=found):
                 yield from self._find(step, found)
@@ -129,14 +120,11 @@ class TrapScenes(TrapViews):
         shown, view = self.shown, self.plain(replace(after, mover=player), player)
         if shown.real_pieces:
             news = say("{player}, put a pawn in the hole", player=shown.names[player])
-            seconds = shown.seconds(*common_scenes.CHORE_SECONDS)
-            put_back = Sprite("put_back", tint=colour(player))
-            yield common_scenes.chore(view, put_back, news, seconds, "deposit")
+            yield from self._chore(view, Sprite("put_back", tint=colour(player)), news, "deposit")
         else:
             news = essential(say("{player} leaves a pawn", player=shown.names[player]))
-            yield Beat(
-                replace(view, news=news), shown.seconds(1.2, 0.7, GLANCE), "deposit", least=GLANCE
-            )
+            seconds = shown.seconds(1.2, 0.7, GLANCE)
+            yield Beat(replace(view, news=news), seconds, "deposit", least=GLANCE)
 
     def _win(self, position: Position, winner: str, reason: str) -> Beats:
         name, loser = self.shown.names[winner], self.shown.names[OPPONENT[winner]]

@@ -19,6 +19,8 @@ from companion.words.message import Message
 
 _MOST_NAMED = 3
 """More cells than this do not fit a line of a display."""
+_CLOSED = steady(faded(colour("blue"), 0.1), ink.NEVER)
+_COVER_ME = blinking(colour("yellow"), ink.SLOW)
 
 
 def compare(hole: str | None, open_cells: Set[str]) -> Lie:
@@ -50,10 +52,8 @@ class TrayAdvice(Struct, frozen=True):
         if not self.by_buttons:
             canvas.cursor_colour = faded(canvas.cursor_colour, 0.1)
         for cell in CELLS:
-            paint = (
-                DARK if cell in self.open_cells else steady(faded(colour("blue"), 0.1), ink.NEVER)
-            )
-            canvas.paint(canvas.spots[cell], _cover_me() if cell in self.to_cover else paint)
+            paint = DARK if cell in self.open_cells else _CLOSED
+            canvas.paint(canvas.spots[cell], _COVER_ME if cell in self.to_cover else paint)
         if self.to_move:
             canvas.paint(canvas.spots[self.to_move], blinking(colour("cyan"), mono=ink.DIP))
             canvas.spots[self.to_move] = ()  # The cursor would hide it.
@@ -93,13 +93,9 @@ class TrapTray:
 
 def _light(tile: Tile) -> Ink:
     if OPEN_CELL not in tile.pieces:
-        return _cover_me() if tile.marked else DARK
+        return _COVER_ME if tile.marked else DARK
     shade = tile.pieces[-1].colour
     return steady(shade) if shade else DARK
-
-
-def _cover_me() -> Ink:
-    return blinking(colour("yellow"), ink.SLOW)
 
 
 def _showing(advice: TrayAdvice, view: View) -> View:
@@ -109,11 +105,10 @@ def _showing(advice: TrayAdvice, view: View) -> View:
 
 
 def _task(trap: str | None, to_cover: Cells) -> Message:
+    if not trap and len(to_cover) > _MOST_NAMED:
+        return say("Close the traps")
     if not trap:
-        few = len(to_cover) <= _MOST_NAMED
-        return (
-            say("Cover {cells}", cells=reading_order(to_cover)) if few else say("Close the traps")
-        )
+        return say("Cover {cells}", cells=reading_order(to_cover))
     if not to_cover:
         return say("Lift {cell}", cell=trap)
     (gap,) = to_cover

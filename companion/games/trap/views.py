@@ -24,10 +24,9 @@ from companion.games.trap.tray import TrapTray
 from companion.games.trap.words import FINDINGS
 from companion.view import common_scenes
 from companion.view.arrows import Arrows
-from companion.view.controls import how_to_point, press
-from companion.view.legend import Alternating, Dots
+from companion.view.legend import Dots
 from companion.view.model import Direction, Option, Piece, Prompt, View
-from companion.view.sprite import Sprite, colour
+from companion.view.sprite import colour
 from companion.words.message import Message, shortened
 
 _ARROWS: dict[str, Direction] = {WHITE: "left", RED: "right", EMPTY: "down"}
@@ -42,13 +41,11 @@ class TrapViews(Scenes[Position]):
 
     def plain(self, position: Position, player: str | None, found: str | None = None) -> View:
         """Return the table during `player`'s move, with no prompt."""
-        shown, headline = self.shown, common_scenes.whose_turn
-        if position.winner:
-            headline = common_scenes.who_won
+        shown = self.shown
         view = View(
             picture=pictures.legend(player or WHITE),
             ring=Scores(position.held, player),
-            turn=headline(shown.names[player]) if player else None,
+            turn=self._headline(player, won=bool(position.winner)) if player else None,
             hands=pictures.hands(position, player, shown.names),
         )
         if shown.score_only:
@@ -61,57 +58,61 @@ class TrapViews(Scenes[Position]):
         match ask := position.ask():
             case Choice():
                 task = shortened(say("Push a trap") if position.hole else say("Lift a trap"))
-                return replace(
-                    view,
-                    picture=TrapGrid(position, choosing=True, hints=self.shown.hints),
-                    task=task,
-                    prompt=common_scenes.cell_prompt(
-                        "cell", ask.answers, position.hole or "c3", task, self.shown.how_to_choose
-                    ),
-                )
+                near, how = position.hole or "c3", self.shown.how_to_choose
+                prompt = common_scenes.cell_prompt("cell", ask.answers, near, task, how)
+                picture = TrapGrid(position, choosing=True, hints=self.shown.hints)
+                return replace(view, picture=picture, task=task, prompt=prompt)
             case Reveal() if self.shown.score_only:
                 task = shortened(say("Push a trap, and look under it"))
                 options = findings(ask.answers, BUTTONS)
-                spoken = (task, *self.how_to_report(), common_scenes.CORNERS)
+                spoken = (task, *self.how_to_report().values(), common_scenes.CORNERS)
                 prompt = Prompt("found", options, EMPTY, arrows_answer=True, instructions=spoken)
                 return replace(view, task=common_scenes.WHAT_WAS_FOUND, prompt=prompt)
             case Reveal():
-                shown = self.shown
-                pointing = [how_to_point(shown.controls, one_button=shown.one_button)]
-                how = self.how_to_report() if shown.tray else pointing
-                return _asking_for_a_report(view, ask, position.hole, how, one_press=shown.tray)
-        if self.shown.score_only and (winner := position.winner):
-            cup, dots = (
-                Sprite("cup", tint=colour(winner)),
-                Dots(position.held[winner], colour(winner)),
-            )
-            view = replace(view, picture=Alternating(cup, dots))
-            return common_scenes.win_to_check(view, self.shown.how_to_go_back)
-        return replace(view, task=common_scenes.AFTER_THE_GAME, prompt=common_scenes.GAME_OVER)
+                return self._asking_for_a_report(view, ask, position.hole)
+        winner = position.winner
+        assert winner
+        return self._game_over(view, winner, Dots(position.held[winner], colour(winner)))
 
-    def how_to_report(self) -> list[Message]:
-        """Return the instructions for score only: one for each finding, if each has its button."""
-        shown = self.shown
-        if shown.one_button or shown.controls == "phone":
-            return [shown.how_to_choose]
-        return [words.how_to_report(each, press(shown.controls, BUTTONS[each])) for each in BUTTONS]
+    def how_to_report(self) -> dict[Direction | None, Message]:
+        """Return the instructions for reporting a finding with one press."""
+        return self._how_to_report(BUTTONS, words.how_to_report)
+
+    def _asking_for_a_report(self, view: View, ask: Reveal, cell: str | None) -> View:
+        """Add the question of what was uncovered. On the tray, one press answers it."""
+        one_press = self.shown.tray
+        arrows = BUTTONS if one_press else _ARROWS
+        how = self.how_to_report().values() if one_press else [self.shown.how_to_point]
+        options, go_is_empty = findings(ask.answers, arrows), one_press and EMPTY in ask.answers
+        first = EMPTY if go_is_empty else options[0].name
+        sprites = {arrows[found]: finding_picture(found) for found in ask.answers}
+        return replace(
+            view,
+            picture=Arrows(colour(ask.player), sprites, arrows[first]),
+            news=common_scenes.look_at(cell),
+            task=common_scenes.WHAT_WAS_FOUND,
+            grid=view.grid and view.grid.marking(cell),
+            prompt=Prompt(
+                "found",
+                options,
+                first,
+                arrows_answer=one_press,
+                shows_first=not go_is_empty,
+                instructions=(common_scenes.WHAT_WAS_FOUND, *how),
+            ),
+        )
 
     def beliefs(self, position: Position) -> Sequence[Option]:
-        def hand(player: str) -> Option:
+        entries = []
+        for player in PLAYERS:
             label = say("{player}'s pawns", player=self.shown.names[player])
             fix = Fix(HELD, player, str(position.held[player]))
-            return beliefs.count(
-                fix, PAWNS, Piece(f"pawn-{player}", label, "o", colour(player)), colour(player)
-            )
-
-        hands = list(map(hand, PLAYERS))
-        if self.shown.score_only:
-            return hands
-        hole = Fix(HOLE, None, position.hole or "")
-        return [
-            *hands,
-            beliefs.place(hole, CELLS, Piece("hole", say("The hole"), " "), TrapGrid(position)),
-        ]
+            pawn = Piece(f"pawn-{player}", label, "o", colour(player))
+            entries.append(beliefs.count(fix, PAWNS, pawn, colour(player)))
+        if not self.shown.score_only:
+            fix, hole = Fix(HOLE, None, position.hole or ""), Piece("hole", say("The hole"), " ")
+            entries.append(beliefs.place(fix, CELLS, hole, TrapGrid(position)))
+        return entries
 
 
 def findings(answers: Iterable[str], arrows: dict[str, Direction]) -> tuple[Option, ...]:
@@ -119,29 +120,4 @@ def findings(answers: Iterable[str], arrows: dict[str, Direction]) -> tuple[Opti
     return tuple(
         Option(found, FINDINGS[found], arrow=arrows[found], picture=finding_picture(found))
         for found in answers
-    )
-
-
-def _asking_for_a_report(
-    view: View, ask: Reveal, cell: str | None, how: list[Message], *, one_press: bool
-) -> View:
-    """Add the question of what was uncovered. With `one_press`, arrows answer it."""
-    arrows = BUTTONS if one_press else _ARROWS
-    options, go_is_empty = findings(ask.answers, arrows), one_press and EMPTY in ask.answers
-    first = EMPTY if go_is_empty else options[0].name
-    sprites = {arrows[found]: finding_picture(found) for found in ask.answers}
-    return replace(
-        view,
-        picture=Arrows(colour(ask.player), sprites, arrows[first]),
-        news=common_scenes.look_at(cell),
-        task=common_scenes.WHAT_WAS_FOUND,
-        grid=view.grid and view.grid.marking(cell),
-        prompt=Prompt(
-            "found",
-            options,
-            first,
-            arrows_answer=one_press,
-            shows_first=not go_is_empty,
-            instructions=(common_scenes.WHAT_WAS_FOUND, *how),
-        ),
     )

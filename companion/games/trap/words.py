@@ -53,10 +53,8 @@ def narrate(event: Event, names: Mapping[str, Message]) -> Message:
                 return say("{player} finds nothing", player=names[player])
             return say("{player} finds {found}", player=names[player], found=FINDINGS[found])
         case Uncovered(player=str(player), cell=str(cell), found=found):
-            what = FINDINGS[found]
-            return say(
-                "{player} opens {cell}: {found}", player=names[player], cell=cell, found=what
-            )
+            name, what = names[player], FINDINGS[found]
+            return say("{player} opens {cell}: {found}", player=name, cell=cell, found=what)
         case Deposited(player=str(player), cell=None):
             return say("{player} puts a pawn back", player=names[player])
         case Deposited(player=str(player), cell=str(cell)):
