@@ -18,9 +18,8 @@ from companion.games.sirene import art, board_file, board_warnings, words
 from companion.games.sirene.board import COLOURS, EEL, Board
 from companion.games.sirene.board_file import english_board, english_face
 from companion.games.spinner.die import DIE
-from companion.wheel.colours import NAMES
 from companion.wheel.spinner import Spinner
-from companion.wheel.spinner_file import parse_spinner
+from companion.wheel.spinner_file import COLOUR_NAMES, parse_spinner
 from companion.words.message import Message, say
 
 BUILT_IN = board_file.BUILT_IN
@@ -138,7 +137,7 @@ def _near_misses(spinner: Spinner) -> Iterator[Message]:
     slips = [
         say("Is {face} a slip for {meant}?", face=written, meant=missing[meant])
         for face, written in faces.items()
-        if face not in (*NAMES, EEL)
+        if face not in (*COLOUR_NAMES, EEL)
         for meant in difflib.get_close_matches(face, missing, n=1, cutoff=0.7)
     ]
     yield from slips

@@ -2,17 +2,16 @@
 
 import dataclasses
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from companion.outputs.edge import EdgeWheel, edge_pixels
 from companion.outputs.flashes import FlashGuard
 from companion.outputs.frames import Frames
-from companion.view.ink import PHASE_SECONDS, PHASES
+from companion.view.ink import PHASE_SECONDS, PHASES, Ink
 from companion.view.moment import Hold, Moment
 from hardware import power
 from hardware.lights import open_lights
 from hardware.machine import Machine
-from hardware.wiring import Wiring
+from hardware.wiring import USUAL_RING, Wiring
 
 REFUSAL_SECONDS = 0.2
 _AMBER, _HOLD_COLOURS = 0xFF6400, (0x00C800, 0xC85000)
@@ -21,6 +20,7 @@ _LIT = 0xFF0000
 _TAP_SECONDS = 0.15
 """The ring shows no hold before this, or every tap would make it flicker."""
 _INSTANT = 1e-6
+_STOPPED_SECONDS = 0.6
 
 
 class LightsOutput:
@@ -134,3 +134,44 @@ class LightsOutput:
                 return [over] * filled + [under] * (size - filled), begins + (filled + 1) * each
             begins, under = hold.since + mark, over
         return [under] * size, math.inf
+
+
+def edge_pixels(side: int) -> list[int]:
+    """Return the edge's pixels clockwise from the top, without the corners."""
+    inner, last = range(1, side - 1), side - 1
+    top, right = list(inner), [y * side + last for y in inner]
+    bottom, left = [last * side + x for x in inner], [y * side for y in inner]
+    middle = len(top) // 2
+    return [*top[middle:], *right, *bottom[::-1], *left[::-1], *top[:middle]]
+
+
+class EdgeWheel:
+    """With no ring, draws a spin round the matrix's edge, and frames its result for a moment."""
+
+    def __init__(self, side: int, colour: Callable[[Ink], int]) -> None:
+        self._pixels, self._colour = edge_pixels(side), colour
+        self._turning = False
+        self._stopped_on: object = None
+        self._until = -math.inf
+
+    def draw(self, matrix: list[int], moment: Moment, now: float) -> tuple[list[int], float]:
+        """Return the matrix to show, and the time at which it will change by itself."""
+        wheel, was_turning = moment.view.wheel, self._turning
+        self._turning = bool(wheel and wheel.turning)
+        if self._turning:
+            return self._framed([0] * len(matrix), moment), math.inf
+        if was_turning and wheel:
+            self._stopped_on, self._until = moment.picture, now + _STOPPED_SECONDS
+        if moment.picture is self._stopped_on and now < self._until:
+            return self._framed(list(matrix), moment), self._until
+        return matrix, math.inf
+
+    def _framed(self, matrix: list[int], moment: Moment) -> list[int]:
+        """Draw the ring on the edge. An LED that stands for several takes the brightest."""
+        ring = [self._colour(ink) for ink in moment.ring.draw(USUAL_RING)]
+        size, count = len(ring), len(self._pixels)
+        for place, pixel in enumerate(self._pixels):
+            first = place * size // count
+            leds = ring[first : max((place + 1) * size // count, first + 1)]
+            matrix[pixel] = max(leds, key=lambda colour: sum(colour.to_bytes(3)))
+        return matrix

@@ -1,6 +1,7 @@
 """Reads a file that holds only a spinner. Board files share its weights and drawn pictures."""
 
 import math
+import re
 from collections.abc import Sequence
 from itertools import cycle
 from pathlib import Path
@@ -12,13 +13,19 @@ from companion.config.toml import ContentError, expects, read_toml
 from companion.config.toml.spellings import english_colour, plain
 from companion.config.toml.text import Document
 from companion.view.own_sprite import OwnSprite
-from companion.wheel.colours import NAMES, light_of
+from companion.view.sprite import colour
 from companion.wheel.lettering import disc, lettered
 from companion.wheel.spinner import Face, Spinner
 from companion.words.message import say, verbatim
 
 _Drawn = Annotated[str, expects(say("8 rows of 8 marks between triple quotes"), str)]
 
+COLOUR_NAMES = (
+    *("red", "green", "yellow", "blue", "orange", "violet", "cyan", "pink", "white"),
+    *("grey", "brown"),
+)
+"""Faces that are given no colour take them in this order."""
+_FAINTEST = 0x50
 _SIDE = 8
 _AUTOCORRECTIONS = str.maketrans(
     {
@@ -78,7 +85,10 @@ Weight = Annotated[
     expects(say("a number from 0.01 to 360"), lambda text: text.strip("°º \t"), ge=0.01, le=360),
 ]
 _Colour = Annotated[
-    str, expects(say("one of {names}, or a code such as #ff8000", names=", ".join(NAMES)), _colour)
+    str,
+    expects(
+        say("one of {names}, or a code such as #ff8000", names=", ".join(COLOUR_NAMES)), _colour
+    ),
 ]
 
 
@@ -174,7 +184,7 @@ def _every_colour(
     """Give each face its stated colour, or that of its name or picture, or a spare one."""
     drawn = {name: OwnSprite(large=rows, tint=0).main_colour() for name, rows in pictures.items()}
     known = {name: given.get(name) or light_of(name) or drawn.get(name) for name in names}
-    palette = list(filter(None, map(light_of, NAMES)))
+    palette = list(filter(None, map(light_of, COLOUR_NAMES)))
     spare = cycle([light for light in palette if light not in known.values()] or palette)
     return {name: light or next(spare) for name, light in known.items()}
 
@@ -182,4 +192,17 @@ def _every_colour(
 def _picture(name: str, tint: int, rows: tuple[str, ...] | None) -> OwnSprite:
     if rows:
         return OwnSprite(tint=tint, large=rows)
-    return disc(name, tint) if english_colour(name) in NAMES else lettered(name, tint)
+    return disc(name, tint) if english_colour(name) in COLOUR_NAMES else lettered(name, tint)
+
+
+def light_of(text: str) -> int | None:
+    """Return the LED colour for a name or for `#rrggbb`. A dark one is brightened."""
+    if (name := english_colour(text)) in COLOUR_NAMES:
+        return colour("silver" if name == "grey" else name)
+    if not re.fullmatch("#[0-9a-f]{6}", name):
+        return None
+    linear = [(channel / 255) ** 2.2 for channel in bytes.fromhex(name[1:])]
+    if not max(linear):
+        return light_of("black")
+    gain = max(255, _FAINTEST / max(linear))
+    return int.from_bytes(bytes(round(channel * gain) for channel in linear))

@@ -72,7 +72,7 @@ class SireneScenes(SireneViews):
         yield slide(Sprite("spinner"), how_to_spin(self.shown.controls))
         yield from _rules(start)
         legend = art.legend(start, has_a_ring=self.shown.ring_size > 0)
-        yield from self._lesson_on_answering(legend, self.how_to_report(start))
+        yield from self._lesson_on_answering(legend, self.instructions(start))
 
     def _scene(self, step: AnyStep, event: Event, player: str) -> Beats:
         match event:
@@ -223,9 +223,12 @@ class SireneScenes(SireneViews):
         chore = say("{player}, put {symbols} back", player=name, symbols=symbols)
         yield from self._chore(view, Sprite("put_back", tint=colour(player)), chore)
         if lost.bubbles and isinstance(step.after, Position):
-            where = {"player": name, "symbols": symbols, "bubbles": listed(lost.bubbles)}
-            news = essential(say("{player}: {symbols} back on {bubbles}", **where))
-            view = replace(view, news=news, grid=view.grid and view.grid.marking(*lost.bubbles))
+            where = listed(lost.bubbles)
+            news = say(
+                "{player}: {symbols} back on {bubbles}", player=name, symbols=symbols, bubbles=where
+            )
+            grid = view.grid and view.grid.marking(*lost.bubbles)
+            view = replace(view, news=essential(news), grid=grid)
             for bubble in lost.bubbles:
                 sea = replace(view, picture=BoardPicture(step.after, player, refilled=bubble))
                 yield self._finding(sea, 2.4 if self.shown.real_pieces else 1.4, "tick")

@@ -122,14 +122,14 @@ class SireneViews(Scenes[Position | Turns]):
             news = say("{way} Swim to the prince", way=way)
         return replace(view, news=essential(shortened(news, way)))
 
-    def how_to_report(self, turns: Turns) -> dict[Direction | None, Message]:
+    def instructions(self, turns: Turns) -> dict[Direction | None, Message]:
         """Return the instructions for reporting a finding with one press."""
         goal = PRINCE if turns.has_every_symbol(turns.mover) else SYMBOL
         buttons = {found: BUTTONS.get(found) for found in (goal, FAUNA, URSULA, BLOCKED, NOTHING)}
         return self._how_to_report(buttons, words.how_to_report)
 
     def _taking_one_press(self, view: View, ask: Reveal, turns: Turns) -> View:
-        spoken = [*self.how_to_report(turns).values(), common_scenes.CORNERS]
+        spoken = [*self.instructions(turns).values(), common_scenes.CORNERS]
         if turns.symbols[turns.mover]:
             spoken.append(_HELD_ALREADY)
         prompt = Prompt(

@@ -11,8 +11,7 @@ from companion.games.trap import rules, say
 from companion.games.trap.game import TrapSurprise
 from companion.games.trap.pictures import SHEET, TrapGrid, finding_picture, legend
 from companion.games.trap.rules import CELLS, EMPTY, PAWNS, RED, SIDE, WHITE
-from companion.games.trap.scenes import TrapScenes
-from companion.games.trap.views import BUTTONS, findings
+from companion.games.trap.scenes import BUTTONS, TrapScenes, findings
 from companion.printing import palette
 from companion.printing.area import TURNS, Area, Point, around
 from companion.printing.card import ExampleLights, RuleCard

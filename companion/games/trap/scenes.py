@@ -1,17 +1,23 @@
-"""Turns the moves and the lesson of Trap Surprise into beats."""
+"""Shows Trap Surprise: the views in which it waits, and the beats of its moves and lesson."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from companion.engine.position import Event, Over
-from companion.engine.scenes import Step
+from companion.engine import beliefs
+from companion.engine.position import Choice, Event, Fix, Over, Reveal
+from companion.engine.scenes import Scenes, Step
 from companion.games.trap import pictures, say, words
 from companion.games.trap.pictures import SHEET, Scores, Slide, TrapGrid, finding_picture
 from companion.games.trap.rules import (
+    CELLS,
     EMPTY,
+    HELD,
+    HOLE,
     NO_PAWN,
     OPPONENT,
+    PAWNS,
+    PLAYERS,
     PUSHES,
     RED,
     WHITE,
@@ -20,22 +26,102 @@ from companion.games.trap.rules import (
     Started,
     Uncovered,
 )
-from companion.games.trap.views import TrapViews
-from companion.games.trap.words import NEWS
+from companion.games.trap.tray import TrapTray
+from companion.games.trap.words import FINDINGS, NEWS
 from companion.view import common_scenes
+from companion.view.arrows import Arrows
 from companion.view.common_scenes import slide
 from companion.view.legend import Dots
-from companion.view.model import GLANCE, Beat, Sound
+from companion.view.model import GLANCE, Beat, Direction, Option, Piece, Prompt, Sound, View
 from companion.view.sprite import Sprite, colour
 from companion.words.message import Message, essential, shortened
 
 Beats = Iterator[Beat]
 
 _SLIDE_FRAMES = 6
+_ARROWS: dict[str, Direction] = {WHITE: "left", RED: "right", EMPTY: "down"}
+BUTTONS: dict[str, Direction] = {RED: "up", WHITE: "down", EMPTY: "left"}
+"""With score only, each finding has the button nearest to its colour."""
 
 
-class TrapScenes(TrapViews):
-    """Shows each step of Trap Surprise."""
+class TrapScenes(Scenes[Position]):
+    """Shows each position and step of Trap Surprise."""
+
+    tray = TrapTray()
+
+    def plain(self, position: Position, player: str | None, found: str | None = None) -> View:
+        """Return the table during `player`'s move, with no prompt."""
+        shown = self.shown
+        view = View(
+            picture=pictures.legend(player or WHITE),
+            ring=Scores(position.held, player),
+            turn=self._headline(player, won=bool(position.winner)) if player else None,
+            hands=pictures.hands(position, player, shown.names),
+        )
+        if shown.score_only:
+            return view
+        grid = pictures.grid(position, hints=shown.hints, found=found)
+        return replace(view, picture=TrapGrid(position, found=found), grid=grid)
+
+    def rest(self, position: Position) -> View:
+        view = self.plain(position, position.winner or position.mover)
+        match ask := position.ask():
+            case Choice():
+                task = shortened(say("Push a trap") if position.hole else say("Lift a trap"))
+                near, how = position.hole or "c3", self.shown.how_to_choose
+                prompt = common_scenes.cell_prompt("cell", ask.answers, near, task, how)
+                picture = TrapGrid(position, choosing=True, hints=self.shown.hints)
+                return replace(view, picture=picture, task=task, prompt=prompt)
+            case Reveal() if self.shown.score_only:
+                task = shortened(say("Push a trap, and look under it"))
+                options = findings(ask.answers, BUTTONS)
+                spoken = (task, *self._instructions().values(), common_scenes.CORNERS)
+                prompt = Prompt("found", options, EMPTY, arrows_answer=True, instructions=spoken)
+                return replace(view, task=common_scenes.WHAT_WAS_FOUND, prompt=prompt)
+            case Reveal():
+                return self._asking_for_a_report(view, ask, position.hole)
+        winner = position.winner
+        assert winner
+        return self._game_over(view, winner, Dots(position.held[winner], colour(winner)))
+
+    def _instructions(self) -> dict[Direction | None, Message]:
+        return self._how_to_report(BUTTONS, words.how_to_report)
+
+    def _asking_for_a_report(self, view: View, ask: Reveal, cell: str | None) -> View:
+        """Add the question of what was uncovered. On the tray, one press answers it."""
+        one_press = self.shown.tray
+        arrows = BUTTONS if one_press else _ARROWS
+        how = self._instructions().values() if one_press else [self.shown.how_to_point]
+        options, go_is_empty = findings(ask.answers, arrows), one_press and EMPTY in ask.answers
+        first = EMPTY if go_is_empty else options[0].name
+        sprites = {arrows[found]: finding_picture(found) for found in ask.answers}
+        return replace(
+            view,
+            picture=Arrows(colour(ask.player), sprites, arrows[first]),
+            news=common_scenes.look_at(cell),
+            task=common_scenes.WHAT_WAS_FOUND,
+            grid=view.grid and view.grid.marking(cell),
+            prompt=Prompt(
+                "found",
+                options,
+                first,
+                arrows_answer=one_press,
+                shows_first=not go_is_empty,
+                instructions=(common_scenes.WHAT_WAS_FOUND, *how),
+            ),
+        )
+
+    def beliefs(self, position: Position) -> Sequence[Option]:
+        entries = []
+        for player in PLAYERS:
+            label = say("{player}'s pawns", player=self.shown.names[player])
+            fix = Fix(HELD, player, str(position.held[player]))
+            pawn = Piece(f"pawn-{player}", label, "o", colour(player))
+            entries.append(beliefs.count(fix, PAWNS, pawn, colour(player)))
+        if not self.shown.score_only:
+            fix, hole = Fix(HOLE, None, position.hole or ""), Piece("hole", say("The hole"), " ")
+            entries.append(beliefs.place(fix, CELLS, hole, TrapGrid(position)))
+        return entries
 
     def tell(self, step: Step[Position]) -> Beats:
         if step.after.looking and not step.before.looking:
@@ -57,7 +143,7 @@ class TrapScenes(TrapViews):
 
     def lesson(self, position: Position) -> Beats:
         yield from _rules(position)
-        yield from self._lesson_on_answering(pictures.legend(WHITE), self.how_to_report())
+        yield from self._lesson_on_answering(pictures.legend(WHITE), self._instructions())
 
     def _scene(self, step: Step[Position], event: Event) -> Beats:
         match event:
@@ -138,6 +224,14 @@ class TrapScenes(TrapViews):
             news, speech = check, (essential(check),)
         view = replace(self.plain(position, winner), news=news)
         return common_scenes.celebration(view, colour(winner), [cup, pawn, cup], speech)
+
+
+def findings(answers: Iterable[str], arrows: dict[str, Direction]) -> tuple[Option, ...]:
+    """Return an option for each finding, on its arrow."""
+    return tuple(
+        Option(found, FINDINGS[found], arrow=arrows[found], picture=finding_picture(found))
+        for found in answers
+    )
 
 
 def _between(low: str, cell: str, high: str) -> bool:

@@ -2,7 +2,7 @@ from itertools import groupby, pairwise
 
 import pytest
 
-from companion.outputs.edge import edge_pixels
+from companion.outputs.lights import edge_pixels
 from tests.companion.rig import Rig
 
 SENSE_HAT = 'lights.build = "sense-hat"'
