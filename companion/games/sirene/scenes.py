@@ -169,28 +169,26 @@ class SireneScenes(SireneViews):
         hand = replace(self.plain(step.after, player), news=view.news)
         held = after.fauna[player] if found == FAUNA else len(after.symbols[player])
         speech: tuple[Message, ...] = (words.count(found, held),)
+        sound: Sound = "animal" if found == FAUNA else "treasure"
         if shown.score_only:
-            view = replace(view, hands=hand.hands)
-        elif found != FAUNA:
-            speech = (say("It is {found}!", found=words.a_finding(found)), *speech)
-        finding = self._finding(view, 1.3, "animal" if found == FAUNA else "treasure")
-        if not shown.score_only:
-            yield replace(finding, speech=speech)
+            view, counted = replace(view, hands=hand.hands), hand
+            seconds = shown.seconds(2.5, 1.5, 1.0)
+            if found != FAUNA and held > 1:  # The box cannot see kinds, so the child checks them.
+                way_back = say("Two the same? {press}.", press=shown.how_to_go_back)
+                speech += (essential(shortened(way_back, say("All different?"))),)
+                view = counted = replace(view, undo_arrow=common_scenes.UNDO_ARROW)
+                seconds = shown.seconds(8.0, 6.0, 4.0)
+            yield replace(self._finding(view, 1.3, sound), speech=speech)
+            dots = Dots(held, colour("green" if found == FAUNA else "red"))
+            yield Beat(replace(counted, picture=dots), seconds)
+        else:
+            if found != FAUNA:
+                speech = (say("It is {found}!", found=words.a_finding(found)), *speech)
+            yield replace(self._finding(view, 1.3, sound), speech=speech)
             if shown.real_pieces:
                 take = replace(view, picture=Sprite("take", tint=colour(player)))
                 yield Beat(take, shown.seconds(2.0, 1.4, 0.9))
             yield Beat(hand, shown.seconds(1.0, 0.3, 0))
-        elif found == FAUNA or held == 1:
-            yield replace(finding, speech=speech)
-            dots = Dots(held, colour("green" if found == FAUNA else "red"))
-            yield Beat(replace(hand, picture=dots), shown.seconds(2.5, 1.5, 1.0))
-        else:  # The box cannot see the symbols' kinds, so the child checks them.
-            way_back = say("Two the same? {press}.", press=shown.how_to_go_back)
-            speech += (essential(shortened(way_back, say("All different?"))),)
-            view = replace(view, undo_arrow=common_scenes.UNDO_ARROW)
-            yield replace(finding, view=view, speech=speech)
-            dots = Dots(held, colour("red"))
-            yield Beat(replace(view, picture=dots), shown.seconds(8.0, 6.0, 4.0))
         if found != FAUNA and after.has_every_symbol(player):
             news = essential(say("{player}, go to the prince!", player=shown.names[player]))
             view = replace(hand, picture=_PRINCE, news=news, undo_arrow=view.undo_arrow)
