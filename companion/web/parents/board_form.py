@@ -188,8 +188,8 @@ def _table(heading: str, fields: dict[str, str | float]) -> str:
     def item(value: str | float) -> object:
         if isinstance(value, str):
             rows = "\n" in value
-            return tomlkit.string("\n" + value, multiline=True) if rows else value
+            return tomlkit.string(value, multiline=True) if rows else value
         return int(value) if value == int(value) else value
 
     given = {key: item(value) for key, value in fields.items() if value != ""}
-    return f"{heading}\n{tomlkit.dumps(given)}"
+    return f"{heading}\n" + tomlkit.dumps(given).replace('= """', '= """\n')

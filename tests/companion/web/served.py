@@ -13,7 +13,7 @@ from companion.table.buttons import DELIBERATE_HOLD
 from companion.table.inputs import SettingsChanged
 from tests.companion.rig import Rig
 
-TIMEOUT = 20
+TIMEOUT = 9
 LAGOON = (Path(sirene.__file__).with_name("boards") / "lagoon.toml").read_bytes()
 JSON = {"Content-Type": "application/json"}
 _HEARTBEAT = b":\n"
@@ -45,6 +45,7 @@ class Served(Rig):
         """Play the taps that have come: each to the end, or for `pause_after_a_tap` seconds."""
         while not self.taps.empty():
             self.play_tap(self.pause_after_a_tap)
+        self.wait(0)  # A change of settings goes straight to the inbox.
 
     def play_until(self, ask, moves=0):
         """A sensible player's choices, and with real pieces the first answer to each question."""

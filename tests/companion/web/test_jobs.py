@@ -140,7 +140,9 @@ def test_history_printing_checking_a_backup_and_shutting_out(phone):
     assert phone.sees("Something is wrong. The first line below says what. Your board “broken”")
 
     phone.tap("Go back", "Backup", "Make a backup")
-    backup = zipfile.ZipFile(io.BytesIO(follow(phone, "Download the backup").content))
+    download = follow(phone, "Download the backup")
+    assert download.status == 200, download.text
+    backup = zipfile.ZipFile(io.BytesIO(download.content))
     assert "games.sqlite3" in backup.namelist()
 
     old = box.query

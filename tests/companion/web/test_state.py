@@ -25,7 +25,8 @@ GAMES = [
     ("sirene", {}),
     ("sirene", {"board": "reef", "players": 4}),
 ]
-PIXEL_ART = sorted(set(drawing_sheets()[0].parents[1].glob("**/pictures.toml")) - {approval.SHEET})
+GALLERY = approval.SHEET.with_name("parents") / "pictures.toml"
+PIXEL_ART = sorted(set(drawing_sheets()[0].parents[1].glob("**/pictures.toml")) - {approval.SHEET, GALLERY})
 
 
 def sent(moments):
@@ -105,6 +106,7 @@ def test_every_piece_has_a_drawing(game, options, moves):
 @pytest.mark.parametrize("path", PIXEL_ART, ids=lambda path: path.parent.name)
 def test_every_sprite_has_a_drawing(path):
     sprites = {name for name, art in tomllib.loads(path.read_text()).items() if "large" in art}
+    sprites = {name for name in sprites if not name.startswith("legend")}  # Only for LEDs.
     shared = path.parent.name == "view"
     sheet = drawing_sheets()[0] if shared else path.with_name("drawings.svg")
     assert set() < sprites <= set(symbols()[sheet])
