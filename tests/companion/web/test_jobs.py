@@ -22,8 +22,8 @@ def driver():
 
 
 @pytest.fixture(params=["chromium", "firefox"])
-def phone(request, on_network, serve, visit):
-    served = serve().resume()
+def phone(request, on_network, serve, visit, tmp_path):
+    served = serve(data=tmp_path / "saves").resume()
     if request.param == "chromium":
         yield ChromiumPhone(served, visit(served.link, PHONE | {"viewport": SMALL}))
     else:
@@ -80,8 +80,9 @@ def test_a_spinner_is_made_tried_edited_removed_put_back_and_played(phone):
     phone.type("Face #2", "poule")
     phone.reload()
     assert [phone.read(each) for each in ("Face", "Face #2")] == ["chat, chien", "poule"]
+    phone.run("void (Math.random = () => 0.5)")
     phone.tap("Try it")
-    assert phone.sees("Try it")
+    assert phone.sees("Try it chien")
     phone.tap("Save", "Edit: Ferme")
     phone.type("Size #3", "2")
     phone.choose("Colour #3", "Pink")
