@@ -43,6 +43,7 @@ TABLE = {
     "spin": say("Spin"),
     "choices": say("Choices"),
     "players": say("Players"),
+    "parents_card": say("Names, your own spinner…"),
     "who_plays": say("Who plays?"),
     "no_name": say("No name"),
     "add_children": say("Add a name"),

@@ -1,7 +1,7 @@
 // Options as picture cards: the menu, a game's page, and reports of what was found.
 
 import { drawing, find, html, setAttribute } from "./dom.js";
-import { inMenu, isOver, isReporting, isSetup, offer, placeOptions } from "./prompt.js";
+import { inMenu, isMainMenu, isOver, isReporting, isSetup, offer, placeOptions } from "./prompt.js";
 
 const REPORTS_ABREAST = 4;
 /** The most rows for each column. */
@@ -34,6 +34,10 @@ export function drawChoices(state) {
     const onward = html("button", { class: "card onward cursor", "data-do": "back" });
     choices.append(fill(onward, { label: state.task, picture: { drawing: "again" } }));
   }
+  if (isMainMenu(state)) {
+    const link = html("a", { class: "card", href: find(".parents").href });
+    choices.append(fill(link, { label: choices.dataset.parents, picture: { drawing: "cog" } }));
+  }
   const { length } = choices.children;
   choices.hidden = length === 0 && !reporting;
   // A page of the menu takes the screen's shape. Reports keep to a row or two.
@@ -58,7 +62,8 @@ export function markChoices(state) {
 function offered(state) {
   let { cards: options } = placeOptions(state);
   if (isSetup(state)) {
-    const all = state.prompt.options.filter(({ name }) => ![...STARTS, "grown-ups"].includes(name));
+    const answeredByStarting = startOptions(state).length > 1 ? ["score-only", "pieces"] : [];
+    const all = state.prompt.options.filter(({ name }) => ![...STARTS, ...answeredByStarting, "grown-ups"].includes(name));
     options = all.sort((a, b) => Number(b.name === "players") - Number(a.name === "players"));
   }
   return new Map(options.map((option) => [(state.prompt.arrowsAnswer && option.arrow) || option.name, option]));

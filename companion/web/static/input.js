@@ -4,7 +4,7 @@ import { choiceNear } from "./board.js";
 import { areYouSure, confirmed, dropQuestion } from "./dialogs.js";
 import { find, guardTaps, refuse } from "./dom.js";
 import { showNote } from "./panels.js";
-import { inMenu, isDraft } from "./prompt.js";
+import { inMenu, isDraft, isMainMenu } from "./prompt.js";
 
 /** How long after a tap a refusal by the table is taken to be about it. */
 const ANSWER_MILLISECONDS = 1500;
@@ -103,7 +103,7 @@ addEventListener("keydown", (event) => {
 /** Of the buttons that way in the same board or row of cards, the least sideways and nearest. */
 function neighbour(from, [dx, dy]) {
   const origin = centre(from);
-  const candidates = [...(from.closest(".board, .choices, .draft")?.querySelectorAll("button") ?? [])]
+  const candidates = [...(from.closest(".board, .choices, .draft")?.querySelectorAll("button, a") ?? [])]
     .map((button) => {
       const [x, y] = centre(button).map((value, axis) => value - origin[axis]);
       return { button, ahead: x * dx + y * dy, sideways: Math.round(Math.abs(x * dy + y * dx) / 8) };
@@ -141,6 +141,6 @@ export function listenForBack(state, connection) {
 
 /** The menu with no game behind it, from which Back leaves the site. */
 function isFirstPage(state) {
-  const shown = inMenu(state) ? state.prompt.options.filter(({ hidden }) => !hidden).map(({ name }) => name) : [];
-  return shown.includes("grown-ups") && !["carry-on", "again", "start"].some((name) => shown.includes(name));
+  const names = isMainMenu(state) ? state.prompt.options.map(({ name }) => name) : [];
+  return names.includes("grown-ups") && !names.includes("carry-on") && !names.includes("again");
 }

@@ -6,6 +6,7 @@ export const isDraft = ({ prompt }) => Boolean(prompt?.options.some(({ values })
 export const isOver = ({ prompt }) => prompt?.options.length === 0 && !prompt.onTheBox;
 export const inMenu = ({ prompt }) => ["menu", "fix"].includes(prompt?.ask);
 
+export const isMainMenu = (state) => inMenu(state) && state.prompt.options.some(({ name }) => name === "mute");
 export const isSetup = (state) => inMenu(state) && state.prompt.options.some(({ name }) => name === "start");
 
 /** The players move real pieces that the box does not draw, and report what they find. */

@@ -80,9 +80,10 @@ def _of_the_table(served, page):
     page.tap("[data-choice=abandon]")
     yield "a question"
     served.press("back")
-    served.pick("sirene")
+    served.pick("trap")
     yield "a game's first page"
-    served.pick("players", "players", "score-only")
+    served.press("back")
+    served.pick("sirene", "players", "players", "score-only")
     yield "a game's page"
     served.loop.inbox.put(Pick("lesson", served.moment.prompt_id))
     served.wait(0.1)

@@ -98,6 +98,7 @@ def test_with_no_game_the_browsers_back_leaves_the_site(serve, sit_at):
 
 def test_no_card_moves_when_an_option_changes_and_quick_taps_all_count(serve, sit_at):
     served = serve().resume()
+    served.remember("sirene", {"score-only": "off"})
     page = sit_at(served)
     tap(served, page, "La Petite Sirène")
     before = page.evaluate(PLACES)
@@ -143,7 +144,8 @@ def test_the_picture_of_a_finding_leaves_its_cell_in_sight(serve, sit_at, cell):
     served = serve().start("trap", deal=["red"] * 12 + ["white"] * 12 + ["empty"])
     page = sit_at(served)
     served.loop.inbox.put(Pick(cell, served.moment.prompt_id))
-    while not isinstance(served.moment.picture, Sprite):
+    served.wait(0)
+    while not (isinstance(served.moment.picture, Sprite) or served.moment.prompt_id):
         served.wait(0.1)
     expect(page.locator(".spotlight")).to_be_visible()
     one, other = (
