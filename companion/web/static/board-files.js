@@ -26,6 +26,9 @@ function showFaults(form, { fault, warnings = [] }) {
   find(".faults", form).replaceChildren(...lines);
 }
 
+/** It has no hub, so a few faces can have larger pictures. */
+const miniature = (sectors) => dial(sectors, sectors.length <= 4 ? 32 : 22);
+
 // The list
 
 async function showBoards() {
@@ -36,7 +39,7 @@ async function showBoards() {
     const href = `#design/${encodeURIComponent(entry)}`;
     const edit = html("a", { class: "action quiet", href, "aria-label": `${words.edit}: ${name}` }, words.edit);
     const notes = (fault ? [fault] : warnings).map((note) => html("p", { class: fault && "fault" }, note));
-    const picture = html("span", { class: "dial" }, ...(sectors ? [dial(sectors)] : []));
+    const picture = html("span", { class: "dial" }, ...(sectors ? [miniature(sectors)] : []));
     return html("li", {}, picture, html("b", {}, name), html("div", { class: "line" }, edit, act(words.remove, name, "boards/remove", entry)), ...notes);
   };
   const gone = ({ name }) =>
@@ -126,10 +129,10 @@ async function preview() {
   const found = await submit("boards/preview", splitFaces(draft.form));
   if (number !== previews) return; // A newer one is on its way.
   sectors = found.sectors;
-  find(".dial", design).replaceChildren(...(sectors ? [dial(sectors)] : []));
+  find(".dial", design).replaceChildren(...(sectors ? [miniature(sectors)] : []));
   find(".trial").setAttribute("aria-disabled", !sectors);
   setText(find(".result"), null);
-  showFaults(design, found);
+  showFaults(design, draft.form.spinner.some(({ face }) => face) ? found : {}); // Not before anything is typed.
 }
 
 find(".rows > label input", design).addEventListener("input", ({ target }) => {

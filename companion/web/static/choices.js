@@ -36,7 +36,7 @@ export function drawChoices(state) {
   }
   if (isMainMenu(state)) {
     const link = html("a", { class: "card", href: find(".parents").href });
-    choices.append(fill(link, { label: choices.dataset.parents, picture: { drawing: "cog" } }));
+    choices.append(fill(link, { label: choices.dataset.parents, picture: { drawing: "person", colour: "#ff88c7" } }));
   }
   const { length } = choices.children;
   choices.hidden = length === 0 && !reporting;

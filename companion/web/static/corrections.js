@@ -33,7 +33,7 @@ const turnOf = (colour, { prompt }) =>
 function row({ player, colour }, state) {
   const next = state.nextPlayer ? state.nextPlayer === colour : !turnOf(colour, state);
   const note = next ? [html("small", {}, draft.dataset.playsNext)] : [];
-  const name = html("button", { class: "name", "data-player": colour, "data-quick": "", "aria-pressed": next }, html("span", {}, player), ...note);
+  const name = html("button", { class: "name", "data-player": colour, "aria-label": player, "data-quick": "", "aria-pressed": next }, html("span", {}, player), ...note);
   const own = state.prompt.options.filter(({ about, values }) => about?.colour === colour && values.length > 0);
   const group = html("div", { role: "group", "aria-label": player, "aria-current": next }, name, ...own.map((each) => entry(each, state)));
   group.style.setProperty("--player", colour);
@@ -52,7 +52,8 @@ function entry(option, state) {
   }
   const step = (by, words, sign) => answer(values[at + by], state, { "aria-label": `${words}: ${about.label}` }, sign);
   const number = html("output", {}, drawing(about), values[at].label);
-  return html("div", { class: "count", role: "group", "aria-label": label }, step(-1, draft.dataset.fewer, "−"), number, step(1, draft.dataset.more, "+"));
+  const caption = html("small", { "aria-hidden": true }, about.label);
+  return html("div", { class: "count", role: "group", "aria-label": label }, step(-1, draft.dataset.fewer, "−"), number, step(1, draft.dataset.more, "+"), caption);
 }
 
 function answer(option, state, attributes, content) {

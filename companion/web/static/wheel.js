@@ -10,10 +10,10 @@ const wheel = find(".wheel");
 const hub = html("span", { class: "hub" });
 
 /** The picture of a spinner, with a needle that is hidden until it is turned. */
-export function dial(sectors) {
+export function dial(sectors, largestEmblem = 22) {
   const [rim, spans] = [svg("circle", { class: "rim", r: RADIUS + 1 }), arcs(sectors)];
   const needle = svg("path", { class: "needle idle", d: "M0-33 7-12A14 14 0 1 1-7-12z" });
-  return svg("svg", { viewBox: "-50 -50 100 100", "aria-hidden": true }, rim, ...spans.map(slice), ...spans.map(emblem), needle);
+  return svg("svg", { viewBox: "-50 -50 100 100", "aria-hidden": true }, rim, ...spans.map(slice), ...spans.map((span) => emblem(span, largestEmblem)), needle);
 }
 
 /** Turns a needle clockwise to `at`, in turns from the top, after `laps` whole turns. */
@@ -68,9 +68,9 @@ function slice({ sector, start, end }) {
   return svg("path", { class: "slice", d, fill: sector.colour });
 }
 
-function emblem({ sector, start, end }) {
-  const size = Math.min(22, 260 * (end - start));
-  const [x, y] = point((start + end) / 2, PICTURES_AT + (22 - size) / 2);
+function emblem({ sector, start, end }, largest) {
+  const size = Math.min(largest, 260 * (end - start));
+  const [x, y] = point((start + end) / 2, PICTURES_AT + (22 - size) / 1.7);
   const frame = { x: x - size / 2, y: y - size / 2, width: size, height: size };
   return svg("svg", frame, drawing(sector));
 }

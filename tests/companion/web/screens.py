@@ -151,7 +151,7 @@ def _for_parents(served, page):
         page.wait_for_selector(f"[data-topic={topic.partition('/')[0]}]")
         yield topic.partition("/")[0]
     page.tap("[href='#design/spinner']")
-    page.wait_for_selector("[data-topic=design]:not([inert]) .fault")
+    page.wait_for_selector("[data-topic=design]:not([inert]) .trial[aria-disabled=true]")
     yield "a new spinner"
     for number, face in enumerate(("chat", "chien", "poule")):
         page.locator("[name=face]").nth(number).fill(face)

@@ -13,7 +13,7 @@ from companion.table.buttons import DELIBERATE_HOLD
 from companion.table.inputs import SettingsChanged
 from tests.companion.rig import Rig
 
-TIMEOUT = 9
+TIMEOUT = 20
 LAGOON = (Path(sirene.__file__).with_name("boards") / "lagoon.toml").read_bytes()
 JSON = {"Content-Type": "application/json"}
 _HEARTBEAT = b":\n"

@@ -37,7 +37,7 @@ def follow(phone, link):
 
 
 def test_three_named_children_keep_score_and_a_wrong_finding_is_mended(phone):
-    phone.tap("La Petite Sirène", "Add a name")
+    phone.tap("La Petite Sirène", "List of names")
     for typed, answer in [
         ("Zoé", "Done."),
         ("zoe", "Zoé is in the list already"),

@@ -26,7 +26,9 @@ GAMES = [
     ("sirene", {"board": "reef", "players": 4}),
 ]
 GALLERY = approval.SHEET.with_name("parents") / "pictures.toml"
-PIXEL_ART = sorted(set(drawing_sheets()[0].parents[1].glob("**/pictures.toml")) - {approval.SHEET, GALLERY})
+PIXEL_ART = sorted(
+    set(drawing_sheets()[0].parents[1].glob("**/pictures.toml")) - {approval.SHEET, GALLERY}
+)
 
 
 def sent(moments):
