@@ -87,7 +87,7 @@ def restore_backup(source: IO[bytes], store: SaveStore, settings: SettingsStore)
         folder = Path(name)
         their_settings, boards = _unpack(source, folder)
         try:
-            games, state = files.open_file(folder / FILE_NAME, folder / SPARE_NAME, check=True)
+            games, state = files.read_copy(folder / FILE_NAME)
         except UserError:
             problem = say("This backup is from a newer version of the box. Nothing was changed.")
             raise UserError(problem) from None

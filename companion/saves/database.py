@@ -2,14 +2,15 @@
 
 import sqlite3
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import suppress
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from companion.errors import UserError
-from companion.saves.saved_game import Record, Row, as_json, uid_from
+from companion.saves.saved_game import Record, as_json, uid_from
 from companion.words.message import say
 
 FORMAT = 2
@@ -45,34 +46,23 @@ CREATE TABLE preferences (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT RO
 """
 
 
-class Database:
+class Database(sqlite3.Connection):
     """A connection to a file of saved games.
 
     With no path it is a new, temporary one, which SQLite moves to the disk if it grows large.
+    A draft is a file that is thrown away if filling it fails, so it needs no journal.
     """
 
-    def __init__(self, path: Path | None = None) -> None:
-        address = f"{path.absolute().as_uri()}?mode=rw" if path else ""
-        self.connection = sqlite3.connect(
-            address, timeout=2, isolation_level=None, check_same_thread=False, uri=True
-        )
-        self.connection.text_factory = _text
-        self.execute = self.connection.execute
+    def __init__(self, path: Path | str = "", timeout: float = 2, *, draft: bool = False) -> None:
+        address = path and f"{Path(path).absolute().as_uri()}?mode=rw"
+        super().__init__(address, timeout, isolation_level=None, check_same_thread=False, uri=True)
+        self.text_factory = _text
         self.execute("PRAGMA cell_size_check = ON")
-        if not path:
+        if draft:
+            self.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+        if not path or (draft and not Path(path).stat().st_size):
             marks = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT}"
-            self.connection.executescript(f"{_SCHEMA.strip()}; {marks}")
-
-    @classmethod
-    def draft(cls, name: str) -> "Database":
-        """Open a file that is about to be filled. It is thrown away if that fails."""
-        database = cls(Path(name))
-        database.connection.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
-        return database
-
-    def close(self) -> None:
-        """Close the connection."""
-        self.connection.close()
+            self.executescript(f"{_SCHEMA.strip()}; {marks}")
 
     def format(self, name: str) -> int | None:
         """Return the format, or None for an unknown file. Raises UserError for a newer one."""
@@ -95,41 +85,31 @@ class Database:
         """Run SQLite's integrity check, which reads the whole file."""
         return self.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
 
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """Commit all that is written in the block, or nothing."""
-        with self.connection:
-            self.execute("BEGIN IMMEDIATE")
-            yield
+    def games(self, clauses: str, *values: object) -> Iterator[Record]:
+        """Yield the games that these SQL clauses select, without their moves."""
+        return starmap(Record, self.execute(f"SELECT * FROM games {clauses}", values))
 
-    def rows(self, clauses: str, *values: object) -> Iterator[Row]:
-        """Yield the games that these SQL clauses select."""
-        return map(Row._make, self.execute(f"SELECT * FROM games {clauses}", values))
+    def game(self, clauses: str, *values: object) -> Record | None:
+        """Return the first game that these SQL clauses select, without its moves."""
+        return next(self.games(f"{clauses} LIMIT 1", *values), None)
 
-    def row(self, clauses: str, *values: object) -> Row | None:
-        """Return the first game that these SQL clauses select."""
-        return next(self.rows(f"{clauses} LIMIT 1", *values), None)
+    def find(self, uid: int) -> Record | None:
+        """Return the game with this uid, without its moves."""
+        return self.game("WHERE uid = ?", uid)
 
-    def find(self, uid: int) -> Row | None:
-        """Return the game with this uid."""
-        return self.row("WHERE uid = ?", uid)
-
-    def record(self, row: Row) -> Record:
+    def with_moves(self, game: Record) -> Record:
         """Load a game's moves. Those of format 1 have no source."""
-        moves = self.execute("SELECT * FROM moves WHERE game_id = ? ORDER BY number", (row.id,))
-        return Record(row, [(move[1], move[2], (*move, None)[3]) for move in moves])
+        moves = self.execute("SELECT * FROM moves WHERE game_id = ? ORDER BY number", (game.id,))
+        return game._replace(log=[(move[1], move[2], (*move, None)[3]) for move in moves])
 
-    def put(self, record: Record, over: Row | None = None, first: int = 0) -> None:
-        """Store a game in the place of `over`, or else under its own id if that is free.
-
-        The log holds the moves from number `first`.
-        """
-        number = over.id if over else record.row.id
-        if not over and (number < 1 or self.row("WHERE id = ?", number)):
+    def put(self, game: Record, over: Record | None = None, first: int = 0) -> None:
+        """Store a game from move `first`, in the place of `over` or else under a free id."""
+        number = (over or game).id
+        if not over and (number < 1 or self.game("WHERE id = ?", number)):
             number = self.number("max(id)") + 1
-        self.execute(f"REPLACE INTO games VALUES (?{', ?' * 10})", (number, *record.row[1:]))
+        self.execute(f"REPLACE INTO games VALUES (?{', ?' * 10})", (number, *game[1:-1]))
         self.execute("DELETE FROM moves WHERE game_id = ? AND number >= ?", (number, first))
-        self.connection.executemany(f"INSERT INTO moves VALUES ({number}, ?, ?, ?)", record.log)
+        self.executemany(f"INSERT INTO moves VALUES ({number}, ?, ?, ?)", game.log[first:])
 
     def number(self, aggregate: str) -> int:
         """Return an aggregate over the games, such as `max(id)`. With no game, it is 0."""
@@ -140,18 +120,17 @@ class Database:
 
     def merge(self, other: "Database") -> int:
         """Add the games that are lacking, as played before all the others. Return how many."""
-        last, oldest = self.number("max(id)"), self.number("min(touched)")
-        for record in map(other.record, other.rows("ORDER BY id")):
-            uid, present = record.row.uid, self.find(record.row.uid)
-            if present and (ours := self.record(present)):
-                uid = uid if ours.is_whole and record.leads_to(ours.log) else record.branch_uid
-            if record.is_whole and not self.find(uid):
-                self.put(Record(record.row._replace(id=0, uid=uid), record.log))
-        shift = other.number("max(touched)") - oldest + 1
-        moved = self.execute("UPDATE games SET touched = touched - ? WHERE id > ?", (shift, last))
-        return moved.rowcount
+        last = self.number("max(id)")
+        shift = other.number("max(touched)") - self.number("min(touched)") + 1
+        for game in map(other.with_moves, other.games("ORDER BY id")):
+            uid, ours = game.uid, self.find(game.uid)
+            if ours and not ((ours := self.with_moves(ours)).is_whole and game.leads_to(ours.log)):
+                uid = game.branch_uid
+            if game.is_whole and not self.find(uid):
+                self.put(game._replace(id=0, uid=uid, touched=game.touched - shift))
+        return self.number("max(id)") - last
 
-    def readable_rows(self, last_id: int) -> Iterator[Row]:
+    def readable_games(self, last_id: int) -> Iterator[Record]:
         """Yield all that can be read of an old or damaged file. A game may come twice.
 
         Rows are fetched at once, as an open scan of a damaged file can start again without end.
@@ -175,19 +154,19 @@ class Database:
     def prefer(self, preferences: Mapping[str, object]) -> None:
         """Store preferences. None removes one."""
         rows = [(name, as_json(value)) for name, value in preferences.items()]
-        self.connection.executemany("REPLACE INTO preferences VALUES (?, ?)", rows)
+        self.executemany("REPLACE INTO preferences VALUES (?, ?)", rows)
         self.execute("DELETE FROM preferences WHERE value = 'null'")
 
-    def _upgrade(self, columns: tuple[Any, ...]) -> Row:
-        if len(columns) == len(Row._fields):
-            return Row(*columns)
+    def _upgrade(self, columns: tuple[Any, ...]) -> Record:
+        if len(columns) == len(Record._fields) - 1:
+            return Record(*columns)
         if len(columns) != 8:
             raise sqlite3.DatabaseError("not a table of games")
         # Format 1. Each copy of a file must give a game the same uid, or a restore would double it.
         number, game, setup, started, hints, status, winner, touched = columns
         query = "SELECT count(*) - 1 FROM moves WHERE game_id = ?"
         uid, (last,) = uid_from(*columns[:4]), self.execute(query, (number,)).fetchone()
-        return Row(number, uid, game, setup, started, hints, "{}", status, winner, last, touched)
+        return Record(number, uid, game, setup, started, hints, "{}", status, winner, last, touched)
 
 
 def _text(data: bytes) -> str | bytes:

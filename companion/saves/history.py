@@ -1,5 +1,7 @@
 """The games played, as data. It tells only what the players have seen."""
 
+import logging
+import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -19,6 +21,8 @@ COMPUTER = "computer"
 
 Wins = dict[str, dict[str, int]]
 """By game and then by winner, most first."""
+
+log = logging.getLogger(__name__)
 
 
 class Listing(Struct, frozen=True):
@@ -52,7 +56,13 @@ class History:
         """Read a folder's games, without changing its files. Raises UserError."""
         path = folder / FILE_NAME
         try:
-            return cls(read_copy(path), games)
+            copy, state = read_copy(path)
+            if state == "damaged":
+                if not copy.number("max(id)"):
+                    copy.close()
+                    raise sqlite3.DatabaseError("nothing can be read")
+                log.warning("%s is damaged. These are the games that can be read.", path)
+            return cls(copy, games)
         except FAULTS as fault:
             problem = say("Cannot read {file}: {reason}.", file=str(path), reason=reason_for(fault))
             raise UserError(problem) from None
@@ -63,7 +73,7 @@ class History:
 
     def listing(self) -> Listing:
         """List the games by date, oldest first, and count the wins."""
-        rows = self.database.rows("ORDER BY started, id")
+        rows = self.database.games("ORDER BY started, id")
         games = list(filter(None, map(self._reader.summary, rows)))
         return Listing(games, _wins(games, _colour), _wins(games, _child))
 
@@ -79,17 +89,17 @@ class History:
 
     def last_played(self) -> int | None:
         """Return the id of the last game played, among those that can be listed."""
-        rows = self.database.rows("WHERE typeof(touched) = 'integer' ORDER BY touched DESC")
+        rows = self.database.games("WHERE typeof(touched) = 'integer' ORDER BY touched DESC")
         return next((row.id for row in rows if self._reader.summary(row)), None)
 
     def game(self, game_id: int) -> SavedGame | None:
         """Load a game, with its secrets."""
-        row = self.database.row("WHERE id = ?", str(game_id))  # As text, it cannot overflow.
-        return row and self._reader.game(self.database.record(row))
+        row = self.database.game("WHERE id = ?", str(game_id))  # As text, it cannot overflow.
+        return row and self._reader.game(self.database.with_moves(row))
 
     def replay(self, game_id: int) -> Replay | None:
         """Tell a game move by move."""
-        row, saved = self.database.row("WHERE id = ?", str(game_id)), self.game(game_id)
+        row, saved = self.database.game("WHERE id = ?", str(game_id)), self.game(game_id)
         summary = row and self._reader.summary(row)
         return Replay(summary, list(_story(saved))) if saved and summary else None
 

@@ -1,4 +1,4 @@
-"""A saved game in its two forms: a match in play, and the rows that the database holds."""
+"""A saved game in its two forms: a match in play, and the record that the database holds."""
 
 import logging
 import os
@@ -20,6 +20,9 @@ UID_BYTES = 7
 """As many as fit in SQLite's signed integers."""
 
 Status = Literal["playing", "won", "drawn", "abandoned"]
+ENDED = ("won", "drawn")
+Log = Sequence[tuple[int, str, str | None]]
+"""A game's rows of `moves`: each move's number, answers and source."""
 ResultT = TypeVar("ResultT")
 
 log = logging.getLogger(__name__)
@@ -37,6 +40,9 @@ class SavedGame:
     started: str = field(default_factory=lambda: f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}")
     uid: int = field(default_factory=lambda: int.from_bytes(os.urandom(UID_BYTES)))
     """Tells this game from every other, in any copy of the database."""
+    record: "Record" = field(init=False, repr=False)
+    """The game as `update_record` last saw it, which any thread can write while play goes on."""
+    _recorded: Sequence[Move] = field(default=(), init=False, repr=False)
 
     @property
     def status(self) -> Status:
@@ -44,6 +50,19 @@ class SavedGame:
         if self.abandoned:
             return "abandoned"
         return "won" if self.match.winner else "drawn" if self.match.outcome else "playing"
+
+    def update_record(self) -> bool:
+        """Encode what has changed. Return False for a finished game, which only an undo changes."""
+        match, before = self.match, self._recorded
+        if before and before[-1] is match.moves[-1] and self.record.status in ENDED:
+            return False
+        log = list(self.record.log[: shared_length(before, match.moves)] if before else ())
+        for move in match.moves[len(log) :]:
+            log.append((len(log), as_json(move.answers()), move.source))
+        start = (self.uid, match.game.name, as_json(match.setup), self.started, self.hints)
+        end = (as_json(self.names), self.status, match.winner, len(log) - 1)
+        self.record, self._recorded = Record(0, *start, *end, 0, log), match.moves.copy()
+        return True
 
 
 class Waiting(Struct, frozen=True):
@@ -77,8 +96,8 @@ class Summary(Struct, frozen=True):
         return self.started
 
 
-class Row(NamedTuple):
-    """A row of `games`. One that was read may hold anything, whatever these types say."""
+class Record(NamedTuple):
+    """A row of `games`, and its moves. A damaged one may hold values of any type."""
 
     id: int
     uid: int
@@ -93,26 +112,16 @@ class Row(NamedTuple):
     """The number of the last move."""
     touched: int
     """Counts writes. It orders the games, as a Pi has no clock that survives a power cut."""
-
-
-Log = Sequence[tuple[int, str, str | None]]
-"""A game's rows of `moves`: each move's number, answers and source."""
-
-
-class Record(NamedTuple):
-    """A game's row, with its moves."""
-
-    row: Row
-    log: Log
+    log: Log = ()
+    """Empty until `Database.with_moves` has loaded it."""
 
     @property
     def is_whole(self) -> bool:
         """Whether no move is missing, and the counters are numbers."""
-        row, numbers = self.row, [move[0] for move in self.log]
-        counters = (row.id, row.uid, row.touched)
+        numbers, counters = [move[0] for move in self.log], (self.id, self.uid, self.touched)
         if not all(isinstance(each, int) and abs(each) < 2**60 for each in counters):
             return False
-        return numbers[-1:] == [row.moves] and numbers == list(range(len(numbers)))
+        return numbers[-1:] == [self.moves] and numbers == list(range(len(numbers)))
 
     def leads_to(self, log: Log) -> bool:
         """Return whether `log` has all of these moves, and perhaps more."""
@@ -121,62 +130,43 @@ class Record(NamedTuple):
     @property
     def branch_uid(self) -> int:
         """The uid that it gets when it is kept beside a copy of itself with other moves."""
-        return uid_from(self.row.uid, [move[1] for move in self.log])
-
-
-class Snapshot(NamedTuple):
-    """A game as it stood at one moment, which any thread can write while play goes on."""
-
-    row: Row
-    moves: Sequence[Move]
-
-    @classmethod
-    def of(cls, saved: SavedGame) -> "Snapshot":
-        """Take a snapshot. The row's `id` and `touched` are set when it is written."""
-        match = saved.match
-        setup, names = as_json(match.setup), as_json(saved.names)
-        start = (saved.uid, match.game.name, setup, saved.started, saved.hints, names)
-        row = Row(0, *start, saved.status, match.winner, len(match.moves) - 1, 0)
-        return cls(row, match.moves.copy())
-
-    def log(self, first: int = 0) -> Log:
-        """Return the rows of the moves, from number `first`."""
-        numbered = enumerate(self.moves[first:], start=first)
-        return [(number, as_json(move.answers()), move.source) for number, move in numbered]
-
-    def moves_shared_with(self, other: "Snapshot") -> int:
-        """Count the common moves. It searches from the end, so a long game costs no more."""
-        count = min(len(self.moves), len(other.moves))
-        while count and self.moves[count - 1] is not other.moves[count - 1]:
-            count -= 1
-        return count
+        return uid_from(self.uid, [move[1] for move in self.log])
 
 
 class Reader:
-    """Turns rows into games. A row that cannot be read is logged once, and skipped from then on."""
+    """Turns records into games. One that cannot be read is logged once, and then skipped."""
 
     def __init__(self, games: Mapping[str, AnyGame]) -> None:
         self._games = games
-        self.skipped: set[Row] = set()
+        self.skipped: set[tuple[int, int]] = set()
 
-    def summary(self, row: Row) -> Summary | None:
+    def summary(self, record: Record) -> Summary | None:
         """Return what the players may know of a game, without replaying it."""
-        return self._read(row, lambda game: _summarise(row, game))
+        return self._read(record, _summarise)
 
     def game(self, record: Record) -> SavedGame | None:
         """Replay a game's moves."""
-        return self._read(record.row, lambda game: _replay(record, game))
+        return self._read(record, _replay)
 
-    def _read(self, row: Row, read: Callable[[AnyGame], ResultT]) -> ResultT | None:
-        if row in self.skipped:
+    def _read(self, record: Record, read: Callable[[Record, AnyGame], ResultT]) -> ResultT | None:
+        if (record.id, record.touched) in self.skipped:
             return None
         # Garbled rows can trip the rules in any way, and the error may quote the seed or the deal.
         with suppress(Exception):
-            return read(self._games[row.game])
-        self.skipped.add(row)
-        why = "cannot be read" if row.game in self._games else "is of a game that is not installed"
-        log.warning("Saved game %s %s. It is kept, and passed over.", row.id, why)
+            return read(record, self._games[record.game])
+        self.skipped.add((record.id, record.touched))
+        installed = record.game in self._games
+        why = "cannot be read" if installed else "is of a game that is not installed"
+        log.warning("Saved game %s %s. It is kept, and passed over.", record.id, why)
         return None
+
+
+def shared_length(old: Sequence[object], new: Sequence[object]) -> int:
+    """Count the items that two versions of a list share. From the end, so length costs nothing."""
+    count = min(len(old), len(new))
+    while count and old[count - 1] is not new[count - 1]:
+        count -= 1
+    return count
 
 
 def uid_from(*facts: object) -> int:
@@ -190,7 +180,7 @@ def as_json(value: object) -> str:
 
 
 def _replay(record: Record, game: AnyGame) -> SavedGame:
-    row, summary, setup = record.row, _summarise(record.row, game), _setup(record.row)
+    summary, setup = _summarise(record, game), _setup(record)
     setup = replace(setup, options=msgspec.convert(setup.options, game.options_type))
     # Replaying meets only the damage that play has reached. The rest would stop a later move.
     deal = setup.deal is not None and game.deal(setup.options, Chance(setup.seed))
@@ -200,15 +190,15 @@ def _replay(record: Record, game: AnyGame) -> SavedGame:
     moves = ({"answers": msgspec.json.decode(each), "source": by} for _, each, by in record.log)
     match = Match(game, setup, (msgspec.convert(move, Entry) for move in moves))
     abandoned, names = summary.status == "abandoned", dict(summary.names)
-    return SavedGame(match, bool(row.hints), abandoned, names, summary.started, row.uid)
+    return SavedGame(match, bool(record.hints), abandoned, names, summary.started, record.uid)
 
 
-def _summarise(row: Row, game: AnyGame) -> Summary:
-    setup, names = _setup(row), msgspec.json.decode(row.names, type=dict[str, str])
-    if row.winner:
-        game.player_name(row.winner)  # It raises for an unknown player.
-    fields = row._asdict() | {
-        "started": _printable(row.started),
+def _summarise(record: Record, game: AnyGame) -> Summary:
+    setup, names = _setup(record), msgspec.json.decode(record.names, type=dict[str, str])
+    if record.winner:
+        game.player_name(record.winner)  # It raises for an unknown player.
+    fields = record._asdict() | {
+        "started": _printable(record.started),
         "pieces": "real" if setup.pieces in ("real", "score") else "dealt",
         "computers": setup.computers,
         "score_only": setup.pieces == "score",
@@ -222,8 +212,8 @@ def _printable(text: str) -> str:
     return "".join(filter(str.isprintable, text))
 
 
-def _setup(row: Row) -> Setup:
-    setup = msgspec.json.decode(row.setup, type=Setup)
-    if "pieces" in msgspec.json.decode(row.setup):
+def _setup(record: Record) -> Setup:
+    setup = msgspec.json.decode(record.setup, type=Setup)
+    if "pieces" in msgspec.json.decode(record.setup):
         return setup
     return replace(setup, pieces="real" if setup.deal is None else "dealt")  # Format 1

@@ -1,11 +1,8 @@
 """Keeps games and preferences for the table. Whatever happens to the disk, play goes on."""
 
-import errno
 import logging
 import os
-import sqlite3
 import threading
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
@@ -17,9 +14,8 @@ from companion.engine.game import AnyGame
 from companion.errors import UserError
 from companion.saves import files
 from companion.saves.database import FAULTS, Database
-from companion.saves.saved_game import Reader, Record, Row, SavedGame, Snapshot, Waiting
-from companion.words.message import Value, say
-from companion.words.translator import Translator
+from companion.saves.saved_game import ENDED, Log, Reader, Record, SavedGame, Waiting, shared_length
+from companion.words.message import say
 
 ResultT = TypeVar("ResultT")
 
@@ -28,12 +24,8 @@ MOST_UNSAVED = 100
 RESTORE_JOURNAL = "unfinished-restore"
 """A preference that says how to undo a restore. The restore's commit removes it."""
 
-_SHORT_WAIT, _LONG_WAIT = 0.1, 2.0
-"""Seconds given to another program's lock: during play, and when nobody waits for a move."""
 _SPARE_DELAY = 60.0
 """Seconds until the spare follows a change other than a game's end, so that one copy takes many."""
-_PAGES_A_STEP = 64
-_ENDED = ("won", "drawn")
 
 log = logging.getLogger(__name__)
 
@@ -50,41 +42,38 @@ class SaveStore:
     def __init__(self, folder: Path | None, games: Mapping[str, AnyGame]) -> None:
         self.games = games
         self._reader = Reader(games)
-        self._file = files.SaveFile(folder) if folder else None
         self._lock, self._spare_lock = threading.RLock(), threading.Lock()
-        self._in_use: WeakKeyDictionary[SavedGame, Snapshot] = WeakKeyDictionary()
-        self._written: WeakKeyDictionary[SavedGame, tuple[int, Snapshot]] = WeakKeyDictionary()
-        """Each game as it was last written, and to which generation of the file."""
         self._pending: dict[int, SavedGame] = {}
         """The games that the file lacks, by uid, in the order of play."""
         self._in_play: SavedGame | None = None
+        self._written: WeakKeyDictionary[SavedGame, Log] = WeakKeyDictionary()
+        """Every game that is in use, with the moves that were last written."""
+        self._in_step: set[int] = set()
+        """The uids whose written moves the file still holds. A changed file gets a new set."""
         self._keys: dict[int, int] = {}
         """By uid. Keys count from 1, so that a seeded run repeats."""
         self._preferences: dict[str, Any] = {}
         """All that were set in this run."""
-        self._preferences_pending = self._spare_is_stale = self._closed = False
-        self._generation = 0
-        self._failure: Value | None = None
+        self._preferences_pending = False
         self._timer: threading.Timer | None = None
+        self._file = files.SaveFile(folder, self._write_again) if folder else None
         if self._file:
-            stale = self._file.spare_is_stale
             try:
                 with suppress(*FAULTS):
-                    self._file.open(_LONG_WAIT)
+                    self._file.open(files.LONG_WAIT)
             except BaseException:
                 self._file.close()
                 raise
-            if stale:
+            if self._file.spare_is_stale:
                 self._schedule_spare(_SPARE_DELAY)
 
     def close(self) -> None:
         """Write what is pending, bring the spare copy up to date, and unlock the folder."""
         try:
-            self.check(_LONG_WAIT)
+            self.check(files.LONG_WAIT)
             self.update_spare()
         finally:
             with self._lock:
-                self._closed = True
                 self._cancel_timer()
                 if self._file:
                     self._file.close()
@@ -95,55 +84,60 @@ class SaveStore:
         with self._lock:
             return not (self._file and (self._pending or self._preferences_pending))
 
-    def check(self, timeout: float | None = None) -> bool:
+    def check(self, timeout: float = 0) -> bool:
         """Look at the file, and write what it lacks. Return `saving`."""
         with self._lock:
-            self._detect_change()
-            for _ in range(2):  # The file may be replaced even while it is written.
-                if self.saving or not self._attempt(self._write_pending, timeout):
-                    break
+            if file := self._file:
+                file.detect_change()
+                for _ in range(2):  # The file may be replaced even while it is written.
+                    if self.saving or not file.run(self._write_to, timeout, write=True):
+                        break
+                    self._note_written()
+                    file.detect_change()
             return self.saving
 
     def keep(self, saved: SavedGame) -> bool:
         """Save a game after any change, and return `saving`. Only moves change a finished one."""
         with self._lock:
-            self._detect_change()  # While the game that this one may follow is still in play.
-            before, match = self._in_use.get(saved), saved.match
-            finished = (
-                before and before.row.status in _ENDED and before.moves[-1] is match.moves[-1]
-            )
-            if match.game.has_players and not finished:
-                self._in_use[saved] = Snapshot.of(saved)
+            if self._file:
+                self._file.detect_change()  # While the game that this one follows is still in play.
+            if saved.match.game.has_players and saved.update_record():
                 self._queue(saved)
             return self.check()
 
     def waiting(self, name: str) -> list[Waiting]:
         """List a game's unfinished matches, and the last few abandoned after a move or more."""
+        clauses = (
+            "WHERE game = ?1 AND status = 'playing' OR id IN (SELECT id FROM games"
+            " WHERE game = ?1 AND status = 'abandoned' AND moves ORDER BY touched DESC LIMIT ?2)"
+        )
         with self._lock:
-            found: list[Waiting] = []
-            for row in self._latest([name], abandoned=ABANDONED_ON_OFFER):
-                abandoned = row.status == "abandoned"
-                if not abandoned or sum(each.abandoned for each in found) < ABANDONED_ON_OFFER:
-                    key = self._keys.setdefault(row.uid, len(self._keys) + 1)
-                    found.append(Waiting(key, row.moves, row.started, abandoned))
-            return found
+            games = self._latest(clauses, name, ABANDONED_ON_OFFER + len(self._pending))
+            games = [game for game in games if game.game == name]
+            left = [game for game in games if game.status == "abandoned" and game.moves]
+            return [
+                Waiting(self._key(game), game.moves, game.started, game.status == "abandoned")
+                for game in games
+                if game.status == "playing" or game in left[:ABANDONED_ON_OFFER]
+            ]
 
     def reopen(self, key: int) -> SavedGame | None:
         """Return a waiting game. If it cannot be read, return None, and it no longer waits."""
-        uid = next((uid for uid, given in self._keys.items() if given == key), None)
-        return None if uid is None else self._load(uid)
+        return next((self._load(uid) for uid, given in self._keys.items() if given == key), None)
 
     def unfinished(self, names: Sequence[str]) -> SavedGame | None:
         """Return the last played of the unfinished games with these names."""
-        return next(filter(None, (self._load(row.uid) for row in self._latest(names))), None)
+        clauses = f"WHERE status = 'playing' AND game IN ({', '.join('?' * len(names))})"
+        games = self._latest(clauses, *names)
+        uids = (game.uid for game in games if game.status == "playing" and game.game in names)
+        return next(filter(None, map(self._load, uids)), None)
 
     def just_won(self, names: Sequence[str]) -> SavedGame | None:
         """Return the last game played, if it has one of these names and was played to its end."""
-        with self._lock:
-            pending = [self._in_use[saved].row for saved in self._pending.values()]
-            row = pending[-1] if pending else self._read(lambda db: db.row("ORDER BY touched DESC"))
-            ended = row and row.status in _ENDED and row.game in names
-            return self._load(row.uid) if row and ended else None
+        last = next(iter(self._latest("ORDER BY touched DESC LIMIT 1")), None)
+        return (
+            self._load(last.uid) if last and last.status in ENDED and last.game in names else None
+        )
 
     def preferences(self) -> dict[str, Any]:
         """Return the stored preferences."""
@@ -162,9 +156,8 @@ class SaveStore:
         """Copy every game, saved or not, while play goes on. Raises UserError if it cannot."""
         copy = copy or Database()
         with self._lock:
-            while (copied := self._read(lambda source: self._copy(source, copy))) is False:
-                pass
-            if not copied and self._file and os.path.lexists(self._file.path):
+            file = self._file
+            if file and not file.copy_to(copy, self._lock) and os.path.lexists(file.path):
                 raise self.error()
             self._write_to(copy)
             return copy
@@ -172,30 +165,30 @@ class SaveStore:
     def export(self, name: str) -> None:
         """Write a checked snapshot to an empty file. Damage that it shows is repaired first."""
         for _ in range(2):
-            with closing(Database.draft(name)) as copy:
+            with closing(Database(name, draft=True)) as copy:
                 self.snapshot(copy)
-                if not self._file or files.verify(copy, self._file.spare):
+                if not (file := self._file) or files.verify(copy, file.path):
                     return
-            with self._lock:
-                self._attempt(lambda file, _: file.mark_corrupt())
+            with self._lock, suppress(*FAULTS):
+                file.repair()
         raise self.error()
 
     def update_spare(self) -> None:
         """Make the spare copy now, if it is out of date. A failure leaves the last one."""
         with self._spare_lock:
             with self._lock:
-                if self._closed or not (self._file and self._spare_is_stale):
-                    return
-                self._spare_is_stale = False
                 self._cancel_timer()
+                if not ((file := self._file) and file.spare_is_stale) or file.closed:
+                    return
+                file.spare_is_stale = False
             try:
                 with files.temporary_file() as copy:
                     self.export(copy.name)
-                    files.write_spare(copy, self._file.spare)
+                    files.write_spare(copy, file.path)
             except (UserError, *FAULTS):
-                self._spare_is_stale = True
-                if not self._failure:
-                    log.warning("The spare copy %s could not be updated.", self._file.spare)
+                file.spare_is_stale = True
+                if not file.failure:
+                    log.warning("The spare copy of %s could not be updated.", file.path)
 
     @contextmanager
     def merging(self, other: Database, preferences: Mapping[str, Any]) -> Iterator[int]:
@@ -205,143 +198,115 @@ class SaveStore:
         """
         if not (file := self._file):
             raise UserError(say("Games are not being saved. Give a folder with --data."))
-        with self._lock:
-            touched = self._read(lambda database: database.number("max(touched)"))
+        touched = self._read(lambda database: database.number("max(touched)")) or 0
         with ExitStack() as locked:
             with durable.replacing(file.path) as draft:
                 self.export(draft.name)
-                generation = self._generation
-                with closing(Database.draft(draft.name)) as merged:
-                    with merged.transaction():
-                        added = merged.merge(other)
+                in_step = self._in_step
+                with closing(Database(draft.name, draft=True)) as merged:
+                    merged.execute("BEGIN")
+                    added = merged.merge(other)
+                    merged.commit()
                     os.fsync(draft.fileno())
                     yield added
                     locked.enter_context(self._lock)
-                    if not self.check(_LONG_WAIT) or generation != self._generation:
+                    if not self.check(files.LONG_WAIT) or in_step is not self._in_step:
                         raise self.error()
-                    live = file.open(_LONG_WAIT)
-                    for row in live.rows("WHERE touched > ? ORDER BY id", touched or 0):
-                        merged.put(live.record(row), over=merged.find(row.uid))
+                    live = file.open(files.LONG_WAIT)
+                    for game in live.games("WHERE touched > ? ORDER BY id", touched):
+                        merged.put(live.with_moves(game), over=merged.find(game.uid))
                     joined = _join(live.preferences(), preferences) | {RESTORE_JOURNAL: None}
                     merged.prefer(joined)
             file.adopt()
             self._preferences = joined
             self._schedule_spare(0)
 
-    def _detect_change(self) -> None:
-        """If the file has changed, queue the game in play and this run's preferences again."""
-        if self._file and not self._closed:
-            self._file.detect_change()
-            self._follow_generation(self._file)
+    def error(self) -> UserError:
+        """Return the error that says why the file cannot be used."""
+        name, reason = (str(self._file.path), self._file.failure) if self._file else ("", None)
+        reason = reason or say("try again")
+        return UserError(say("Cannot use {file}: {reason}.", file=name, reason=reason))
 
-    def _follow_generation(self, file: files.SaveFile) -> None:
-        if self._generation != file.generation:
-            self._generation = file.generation
-            self._reader.skipped.clear()
-            self._preferences_pending = bool(self._preferences)
-            if self._in_play:
-                self._queue(self._in_play)
-            self._schedule_spare(_SPARE_DELAY)
+    def _write_again(self) -> None:
+        """Queue the game in play and this run's preferences, for a file that has changed."""
+        self._in_step = set()
+        self._reader.skipped.clear()
+        self._preferences_pending = bool(self._preferences)
+        if self._in_play:
+            self._queue(self._in_play)
+        self._schedule_spare(_SPARE_DELAY)
 
     def _queue(self, saved: SavedGame) -> None:
         self._in_play = saved
+        self._written.setdefault(saved, ())
         self._pending.pop(saved.uid, None)
         if len(self._pending) >= MOST_UNSAVED:
             del self._pending[min(self._pending.values(), key=lambda g: g.status == "playing").uid]
         self._pending[saved.uid] = saved
 
-    def _write_pending(self, file: files.SaveFile, timeout: float) -> bool:
-        with file.writing(timeout) as database:
-            self._follow_generation(file)
-            self._write_to(database)
-        if any(self._in_use[saved].row.status != "playing" for saved in self._pending.values()):
+    def _note_written(self) -> None:
+        if any(saved.record.status != "playing" for saved in self._pending.values()):
             self._schedule_spare(0)
         elif self._preferences_pending:
             self._schedule_spare(_SPARE_DELAY)
-        for saved in self._pending.values():
-            self._written[saved] = self._generation, self._in_use[saved]
-        self._pending.clear()
-        self._preferences_pending, self._failure, self._spare_is_stale = False, None, True
-        return True
+        self._written.update({saved: saved.record.log for saved in self._pending.values()})
+        self._in_step.update(self._pending)
+        self._pending, self._preferences_pending = {}, False
 
-    def _write_to(self, database: Database) -> None:
+    def _write_to(self, database: Database) -> bool:
         for uid, saved in self._pending.items():
-            now, stored, first = self._in_use[saved], database.find(uid), 0
-            generation, written = self._written.get(saved, (None, now))
-            if stored and generation == self._generation:
-                first = now.moves_shared_with(written)
-            elif stored and (theirs := database.record(stored)):
+            ours, stored, written, first = saved.record, database.find(uid), self._written[saved], 0
+            if stored and uid in self._in_step:
+                first = shared_length(written, ours.log)
+            elif stored and (theirs := database.with_moves(stored)):
                 # Another file's copy of this game is kept, if it has moves that ours never had.
-                known = theirs.leads_to(now.log()) or theirs.leads_to(written.log())
+                known = theirs.leads_to(ours.log) or theirs.leads_to(written)
                 if not (known or database.find(theirs.branch_uid)) and self._reader.game(theirs):
-                    database.put(Record(stored._replace(uid=theirs.branch_uid), theirs.log), stored)
+                    database.put(theirs._replace(uid=theirs.branch_uid), stored)
                     stored = None
-            row = now.row._replace(touched=database.number("max(touched)") + 1)
-            database.put(Record(row, now.log(first)), stored, first)
+            database.put(ours._replace(touched=database.number("max(touched)") + 1), stored, first)
         if self._preferences_pending:
             database.prefer(self._preferences)
+        return True
 
-    def _latest(self, names: Sequence[str], abandoned: int = 0) -> list[Row]:
-        """List the unfinished games, and enough abandoned ones, with the last played first."""
-
-        def stored(database: Database) -> list[Row]:
-            query = "WHERE game = ? AND status = ? AND moves >= ? ORDER BY touched DESC LIMIT ?"
-            kinds = ("playing", 0, -1), ("abandoned", 1, abandoned + len(self._pending))
-            rows = [row for n in names for kind in kinds for row in database.rows(query, n, *kind)]
-            rows = [row for row in rows if isinstance(row.touched, int)]
-            return sorted(filter(self._reader.summary, rows), key=lambda row: -row.touched)
-
+    def _latest(self, clauses: str, *values: object) -> list[Record]:
+        """List all pending games, then those that the SQL clauses select: last played first."""
         with self._lock:
             self.check()
-            older = [row for row in self._read(stored) or [] if row.uid not in self._pending]
-            newer = [self._in_use[saved].row for saved in reversed(self._pending.values())]
-        return [
-            row
-            for row in newer + older
-            if row.game in names
-            and (row.status == "playing" or (abandoned and row.status == "abandoned" and row.moves))
-        ]
+            stored = self._read(lambda database: list(database.games(clauses, *values))) or []
+            older = [game for game in stored if isinstance(game.touched, int)]
+            older = [game for game in older if game.uid not in self._pending]
+            newer = [saved.record for saved in reversed(self._pending.values())]
+            return newer + sorted(filter(self._reader.summary, older), key=lambda g: -g.touched)
+
+    def _key(self, game: Record) -> int:
+        return self._keys.setdefault(game.uid, len(self._keys) + 1)
 
     def _load(self, uid: int) -> SavedGame | None:
-        """Return the cached game, or load it."""
+        """Return the game that is in use, or load it."""
 
         def load(database: Database) -> SavedGame | None:
-            row = database.find(uid)
-            if saved := row and self._reader.game(database.record(row)):
-                self._in_use[saved] = Snapshot.of(saved)
-                self._written[saved] = self._generation, self._in_use[saved]
-                self._in_play = self._in_play or saved
+            record = database.find(uid)
+            if saved := record and self._reader.game(database.with_moves(record)):
+                saved.update_record()
+                self._written[saved], self._in_play = saved.record.log, self._in_play or saved
+                self._in_step.add(uid)
             return saved
 
         with self._lock:
-            return next((each for each in self._in_use if each.uid == uid), None) or self._read(
-                load
-            )
+            in_use = (saved for saved in self._written if saved.uid == uid)
+            return next(in_use, None) or self._read(load)
 
-    def _copy(self, source: Database, target: Database) -> bool:
-        """Run SQLite's backup in steps. Return False if the connection was closed meanwhile.
-
-        The lock is released between steps. SQLite itself copies what is then written to `source`.
-        """
-
-        def pause(status: int, remaining: int, total: int) -> None:
-            if status == sqlite3.SQLITE_BUSY:
-                raise OSError(errno.EBUSY, os.strerror(errno.EBUSY))
-            if remaining:
-                self._lock.release()
-                time.sleep(0.001)
-                self._lock.acquire()
-                if not self._file or self._file.database is not source:
-                    raise InterruptedError
-
-        with suppress(InterruptedError):
-            source.connection.backup(target.connection, pages=_PAGES_A_STEP, progress=pause)
-            return True
-        return False
+    def _read(self, query: Callable[[Database], ResultT]) -> ResultT | None:
+        """Run a query. If it meets damage, the game in play is written again."""
+        with self._lock:
+            in_step, result = self._in_step, self._file.run(query) if self._file else None
+            if in_step is not self._in_step:
+                self.check()
+            return result
 
     def _schedule_spare(self, delay: float) -> None:
         """Have another thread make the spare copy. One that is planned is not put off."""
-        self._spare_is_stale = True
         if not (delay and self._timer):
             self._cancel_timer()
             self._timer = threading.Timer(delay, self.update_spare)
@@ -352,43 +317,6 @@ class SaveStore:
         if self._timer:
             self._timer.cancel()
         self._timer = None
-
-    def _read(self, query: Callable[[Database], ResultT]) -> ResultT | None:
-        """Run a query. If it meets damage, the game in play is written again."""
-        generation = self._generation
-        result = self._attempt(lambda file, timeout: query(file.open(timeout)))
-        if self._generation != generation:
-            self.check()
-        return result
-
-    def _attempt(
-        self, work: Callable[[files.SaveFile, float], ResultT], timeout: float | None = None
-    ) -> ResultT | None:
-        """Run `work`, and once more after a repair if it meets damage. Return None if it fails."""
-        if self._closed or not (file := self._file):
-            return None
-        timeout = timeout or (0 if self._failure else _SHORT_WAIT)  # Wait for a lock only once.
-        self._detect_change()
-        try:
-            with files.unless_damaged():
-                return work(file, timeout)
-            file.mark_corrupt()
-            return work(file, timeout)
-        except (UserError, *FAULTS) as fault:
-            reason = fault.message if isinstance(fault, UserError) else files.reason_for(fault)
-            if not self._failure:
-                told = Translator("en")(reason)
-                log.warning("Games are not being saved in %s: %s", file.path.parent, told)
-            self._failure = reason
-            file.reconnect()
-            return None
-        finally:
-            self._detect_change()
-
-    def error(self) -> UserError:
-        """Return the error that says why the file cannot be used."""
-        name, reason = self._file and str(self._file.path), self._failure or say("try again")
-        return UserError(say("Cannot use {file}: {reason}.", file=name or "", reason=reason))
 
 
 def _join(ours: Any, theirs: Any) -> Any:

@@ -175,7 +175,7 @@ def test_a_move_between_two_steps_of_a_copy_is_in_it(folder, monkeypatch, delete
                 mover.start()
                 mover.join()
 
-        monkeypatch.setattr("companion.saves.store._PAGES_A_STEP", 4)
+        monkeypatch.setattr("companion.saves.files._PAGES_A_STEP", 4)
         monkeypatch.setattr("time.sleep", move_once)
         with closing(History(store.snapshot(), GAMES)) as history:
             assert history.database.passes_integrity_check()

@@ -10,6 +10,7 @@ import pytest
 from companion.engine.match import Match
 from companion.engine.position import Over
 from companion.errors import UserError
+from companion.saves.database import Database
 from companion.saves.files import FILE_NAME, SPARE_NAME
 from tests.companion.command import companion
 from tests.companion.saves.support import (
@@ -221,21 +222,44 @@ def test_a_disk_that_has_room_again_is_written_to_on_quitting(folder):
 
 def test_a_viewers_lock_is_waited_for_only_once(store, folder, path, monkeypatch):
     saved, waits = begin(store, 1, 2), []
-    connect = sqlite3.connect
 
-    def spy(*arguments, **options):
-        connection = connect(*arguments, **options)
-        connection.set_trace_callback(waits.append)
-        return connection
+    def spy(database, statement, *values, execute=Database.execute):
+        waits.append(statement)
+        return execute(database, statement, *values)
 
-    with closing(connect(path)) as viewer:
+    with closing(sqlite3.connect(path)) as viewer:
         viewer.executescript("BEGIN; SELECT * FROM games")
         assert not play(store, saved)
-        monkeypatch.setattr(sqlite3, "connect", spy)
+        monkeypatch.setattr(Database, "execute", spy)
         assert not play(store, saved, 3)
     assert {wait for wait in waits if "timeout" in wait} == {"PRAGMA busy_timeout = 0"}
     assert store.check()
     assert resumed(folder) == facts(saved)
+
+
+def test_a_replaced_file_that_is_locked_is_not_opened_with_a_long_wait(store, path, monkeypatch):
+    saved, waits = begin(store, 1, 2), set()
+
+    def spy(database, *arguments, start=Database.__init__, **options):
+        start(database, *arguments, **options)
+        waits.update(database.execute("PRAGMA busy_timeout").fetchone())
+
+    path.write_bytes(path.read_bytes())
+    with closing(sqlite3.connect(path)) as editor:
+        editor.execute("BEGIN EXCLUSIVE")
+        monkeypatch.setattr(Database, "__init__", spy)
+        assert not play(store, saved, 3)
+    assert waits == {100, 0}
+
+
+@pytest.mark.parametrize("games", [0, 1])
+def test_a_store_with_no_folder_exports_a_whole_database(tmp_path, games):
+    (tmp_path / FILE_NAME).touch()
+    with opened_store(None) as store:
+        kept = [facts(begin(store, seed, 2)) for seed in range(games)]
+        store.export(str(tmp_path / FILE_NAME))
+    assert run_sql(tmp_path / FILE_NAME, "SELECT count(*) FROM games") == [(games,)]
+    assert readable_games(tmp_path) == kept
 
 
 def test_a_newer_file_put_in_place_is_left_alone_and_the_warning_stays(store, path):
