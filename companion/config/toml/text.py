@@ -57,17 +57,13 @@ def decode(data: bytes, path: Path) -> str:
 
     _check_is_text(data, path)
     data = data.removeprefix(codecs.BOM_UTF8)
-    # The first encoding that fits must win, so the sample that the library scores is one letter.
-    # Given more, it takes UTF-8 with emoji or thin spaces for Windows-1252.
+    # The first encoding that fits must win, so the library's scores are ignored: they take UTF-8
+    # with emoji for Windows-1252, and Windows-1252 with an ellipsis for Latin-1.
     encodings = [json.detect_encoding(data), "cp1252", "latin_1"]
-    best = charset_normalizer.from_bytes(
-        data,
-        steps=1,
-        chunk_size=1,
-        threshold=99,
-        cp_isolation=encodings,
-        preemptive_behaviour=False,
-    ).best()
+    fits = charset_normalizer.from_bytes(
+        data, chunk_size=1, threshold=99, cp_isolation=encodings, preemptive_behaviour=False
+    )
+    best = min(fits, key=lambda fit: {"cp1252": 1, "latin_1": 2}.get(fit.encoding, 0), default=None)
     if best is None or _PICTURE.match(data):
         raise UserError(say("{file} is not a text file. Is it the right one?", file=str(path)))
     text = re.sub(r"\r\n?", "\n", str(best)).replace("\N{NO-BREAK SPACE}", " ")

@@ -172,7 +172,7 @@ def test_unicode_is_never_taken_for_windows_1252(text, encoding):
     assert decode(text.encode(encoding), "x") == text
 
 
-@pytest.mark.parametrize("text", ["#  Léa\n\n", "é = 1\n", 'a = "cœur…"\n'])
+@pytest.mark.parametrize("text", ["#  Léa\n\n", "é = 1\n", 'a = "cœur…"\n', '… = "œ"\n'])
 def test_a_short_windows_file_is_read_as_such(text):
     assert decode(text.encode("cp1252"), "x") == text
 

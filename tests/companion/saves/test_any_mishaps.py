@@ -60,7 +60,9 @@ class Evening(RuleBasedStateMachine):
             action()
         warning = self.rig.moment.status.warning
         assert not warning or self.room is not None
-        if not warning:
+        if warning:  # This game's unsaved moves rightly reach the file later, even once it is left.
+            self.others = [game for game in self.others if game.seed != self.rig.match.setup.seed]
+        else:
             self.hold_to_the_rule()
 
     def hold_to_the_rule(self):
