@@ -25,7 +25,7 @@ from tools.benchmarks.talk import WAYS, RecordedGame, verdict
 
 MODEL = "openai/whisper-base"
 TARGETS = {"fr": 0.35, "en": 0.2}
-SEED = 0
+SEED, BATCH = 0, 8
 SILENCE = round(0.5 / CHUNK_SECONDS)
 """So many silent chunks end an utterance."""
 
@@ -34,18 +34,21 @@ SILENCE = round(0.5 / CHUNK_SECONDS)
 def recogniser():
     torch.set_num_threads(1)
     logging.set_verbosity_error()
-    return WhisperProcessor.from_pretrained(MODEL), WhisperForConditionalGeneration.from_pretrained(
-        MODEL
-    )
+    model = WhisperForConditionalGeneration.from_pretrained(MODEL, dtype=torch.bfloat16)
+    return WhisperProcessor.from_pretrained(MODEL), model
 
 
-def transcribe(samples, language):
-    """Greedy decoding, told the language and nothing else."""
+def transcribe(clips, language):
+    """Yield the text of each clip, heard alone: greedy decoding, told only the language."""
     processor, model = recogniser()
-    audio = np.pad(np.asarray(samples, np.float32) / 2**15, RATE // 4)
-    features = processor(audio, sampling_rate=RATE, return_tensors="pt").input_features
-    tokens = model.generate(features, language=language, task="transcribe", max_new_tokens=100)
-    return processor.batch_decode(tokens, skip_special_tokens=True)[0].strip()
+    for at in range(0, len(clips), BATCH):
+        batch = [np.pad(np.float32(clip) / 2**15, RATE // 4) for clip in clips[at : at + BATCH]]
+        features = processor(batch, sampling_rate=RATE, return_tensors="pt").input_features
+        longest = 10 + 8 * max(map(len, batch)) // RATE  # It can repeat itself for ever.
+        tokens = model.generate(
+            features.to(model.dtype), language=language, task="transcribe", max_new_tokens=longest
+        )
+        yield from map(str.strip, processor.batch_decode(tokens, skip_special_tokens=True))
 
 
 def words(text, language):
@@ -72,12 +75,13 @@ def utterances(game):
 
 
 def measure(language):
-    counts, heard = Counter(), {}
+    counts, clips = Counter(), {}
     for name, options in WAYS:
         for said, samples in utterances(RecordedGame(name, SEED, language, **options)):
             counts[said] += 1
-            if said not in heard:
-                heard[said] = transcribe(samples, language)
+            clips.setdefault(said, samples)
+    in_order = sorted(clips, key=lambda said: len(clips[said]))
+    heard = dict(zip(in_order, transcribe([*map(clips.get, in_order)], language), strict=True))
     wrong = {said: errors(said, heard[said], language) for said in counts}
     length = {said: len(words(said, language)) for said in counts}
     total = sum(map(length.get, counts.elements()))
@@ -98,6 +102,6 @@ def main():
 
 if __name__ == "__main__":
     language, *sentences = sys.argv[1:]
-    for said in sentences:
-        heard = transcribe(Voice().synthesise(said, language), language)
+    clips = [Voice().synthesise(said, language) for said in sentences]
+    for said, heard in zip(sentences, transcribe(clips, language), strict=True):
         print(f"{errors(said, heard, language):2} wrong  {said}  →  {heard}")

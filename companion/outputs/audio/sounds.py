@@ -13,7 +13,7 @@ from companion.view.moment import Cue, Moment
 from hardware.buzzer import Buzzer
 
 RATE = 16_000
-"""Samples a second, for all audio. It is Pico's rate."""
+"""Samples a second, for all audio. It is the rate of the SVOX Pico voice."""
 Samples = Sequence[int]
 """Mono, signed 16-bit audio at `RATE`."""
 Note = tuple[float | None, float]
