@@ -21,10 +21,11 @@ from transformers import WhisperForConditionalGeneration, WhisperProcessor, logg
 from companion.outputs.audio.mixer import CHUNK, CHUNK_SECONDS
 from companion.outputs.audio.sounds import RATE
 from companion.outputs.audio.voice import Voice
-from tools.benchmarks.talk import WAYS, RecordedGame, verdict
+from tools.benchmarks.talk import RecordedGame, verdict
 
 MODEL = "openai/whisper-base"
 TARGETS = {"fr": 0.35, "en": 0.2}
+GAMES = (("sirene", {"score_only": True}), ("trap", {}))
 SEED, BATCH = 0, 8
 SILENCE = round(0.5 / CHUNK_SECONDS)
 """So many silent chunks end an utterance."""
@@ -76,7 +77,7 @@ def utterances(game):
 
 def measure(language):
     counts, clips = Counter(), {}
-    for name, options in WAYS:
+    for name, options in GAMES:
         for said, samples in utterances(RecordedGame(name, SEED, language, **options)):
             counts[said] += 1
             clips.setdefault(said, samples)
