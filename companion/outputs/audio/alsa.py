@@ -22,7 +22,8 @@ LEVEL = b"85%"
 """On alsamixer's scale. It is 4 dB below the top, which distorts on a Pi's jack."""
 _OUTPUTS = re.compile(rb"'(Master|PCM|Speaker|Headphone|Front|Line Out|Digital)'")
 _INPUTS = re.compile(rb"\b(Mic|Microphone|Line|Sidetone|Monitor|Loopback)\b")
-_BUFFER_SECONDS = 0.064
+_BUFFER_SECONDS = 0.044
+"""Two periods of a shared card, which is the least that ALSA takes."""
 _PAGE = 4096
 
 
@@ -142,7 +143,7 @@ class Stream:
 
         def feed() -> None:
             while self._write(read):
-                time.sleep(CHUNK_SECONDS / 4)  # ALSA's null device would take them at any speed.
+                time.sleep(CHUNK_SECONDS / 2)  # ALSA's null device would take them at any speed.
 
         self._feeder = threading.Thread(target=feed, name="speaker stream", daemon=True)
         self._feeder.start()

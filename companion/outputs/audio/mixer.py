@@ -20,7 +20,7 @@ from companion.outputs.audio.voice import Voice
 from companion.view.moment import Cue, Moment, Status
 from companion.words.translator import Translator
 
-CHUNK_SECONDS = 0.02
+CHUNK_SECONDS = 0.01
 CHUNK = round(CHUNK_SECONDS * RATE)
 """The number of samples that are mixed at a time."""
 PAUSE_SECONDS = 0.16
@@ -29,7 +29,7 @@ QUIET_TUNE = 0.3
 """The gain of a tune during speech. Their peaks must add up to less than 2**15."""
 MOST_WAITING = 8
 """Beyond this even kept sentences go, oldest first: only hurried computers get so far ahead."""
-_SHORT_SOUND = 3 * CHUNK
+_SHORT_SOUND = 0.06 * RATE
 """Speech does not wait for a sound this short, or a spinner's ticks would hold it up."""
 
 

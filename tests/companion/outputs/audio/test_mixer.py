@@ -5,7 +5,7 @@ from typing import get_args
 
 import pytest
 
-from companion.outputs.audio.mixer import CHUNK, MOST_WAITING, QUIET_TUNE, Mixer
+from companion.outputs.audio.mixer import CHUNK, CHUNK_SECONDS, MOST_WAITING, QUIET_TUNE, Mixer
 from companion.outputs.audio.sounds import RATE, TUNE_PEAK, TUNES, tune_samples
 from companion.outputs.audio.voice import SPEECH_PEAK
 from companion.table.inputs import SetMuted
@@ -29,7 +29,7 @@ class Listener:
             self.future.set_result(SENTENCE)
         return self.future
 
-    def play(self, *texts, sound=None, keep=(), turn=None, essential=False, seconds=0.02):
+    def play(self, *texts, sound=None, keep=(), turn=None, essential=False, seconds=CHUNK_SECONDS):
         speech, keep = tuple(map(verbatim, texts)), tuple(map(verbatim, keep))
         self.mixer.play(Cue(sound, speech, essential, keep, turn and verbatim(turn)), ENGLISH)
         for _ in range(round(seconds * RATE / CHUNK)):
