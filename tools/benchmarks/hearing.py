@@ -21,7 +21,7 @@ from transformers import WhisperForConditionalGeneration, WhisperProcessor, logg
 from companion.outputs.audio.mixer import CHUNK, CHUNK_SECONDS
 from companion.outputs.audio.sounds import RATE
 from companion.outputs.audio.voice import Voice
-from tools.benchmarks.talk import RecordedGame, verdict
+from tools.benchmarks.talk import NAMES, RecordedGame, verdict
 
 MODEL = "openai/whisper-base"
 TARGETS = {"fr": 0.35, "en": 0.2}
@@ -92,6 +92,9 @@ def measure(language):
     )
     print(f"  word error rate {rate:.2f} {verdict(rate, TARGETS[language])}")
     print(f"  with each utterance counted once, {sum(wrong.values()) / sum(length.values()):.2f}")
+    nameless = [said for said in counts.elements() if not any(map(said.count, NAMES[language]))]
+    rate = sum(map(wrong.get, nameless)) / sum(map(length.get, nameless))
+    print(f"  in the utterances with no child's name, {rate:.2f}")
     for said in sorted(filter(wrong.get, counts), key=lambda said: -wrong[said] * counts[said]):
         print(f"  {wrong[said]:2} wrong ×{counts[said]:<3}{said}  →  {heard[said][:120]}")
 

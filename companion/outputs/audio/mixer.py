@@ -24,7 +24,7 @@ CHUNK_SECONDS = 0.01
 CHUNK = round(CHUNK_SECONDS * RATE)
 """The number of samples that are mixed at a time."""
 PAUSE_SECONDS = 0.16
-"""Between two sentences."""
+"""Before a sentence that follows another, or a tune."""
 QUIET_TUNE = 0.3
 """The gain of a tune during speech. Their peaks must add up to less than 2**15."""
 MOST_WAITING = 8
@@ -123,8 +123,9 @@ class Mixer:
             self._sentence, self._pause = None, round(PAUSE_SECONDS * RATE)
         if not self._sentence:
             self._pause = max(self._pause - CHUNK, 0)
-            in_a_tune = len(self._tune) > max(self._tune_at, _SHORT_SOUND)
-            if self._pause or in_a_tune or not (self._waiting and self._waiting[0].samples.done()):
+            if len(self._tune) > max(self._tune_at, _SHORT_SOUND):
+                self._pause = max(self._pause, round(PAUSE_SECONDS * RATE))
+            if self._pause or not (self._waiting and self._waiting[0].samples.done()):
                 return ()
             self._sentence, self._sentence_at = self._waiting.pop(0), 0
         self._sentence_at += CHUNK
