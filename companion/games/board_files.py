@@ -17,7 +17,7 @@ from companion.errors import UserError
 from companion.games.sirene import art, board_file, board_warnings, words
 from companion.games.sirene.board import COLOURS, EEL, Board
 from companion.games.sirene.board_file import english_board, english_face
-from companion.games.spinner.die import DIE
+from companion.games.spinner.game import DIE
 from companion.wheel.spinner import Spinner
 from companion.wheel.spinner_file import COLOUR_NAMES, parse_spinner
 from companion.words.message import Message, say

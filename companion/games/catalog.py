@@ -11,8 +11,7 @@ from companion.games.board_files import BoardFile, spinner_of
 from companion.games.sirene.board import Board
 from companion.games.sirene.board_file import built_in_board
 from companion.games.sirene.game import LaPetiteSirene
-from companion.games.spinner.die import Die
-from companion.games.spinner.game import SpinnerAlone
+from companion.games.spinner.game import Die, SpinnerAlone
 from companion.games.trap.game import TrapSurprise
 from companion.words.message import Message, say
 

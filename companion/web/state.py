@@ -18,8 +18,7 @@ from companion.view.moment import Cue, Moment, Seat
 from companion.view.picture import Picture
 from companion.view.sprite import Sprite
 from companion.web.http import sendable
-from companion.wheel.spinner import Spinner
-from companion.wheel.spinning import Spinning
+from companion.wheel.spinner import Spinner, Spinning
 from companion.words.message import Message
 from companion.words.translator import Translator
 

@@ -19,7 +19,7 @@ from companion.view.arrows import Arrows
 from companion.view.legend import Alternating
 from companion.view.model import Direction, Option, Piece, Prompt, View
 from companion.view.sprite import Sprite, colour
-from companion.wheel.spinning import PRESS_TO_SPIN, Spinning
+from companion.wheel.spinner import PRESS_TO_SPIN, Spinning
 from companion.words.message import Message, essential, shortened
 
 _ARROWS: dict[str, Direction] = {

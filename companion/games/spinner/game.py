@@ -1,6 +1,7 @@
-"""The spinner as a game: each press spins it, and nobody wins."""
+"""The spinner and the die as games: each press spins, and nobody wins."""
 
 from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
 from typing import Self
 
 from msgspec import Struct
@@ -13,11 +14,10 @@ from companion.engine.scenes import SceneOptions, Scenes, Step
 from companion.games.spinner import say
 from companion.view.model import GLANCE, Beat, View
 from companion.view.picture import Picture
-from companion.view.sprite import Sprite
+from companion.view.sprite import Sprite, colour
 from companion.wheel.events import Spun
-from companion.wheel.spinner import Spinner
-from companion.wheel.spinning import PRESS_TO_SPIN, Spinning
-from companion.words.message import Message
+from companion.wheel.spinner import PRESS_TO_SPIN, Face, Spinner, Spinning
+from companion.words.message import Message, verbatim
 
 
 class Position(Struct, frozen=True):
@@ -118,3 +118,23 @@ class SpinnerAlone(AnySpinner):
         knob = Knob("board", settings, _FLAG, lambda name: setting("file", self._find(name)))
         spinner: Spinner = pick(knob).value
         return spinner
+
+
+_SHEET = Path(__file__).with_name("pictures.toml")
+_COLOURS = map(colour, ("red", "green", "yellow", "blue", "orange", "violet"))
+_FACES = tuple(
+    Face(str(pips), verbatim(pips), shade, Sprite(f"pips_{pips}", _SHEET, shade))
+    for pips, shade in enumerate(_COLOURS, start=1)
+)
+DIE = Spinner("die", _FACES, (1,) * len(_FACES))
+
+
+class Die(AnySpinner):
+    """A six-sided die. It has an entry of its own in the menu, so that one press gets it."""
+
+    name = DIE.name
+    title = say("The die")
+    picture = Sprite("die", _SHEET)
+
+    def configure(self, pick: Picker, pieces: Pieces | None) -> Spinner:
+        return DIE

@@ -13,7 +13,7 @@ from companion.errors import UserError
 from companion.games import board_files
 from companion.games.board_files import BUILT_IN, FOLDER, BoardFile, file_name
 from companion.games.sirene.board import Board
-from companion.games.spinner.die import DIE
+from companion.games.spinner.game import DIE
 from companion.games.trap.game import TrapSurprise
 from companion.web.http import sendable
 from companion.web.parents import board_form

@@ -14,7 +14,7 @@ from companion.games.kit import printouts
 from companion.games.sirene.board_file import built_in_board
 from companion.games.sirene.geometry import geometry_of
 from companion.games.sirene.pages import sirene_card, tiling_of
-from companion.games.spinner.die import DIE
+from companion.games.spinner.game import DIE
 from companion.games.trap import rules
 from companion.games.trap.pages import trap_card
 from companion.printing import palette

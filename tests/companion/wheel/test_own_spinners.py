@@ -5,7 +5,7 @@ import pytest
 from companion.errors import UserError
 from companion.games.board_files import read_file
 from companion.games.sirene.board import Board
-from companion.games.spinner.die import DIE
+from companion.games.spinner.game import DIE
 from companion.view.sprite import colour
 from companion.wheel.lettering import lettered
 from tests.companion.command import piped
