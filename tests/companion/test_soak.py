@@ -195,4 +195,4 @@ def test_nothing_breaks_sticks_or_grows(tmp_path, caplog, monkeypatch):
     assert {("dealt", "sensor"), ("score", "person"), ("real", "correction")} <= sources
     blocks, threads, _ = zip(*readings, strict=True)
     assert min(blocks[-3:]) < MOST_GROWTH * min(blocks[2:5])
-    assert len(set(threads)) == 1
+    assert max(threads) == threads[0]  # An earlier test's idle threads may end meanwhile.

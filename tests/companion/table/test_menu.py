@@ -3,7 +3,7 @@ import random
 import pytest
 
 from tests.companion.players import play_out
-from tests.companion.rig import ONLY_GO, Rig, setup_for
+from tests.companion.rig import ENGLISH, ONLY_GO, Rig, setup_for
 
 
 @pytest.fixture
@@ -115,12 +115,14 @@ def test_say_it_again_retells_the_last_move_without_playing_it(rig):
     moments = rig.start("trap").record()
     rig.pick("a1")
     told, log = [moment.view for _, moment in moments], rig.log()
+    spoken = {ENGLISH(each) for _, moment in moments for each in moment.cue.speech}
     rig.press("back")
     rig.steer("repeat")
     moments.clear()
     rig.pick("repeat")
     assert [moment.view for _, moment in moments][-3:] == told[-3:]
-    assert any(moment.view.news in moment.cue.speech for _, moment in moments)
+    again = {ENGLISH(each) for _, moment in moments for each in moment.cue.speech}
+    assert {sentence for sentence in spoken if "!" in sentence} <= again != set()
     assert rig.log() == log
 
 
