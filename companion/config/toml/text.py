@@ -53,20 +53,15 @@ def read_text(path: Path) -> str:
 
 def decode(data: bytes, path: Path) -> str:
     """Turn a file's bytes into text. Raises UserError if it is not a small text file."""
-    import charset_normalizer  # It takes 3 MB, and a box may have no file to read.
-
     _check_is_text(data, path)
-    data = data.removeprefix(codecs.BOM_UTF8)
-    # The first encoding that fits must win, so the library's scores are ignored: they take UTF-8
-    # with emoji for Windows-1252, and Windows-1252 with an ellipsis for Latin-1.
-    encodings = [json.detect_encoding(data), "cp1252", "latin_1"]
-    fits = charset_normalizer.from_bytes(
-        data, chunk_size=1, threshold=99, cp_isolation=encodings, preemptive_behaviour=False
-    )
-    best = min(fits, key=lambda fit: {"cp1252": 1, "latin_1": 2}.get(fit.encoding, 0), default=None)
-    if best is None or _PICTURE.match(data):
+    if _PICTURE.match(data):
         raise UserError(say("{file} is not a text file. Is it the right one?", file=str(path)))
-    text = re.sub(r"\r\n?", "\n", str(best)).replace("\N{NO-BREAK SPACE}", " ")
+    # Libraries that guess an encoding misread short files, such as UTF-8 with emoji.
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:  # What older Windows editors write.
+        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+    text = re.sub(r"\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " ")
     if "\n" not in text.strip():  # A word processor's line ends would let a comment hide the rest.
         text = re.sub("[\x85\u2028\u2029]", "\n", text)
     return text
