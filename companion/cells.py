@@ -6,6 +6,7 @@ from string import ascii_lowercase
 
 
 def cell_name(x: int, y: int) -> str:
+    """Return the name of the cell in column `x` and row `y`, counted from 0."""
     return f"{ascii_lowercase[x]}{y + 1}"
 
 
@@ -16,4 +17,5 @@ def cell_place(name: str) -> tuple[int, int]:
 
 
 def reading_order(cells: Iterable[str]) -> tuple[str, ...]:
+    """Sort cells row by row, from the top left."""
     return tuple(sorted(cells, key=lambda name: cell_place(name)[::-1]))

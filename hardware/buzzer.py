@@ -28,9 +28,11 @@ class Buzzer:
             self._output.value = 0.5
 
     def stop(self) -> None:
+        """Fall silent."""
         if not self._output.closed:
             self._output.frequency = None
 
     def close(self) -> None:
+        """Fall silent, and release the pin."""
         self.stop()
         self._output.close()

@@ -291,6 +291,7 @@ class Controller:
             case "carry-on":
                 self._play(runner.carry_on())
             case "repeat":
+                self.playback.explain_again()
                 self._play(runner.repeat())
             case "abandon":
                 self._play(runner.abandon())

@@ -177,6 +177,10 @@ class Playback:
             reminder = _fresh(view.turn) + reminder + view.prompt.instructions
         self._speak("hello", reminder or _fresh(view.turn) + self._task())
 
+    def explain_again(self) -> None:
+        """Have the next sentences spoken in full, and not in their short forms."""
+        self._phrasing.explain_again()
+
     def sound(self, sound: Sound) -> None:
         """Play a sound."""
         self.moment = replace(self.moment, cue=Cue(sound))
