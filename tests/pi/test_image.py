@@ -229,7 +229,8 @@ class TestTheNewCard:
         assert (left, guest.card.boot_file("taken-settings.toml")) == ([None, None], WIRED)
 
     def test_the_image_s_own_reboot_leaves_the_system_its_first_boot(self, guest):
-        guest.root("test -e /run/systemd/first-boot")
+        # This service runs only at a first boot, as does the one that grows the file system.
+        assert "Finished" in guest.root("journalctl --boot --unit=sshd-keygen.service").output
 
     def test_the_image_says_hello_before_cloud_init_is_done(self, guest, player):
         assert player.first_light() < started(guest, "sysinit.target")
