@@ -76,9 +76,10 @@ def guest(request):
     programs.require(PICO)
     card = cards.scratch_copy(cards.set_up(), request.module.__name__)
     with Guest(card, Parts(usb_speaker=True)) as guest:
+        guest.root(f"systemctl stop {SERVICE}")  # Its open stream makes the guest slow.
         write_settings(guest, SETTINGS)
         guest.root("dpkg --install /srv/pipewire/*.deb > /dev/null", seconds=600)
-        guest.root(f"systemctl restart {SERVICE}")
+        guest.root(f"systemctl start {SERVICE}")
         yield guest
 
 

@@ -13,7 +13,7 @@ from companion.games.sirene.board import EEL, FAUNA, URSULA, Board
 from companion.games.sirene.board_picture import BoardPicture
 from companion.games.sirene.rules import MERMAID, NO_SYMBOLS, SYMBOLS, Position, turns_of
 from companion.games.sirene.turns import BLOCKED, NOTHING, PRINCE, SYMBOL, Options, Turns
-from companion.games.sirene.words import FACES, SIDES, finding
+from companion.games.sirene.words import ANNOUNCED, FACES, SIDES, finding
 from companion.view import common_scenes
 from companion.view.arrows import Arrows
 from companion.view.legend import Alternating
@@ -69,7 +69,7 @@ class SireneViews(Scenes[Position | Turns]):
     def way_to_swim(self, face: str) -> Message:
         """Return the colour spun, with its direction if the box knows the bands."""
         if not self.knows_bands:
-            return essential(say("{colour}!", colour=FACES[face]))
+            return essential(ANNOUNCED[face])
         side = SIDES[self.board.bands[face]]
         return essential(say("{colour}: {side}!", colour=FACES[face], side=side))
 

@@ -36,6 +36,13 @@ FACES = {
     "blue": say("Blue"),
     EEL: say("The eel"),
 }
+ANNOUNCED = {
+    "red": say("Red!"),
+    "green": say("Green!"),
+    "yellow": say("Yellow!"),
+    "blue": say("Blue!"),
+    EEL: say("The eel!"),
+}
 SPUN = {
     "red": say("red"),
     "green": say("green"),
