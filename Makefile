@@ -34,7 +34,7 @@ QUICK := table pipe config games/*_rules.py saves/test_store.py test_application
 test-quick: $(VENV)/.test
 	$(BIN)/pytest -n auto --dist worksteal $(addprefix tests/companion/,$(QUICK)) $(ARGS)
 
-# Needs QEMU and more: see docs/test-pi.md.
+# Needs QEMU and more: see docs/programmers/development.md.
 test-pi: $(VENV)/.test
 	$(BIN)/pytest --verbose --timeout 0 -n auto --maxprocesses 4 --dist loadfile tests/pi $(ARGS)
 
@@ -49,7 +49,7 @@ lint-js:
 	npm install --no-package-lock --no-audit --no-fund --loglevel error
 	npm run --silent lint
 
-# The card image and its Imager manifest: see docs/getting-started.md.
+# The card image and its Imager manifest: see docs/builders/getting-started.md.
 image:
 	@$(PYTHON) -m tools.image "$(BASE)" "$(OUT)" $(PI_PACKAGES)
 

@@ -1,4 +1,4 @@
-"""Every name that a game's author needs. docs/adding-a-game.md explains each of them.
+"""Every name that a game's author needs. docs/programmers/adding-a-game.md explains each of them.
 
 Import from here: the modules behind these names may be reorganised, but the names stay.
 """

@@ -1,4 +1,4 @@
-// The sensing tray for Trap Surprise. docs/tray.md tells how to print and wire it.
+// The sensing tray for Trap Surprise. docs/builders/tray.md tells how to print and wire it.
 //
 // SWALLOWED MAGNETS CAN KILL A CHILD. Each one is sealed inside its trap as that is printed.
 //

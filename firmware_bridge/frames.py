@@ -1,4 +1,4 @@
-"""The Pi's side of the bridge protocol, which docs/bridge-protocol.md describes."""
+"""The Pi's side of the bridge protocol, which docs/builders/serial-display.md describes."""
 
 import re
 from binascii import crc32

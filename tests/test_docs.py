@@ -15,23 +15,23 @@ PAGES = [
     ROOT / "README.md",
     ROOT / "CHANGELOG.md",
     ROOT / "CONTRIBUTING.md",
-    *sorted((ROOT / "docs").glob("*.md")),
+    *sorted((ROOT / "docs").rglob("*.md")),
 ]
 
 
-def examples(language, *pages):
-    return [
-        pytest.param(example, id=page)
-        for page in pages
-        for example in re.findall(
-            rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.S
-        )
-    ]
+def examples(language, page, section=None):
+    """The code blocks of a page, or of one of its second-level sections."""
+    text = (ROOT / "docs" / page).read_text()
+    if section:
+        text = text.split(f"\n## {section}\n")[1].split("\n## ")[0]
+    found = re.findall(rf"```{language}\n(.*?)```", text, re.S)
+    assert found, f"{page} has no {language} example"
+    return found
 
 
 def recipes():
     """All of them, as one file of tests."""
-    found = [example.values[0] for example in examples("python", "testing.md")]
+    found = examples("python", "programmers/testing.md")
     return "\n\n".join(found), len(found)
 
 
@@ -40,7 +40,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     def leads_somewhere(link):
         name, _, anchor = link.partition("#")
@@ -51,8 +51,27 @@ def test_links_lead_somewhere(page):
     assert [link for link in links if not leads_somewhere(link)] == []
 
 
-@pytest.mark.parametrize("example", examples("python", "pipe.md", "drivers.md"))
-def test_python_examples_run(example):
+@pytest.mark.parametrize("reader", ["families", "builders", "programmers"])
+def test_a_starting_page_links_to_every_page_in_its_folder(reader):
+    folder = ROOT / "docs" / reader
+    linked = re.findall(r"\]\(([\w-]+\.md)", (folder / "README.md").read_text())
+    assert {page.name for page in folder.glob("*.md")} == {"README.md", *linked}
+
+
+def test_pages_named_in_the_source_exist():
+    folders = ("companion", "hardware", "firmware_bridge", "tools", "tests")
+    files = [ROOT / "Makefile", *(file for name in folders for file in (ROOT / name).rglob("*.py"))]
+    named = {name for file in files for name in re.findall(r"docs/[\w/-]+\.md", file.read_text())}
+    assert named
+    assert [name for name in named if not (ROOT / name).exists()] == []
+
+
+@pytest.mark.parametrize(
+    ("page", "section"),
+    [("programmers/command-line.md", "The pipe"), ("programmers/drivers.md", None)],
+)
+def test_python_examples_run(page, section):
+    (example,) = examples("python", page, section)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     command, environment = [sys.executable, "-c", example], os.environ | {"PATH": path}
     result = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
@@ -65,8 +84,7 @@ def test_every_recipe_passes(pytester):
     pytester.runpytest_inprocess("-p", "companion.testing.plugin").assert_outcomes(passed=count)
 
 
-@pytest.mark.parametrize(
-    "example", examples("toml", "settings.md", "build-guide.md", "serial-display.md", "browser.md")
-)
-def test_example_settings_are_accepted_and_change_something(example):
-    assert settings_from(example) != settings_from("")
+@pytest.mark.parametrize("page", ["settings.md", "build-guide.md", "serial-display.md"])
+def test_example_settings_are_accepted_and_change_something(page):
+    for example in examples("toml", f"builders/{page}"):
+        assert settings_from(example) != settings_from(""), example

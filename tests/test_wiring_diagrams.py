@@ -14,7 +14,7 @@ from companion.games.sirene.board_file import built_in_board
 from hardware.wiring import BUILDS, BUTTON_PINS, PIEZO_PIN, PLAIN_RING_PINS, bus_pins
 
 DOCS = Path(__file__).parents[1] / "docs"
-GUIDE = (DOCS / "build-guide.md").read_text(encoding="utf-8")
+GUIDE = (DOCS / "builders/build-guide.md").read_text(encoding="utf-8")
 DIAGRAMS = sorted(path.stem for path in (DOCS / "wiring").glob("*.yml"))
 REVISIONS = {"Zero 2 W": 0x902120, "3 B+": 0xA020D3, "4": 0xC03114, "5": 0xC04170}
 
@@ -138,8 +138,8 @@ def test_the_guide_shows_a_picture_that_was_drawn_from_todays_source(name):
 
     wires = [(caption(*start), caption(*end)) for start, end in diagram.wires]
     assert sorted(zip(drawn[::2], drawn[1::2], strict=True)) == sorted(wires), "run `make diagrams`"
-    page = (DOCS / "tray.md").read_text(encoding="utf-8") if name == "tray" else GUIDE
-    assert f"(wiring/{name}.svg)" in page
+    page = (DOCS / "builders/tray.md").read_text(encoding="utf-8") if name == "tray" else GUIDE
+    assert f"(../wiring/{name}.svg)" in page
 
 
 @pytest.mark.parametrize("lines", re.findall(r"```toml\n(.*?)```", GUIDE, re.DOTALL))
@@ -158,7 +158,6 @@ def test_the_power_budget_adds_up(model):
 
 
 def test_the_guide_offers_no_shifter_whose_inputs_clamp_to_its_supply():
-    guide = (Path(__file__).parents[1] / "docs" / "build-guide.md").read_text()
-    mentions = re.findall(r"74HCT125[^.|]*", guide)
+    mentions = re.findall(r"74HCT125[^.|]*", GUIDE)
     assert mentions
     assert all("lets a GPIO pin feed the LEDs" in mention for mention in mentions)

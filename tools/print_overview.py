@@ -1,4 +1,4 @@
-"""Draws docs/printing.md's picture of the printed pages. Needs pdftoppm."""
+"""Draws docs/families/printing.md's picture of the printed pages. Needs pdftoppm."""
 
 import subprocess
 from pathlib import Path

@@ -1,7 +1,7 @@
 """Every key of the settings file: its type, its default, and what to say if it is wrong.
 
-To add a key, give its section a field, and describe it in example.toml. docs/development.md has the
-further steps for one that the menu or a phone can change.
+To add a key, give its section a field, and describe it in example.toml.
+docs/programmers/development.md has the further steps for one that the menu or a phone can change.
 """
 
 import re

@@ -16,7 +16,7 @@ from companion.games.trap.game import TrapSurprise
 from companion.words.message import Message, say
 
 GROUP = "tabletop_companion.games"
-"""The entry point through which a package offers a game. See docs/adding-a-game.md."""
+"""The entry point through which a package offers a game. See docs/programmers/adding-a-game.md."""
 
 Report = Callable[[Message], None]
 

@@ -1,1 +1,1 @@
-"""Lets a program play. docs/pipe.md describes the lines."""
+"""Lets a program play. docs/programmers/command-line.md describes the lines."""

@@ -1,4 +1,4 @@
-"""Reads lines, plays them, and answers each with a line of JSON. See docs/pipe.md."""
+"""Reads lines, plays them, and answers each with a line of JSON."""
 
 import fcntl
 import io

@@ -1,7 +1,7 @@
 """The fold-up cover for a Pi with a Sense HAT, and the collar round its stick.
 
 Places on the Pi are in millimetres from its top left corner, with the header at the top.
-docs/printing.md gives the source of each measure.
+docs/builders/build-guide.md gives the source of each measure.
 """
 
 from collections.abc import Sequence

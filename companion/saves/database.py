@@ -1,4 +1,4 @@
-"""The database's schema and queries. docs/saved-games.md describes the format."""
+"""The database's schema and queries. docs/programmers/architecture.md describes the format."""
 
 import sqlite3
 from collections.abc import Iterator, Mapping

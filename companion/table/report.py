@@ -24,7 +24,7 @@ class Report(Struct, frozen=True):
     events: Sequence[Event] = ()
 
     def fields(self, translate: Translate, refused: Refusal | None = None) -> dict[str, object]:
-        """Return the fields of docs/pipe.md. Programs rely on them, so only add to them."""
+        """Return the pipe's documented fields. Programs rely on them, so only add to them."""
         game, position, moment = self.game, self.position, self.moment
         ask = position.ask() if position else None
         prompt = None if moment.prompt_id is None else moment.view.prompt

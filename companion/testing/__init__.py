@@ -1,4 +1,4 @@
-"""The whole box, on mock pins and a virtual clock, for tests. See docs/testing.md.
+"""The whole box, on mock pins and a virtual clock, for tests. See docs/programmers/testing.md.
 
 `SimulatedBox` and the pytest fixture `simulated_box` are public. The modules here are not.
 """

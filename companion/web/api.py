@@ -1,4 +1,4 @@
-"""`GET /api/events`: a line of JSON for each change of a real table. See docs/events.md."""
+"""`GET /api/events`: a line of JSON for each change of a real table."""
 
 import asyncio
 import threading

@@ -1,7 +1,7 @@
 """Bridge display: a Raspberry Pi Pico and an HD44780 character LCD on a PCF8574 I2C backpack.
 
 Set the LCD's size below, then copy this file to the Pico as main.py. It runs under MicroPython and
-listens on USB. docs/bridge-protocol.md describes the frames.
+listens on USB. docs/builders/serial-display.md describes the frames.
 """
 
 import select

@@ -10,7 +10,7 @@ from companion import sdk
 from companion.games.catalog import GROUP
 
 ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs" / "adding-a-game.md").read_text()
+PAGE = (ROOT / "docs" / "programmers/adding-a-game.md").read_text()
 
 
 def imports(source):

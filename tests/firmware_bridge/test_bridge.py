@@ -22,7 +22,7 @@ from tests.firmware_bridge.support import eventually, reads, text
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 WAITING = reads("Waiting for Pi", "J'attends le Pi")
 LCD = Size(16, 2)
-PROTOCOL = Path(__file__).parents[2] / "docs" / "bridge-protocol.md"
+PROTOCOL = Path(__file__).parents[2] / "docs" / "builders/serial-display.md"
 
 
 def sealed(body):

@@ -1,1 +1,1 @@
-"""The manual, followed on a real Linux kernel. See `make test-pi` in docs/test-pi.md."""
+"""The manual, followed on a real Linux kernel. See docs/programmers/development.md."""

@@ -13,7 +13,9 @@ PROGRAMS = ("qemu-system-x86_64", "mmdebstrap", "mtype", "gcc", "xz", "make")
 @pytest.fixture(scope="session", autouse=True)
 def programs():
     if missing := [program for program in PROGRAMS if not shutil.which(program)]:
-        pytest.exit(f"{', '.join(missing)} not found: see docs/test-pi.md", returncode=1)
+        pytest.exit(
+            f"{', '.join(missing)} not found: see docs/programmers/development.md", returncode=1
+        )
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-"""The commands of docs/getting-started.md, which are the ones that the guest is given."""
+"""The commands of docs/builders/getting-started.md, which are the ones that the guest is given."""
 
 import re
 
@@ -12,7 +12,7 @@ _TIMEOUT = 900
 
 
 def _commands_by_heading():
-    page = (PROJECT / "docs/getting-started.md").read_text()
+    page = (PROJECT / "docs/builders/getting-started.md").read_text()
     for section in page.split("\n## "):
         blocks = re.findall(r"^```sh\n(.*?)^```", section, re.MULTILINE | re.DOTALL)
         if blocks:

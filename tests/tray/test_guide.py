@@ -1,4 +1,4 @@
-"""docs/tray.md and its diagram agree with the code and the model."""
+"""docs/builders/tray.md and its diagram agree with the code and the model."""
 
 import re
 
@@ -12,7 +12,7 @@ from tests.companion.rig import settings_from
 from tests.test_wiring_diagrams import DIAGRAMS, DOCS, Diagram
 from tests.tray.model import dimensions
 
-GUIDE = (DOCS / "tray.md").read_text(encoding="utf-8")
+GUIDE = (DOCS / "builders/tray.md").read_text(encoding="utf-8")
 DIAGRAM = Diagram("tray")
 CHIPS = dict(zip(("First", "Second"), expanders.ADDRESSES, strict=True))
 

@@ -70,7 +70,7 @@ def test_each_part_is_one_watertight_solid_that_fits_the_printer(part):
     assert mesh(part).is_volume
     assert sum(body.volume() > 0 for body in solid(part).decompose()) == 1
     assert max(mesh(part).extents) < PRINTER
-    guide = (SOURCE.parents[1] / "docs" / "tray.md").read_text(encoding="utf-8")
+    guide = (SOURCE.parents[1] / "docs" / "builders/tray.md").read_text(encoding="utf-8")
     assert " × ".join(f"{length:.0f}" for length in mesh(part).extents) in guide
 
 

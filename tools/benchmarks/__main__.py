@@ -1,4 +1,4 @@
-"""`make bench`, or `make bench ARGS="latency launch"`. docs/performance.md has the figures."""
+"""`make bench`, or `make bench ARGS="latency launch"`. See docs/programmers/performance.md."""
 
 import importlib
 import platform

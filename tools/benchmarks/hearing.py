@@ -1,4 +1,4 @@
-"""What a speech recogniser makes of whole recorded games. docs/sound.md has the method.
+"""What a speech recogniser makes of recorded games. See docs/programmers/performance.md.
 
 It needs `pip install torch transformers jiwer num2words`, and downloads openai/whisper-base.
 To try a wording: `python -m tools.benchmarks.hearing fr "À toi, Nathan !" …`.

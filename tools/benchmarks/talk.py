@@ -1,4 +1,4 @@
-"""How much the box talks, and whether it answers every press. docs/sound.md has the method."""
+"""How much the box talks, and whether it answers presses. See docs/programmers/performance.md."""
 
 import random
 from collections import Counter

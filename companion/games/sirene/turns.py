@@ -1,7 +1,7 @@
 """La Petite Sirène without a map: turns, spins, hands, and what is still face down.
 
 With real pieces this is the whole game, and the players report how each swim ended. `rules` gives
-the same answers from its map. Rule numbers follow docs/la-petite-sirene.md.
+the same answers from its map. Rule numbers follow docs/families/games.md.
 """
 
 from collections import Counter

@@ -1,4 +1,4 @@
-"""The rules of Trap Surprise, and its corrections. Rule numbers follow docs/trap-surprise.md."""
+"""The rules of Trap Surprise, and its corrections. Rule numbers follow docs/families/games.md."""
 
 from collections.abc import Mapping
 from typing import Self

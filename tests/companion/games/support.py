@@ -102,5 +102,5 @@ def fits(outcomes, weights):
 
 def manuals_examples():
     """An edition and a spinner."""
-    manual = Path(__file__).parents[3] / "docs" / "board-files.md"
+    manual = Path(__file__).parents[3] / "docs" / "builders/board-files.md"
     return re.findall(r"(?s)```toml\n(.*?)```", manual.read_text("utf-8"))

@@ -1,4 +1,4 @@
-"""Each rule, ruling and house rule of docs/la-petite-sirene.md, on a map.
+"""Each rule, ruling and house rule of docs/families/games.md, on a map.
 
 A turn's answers go: spin, face, square, bubble, finding. On the lagoon the start is e4.
 """

@@ -1,4 +1,4 @@
-"""Each rule, ruling and house rule of docs/trap-surprise.md. Answers go: cell, finding, cell…"""
+"""Each rule, ruling and house rule of docs/families/games.md. Answers go: cell, finding, cell…"""
 
 import random
 from collections import Counter

@@ -89,7 +89,7 @@ def test_it_is_read_only_and_has_the_pages_key_and_limit(from_a_phone, serve, mo
 
 
 def test_the_manuals_bell_rings_at_a_win_on_a_computer(trap):
-    (recipe,) = (each.values[0] for each in examples("python", "events.md"))
+    (recipe,) = examples("python", "programmers/command-line.md", "Watching a real table")
     report = "\nprint(sum(each.state for each in bell.pin.states))"
     command = [sys.executable, "-c", recipe + report, f"{trap.link}api/events"]
     environment = os.environ | {"GPIOZERO_PIN_FACTORY": "mock"}
