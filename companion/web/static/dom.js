@@ -80,7 +80,7 @@ export function guardTaps({ onIgnored, takesDrumming } = {}) {
   let [lastTap, lastAction, lastWasQuick] = [-Infinity, -Infinity, false];
 
   function guard(event) {
-    if (event.detail === 0 || event.target.closest("input, select, textarea, label")) return; // A key clicks too.
+    if (event.detail === 0 || event.target.closest("input:not([type=file]), select, textarea")) return; // A key clicks too.
     const control = event.target.closest("button, a");
     const since = event.timeStamp - (control && takesDrumming?.(control) ? lastAction : lastTap);
     const quick = Boolean(control?.matches("[data-quick]"));

@@ -308,7 +308,7 @@ def test_a_screen_reader_gets_the_board_and_what_happens(serve, sit_at):
     expect(page.get_by_role("log")).to_contain_text("A red pawn!")
     expect(button(page, "a1, no trap, a red pawn")).to_be_disabled()
     served.settle()
-    expect(page.get_by_role("log")).to_contain_text("Red to play. Push a trap")
+    expect(page.get_by_role("log")).to_contain_text("Push a trap. Touch your choice")
     board = page.get_by_role("grid", name="Board")
     expect(board.get_by_role("gridcell")).to_have_count(25)
     expect(board.get_by_role("button", disabled=False)).to_have_count(8)

@@ -39,6 +39,7 @@ def test_once_asked_it_speaks_french_of_france_and_finishes_its_sentence(serve, 
     catch_up(page, served.moment)
     assert page.evaluate("heard") == ["fr_FR: Menu"]
     assert page.evaluate("speechSynthesis.finish(), heard.slice(1)") == ["fr_FR: La Petite Sirène"]
+    served.press("back")
     served.press("right")
     page.wait_for_function("() => tunes > 0")
     assert page.evaluate("navigator.audioSession.type") == "playback"

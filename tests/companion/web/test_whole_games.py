@@ -16,7 +16,7 @@ from companion.cells import cell_place
 from companion.engine.match import Match
 from companion.games.catalog import catalog
 from companion.table.modes import QUIET
-from tests.companion.rig import setup_for
+from tests.companion.rig import ENGLISH, setup_for
 from tests.companion.system.stand_in_os import StandInOs
 from tests.companion.web.chromium import BEFORE_THE_PAGE, button
 from tests.companion.web.screens import OUT_OF_SIGHT
@@ -44,13 +44,13 @@ class Companion(ExitStack):
 
 
 def short_game(name, seed):
-    """The choices of a well-played game, and its winner."""
+    """The choices of a well-played game, its winner, and the name of the winner."""
     game = catalog()[name]
     match, choices = Match(game, setup_for(game, seed)), []
     while not match.winner:
         choices.append(game.computer_choice(match.position, "medium", len(choices)))
         match.play(choices[-1])
-    return choices, match.winner
+    return choices, match.winner, ENGLISH(game.player_name(match.winner))
 
 
 def press_toward(companion, choice):
@@ -68,7 +68,7 @@ def press_toward(companion, choice):
 
 @pytest.mark.parametrize(("game", "seed"), [("trap", "18"), ("sirene", "26")])
 def test_two_phones_and_the_buttons_play_to_the_end(visit, game, seed):
-    choices, winner = short_game(game, seed)
+    choices, winner, name = short_game(game, seed)
     with Companion("play", game, "--seed", seed, "--pipe") as companion:
         companion.report()
         phones = [visit(companion.link), visit(companion.link)]
@@ -81,7 +81,7 @@ def test_two_phones_and_the_buttons_play_to_the_end(visit, game, seed):
         last = companion.send("")
         assert (last["ask"], last["winner"]) == ("over", winner)
         for phone in phones:
-            expect(phone.get_by_role("heading", level=1)).to_have_text(f"{winner.title()} wins!")
+            expect(phone.get_by_role("heading", level=1)).to_have_text(f"{name} wins!")
         phones[0].tap(".onward")
         expect(phones[1].get_by_role("button", name="Play again")).to_be_visible()
         _, errors = companion.process.communicate(timeout=TIMEOUT)
@@ -104,7 +104,7 @@ def test_with_no_terminal_a_browser_is_enough(visit, tmp_path):
 
 
 def test_a_whole_game_in_webkit():
-    choices, winner = short_game("sirene", "26")
+    choices, _, name = short_game("sirene", "26")
     with Companion("play", "sirene", "--seed", "26", "--pipe") as companion, webkit() as safari:
         companion.report()
         safari.implicitly_wait(TIMEOUT)
@@ -116,7 +116,7 @@ def test_a_whole_game_in_webkit():
             opened = f"body[data-opening$='-{number}'] [data-choice='{choice}']"
             safari.find_element(By.CSS_SELECTOR, opened).click()
         safari.find_element(By.CSS_SELECTOR, ".onward")
-        assert safari.find_element(By.TAG_NAME, "h1").text == f"{winner.title()} wins!"
+        assert safari.find_element(By.TAG_NAME, "h1").text == f"{name} wins!"
         assert safari.execute_script(f"return ({OUT_OF_SIGHT})()") == []
         assert safari.execute_script("return faults") == []
 
