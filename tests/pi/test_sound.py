@@ -103,7 +103,7 @@ def seconds_to_show_a_move(player, meanwhile=lambda: None):
 
 
 def plug_the_speaker(guest, plugged):
-    guest.root(f"echo {int(plugged)} > /sys/bus/usb/devices/usb1/authorized")
+    guest.root(f"echo {int(plugged)} > /sys/bus/usb/devices/1-1/authorized")
 
 
 def test_a_usb_speaker_is_preferred_and_turned_up(guest):
