@@ -29,7 +29,7 @@ def spoilt(files, old, new):
 
 
 def without_emptied_backups(copy):
-    """A known limit: if the folder grows as a backup is named, a cut lets fsck empty that backup.
+    """A known limit: a cut at the one sector that names a backup lets fsck empty that backup.
 
     The boot file itself is still the old one then, and the next `setup` names the damaged backup.
     """

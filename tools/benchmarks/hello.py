@@ -26,11 +26,6 @@ def bare(unit):
     return re.sub(r"^ExecStart=.*", BARE, unit, flags=re.M)
 
 
-def ordinary(unit):
-    """With systemd's default order, which waits for cloud-init."""
-    return re.sub(r"^(DefaultDependencies|ExecStartPre)=.*\n", "", unit, flags=re.M)
-
-
 def seconds_to_light(used_card, unit):
     card = cards.scratch_copy(used_card, "hello_unit")
     (card.folder / "unit").write_text(unit)
@@ -54,7 +49,6 @@ def main():
     units = {
         "the game": game,
         "a bare service, started as early": bare(game),
-        "a bare service, in the default order": ordinary(bare(game)),
     }
     print(f"Seconds from power-on to the first frame: median of {BOOTS}, and range")
     for name, unit in units.items():
