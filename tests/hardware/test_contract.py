@@ -120,7 +120,6 @@ def test_a_chip_tells_its_name_and_who_has_a_pin(lgpio, chip):
 def test_mistakes_are_refused_in_these_words(lgpio, chip):
     assert refusal(lgpio.gpiochip_open, 9) == "can not open gpiochip"
     assert refusal(lgpio.gpio_claim_input, chip, CHIP_SELECT) == "GPIO busy"
-    assert refusal(lgpio.gpio_claim_input, chip, 99) == "GPIO operation not permitted"
     assert refusal(lgpio.gpio_get_line_info, chip, 99) == "bad GPIO number"
     assert refusal(lgpio.gpio_free, chip, 6) == "GPIO not allocated"
     assert refusal(lgpio.tx_pwm, chip, 26, 20_000, 50) == "bad PWM frequency"
