@@ -146,10 +146,12 @@ def test_it_follows_the_setting_and_plays_a_test_even_when_muted_and_asleep(box)
     box.open()
     box.wait_for("Speaker")
     box.show(cue=replace(HELLO, sound="good"), status=Status(muted=True), asleep=True)
+    eventually(lambda: box.speaker._stream is None)  # Or the test could end on the old speaker.
     box.rig.app.change_settings({"sound.speaker": "Headphones", "language": "fr"})
     box.speaker.play_test()
     greeting = spoken("Bonjour ! On joue ?", "fr")
-    eventually(lambda: greeting in box.heard("Headphones"))
+    start = greeting[: len(greeting) // 2]  # Back asleep, it stops aplay, which still has the end.
+    eventually(lambda: start in box.heard("Headphones"))
     assert spoken("Hello") not in box.heard("Speaker") + box.heard("Headphones")
 
 
