@@ -45,7 +45,8 @@ def _run_the_pipe(options: RunOptions, start: Start, inbox: Inbox) -> None:
         sys.exit()
 
     check_streams()
-    with Pipe.open(options, inbox) as pipe, handling(ENDINGS, stop):
+    pipe = Pipe.open(options, inbox)
+    with pipe.app, handling(ENDINGS, stop):
         start(pipe.app.table)
         pipe.run(sys.stdin.buffer, sys.stdout.buffer)
 

@@ -8,7 +8,7 @@ import sys
 import threading
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import BinaryIO, Self
 
 import msgspec
@@ -45,15 +45,14 @@ class Pipe:
         self._lock = threading.Lock()
 
     @classmethod
-    @contextmanager
-    def open(cls, options: RunOptions, inbox: Inbox | None = None) -> Iterator[Self]:
-        """Build a simulated box and its pipe. No thread runs the loop: browsers use `submit`."""
+    def open(cls, options: RunOptions, inbox: Inbox | None = None) -> Self:
+        """Build a simulated box and its pipe. The caller must close its `app`."""
         made: Future[Self] = Future()
-        with Application(
+        app = Application(  # No thread runs the loop, so browsers go through `submit`.
             options, Simulator, inbox=inbox, submit=lambda given: made.result().submit(given)
-        ) as app:
-            made.set_result(cls(app))
-            yield made.result()
+        )
+        made.set_result(cls(app))
+        return made.result()
 
     def run(self, source: BinaryIO, sink: BinaryIO) -> None:
         """Answer lines until the input ends or the table stops."""

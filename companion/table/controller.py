@@ -20,7 +20,7 @@ from companion.table import inputs, notices
 from companion.table.buttons import ButtonInterpreter, Gesture, GestureRecogniser
 from companion.table.menu import page as menu
 from companion.table.menu.correction_page import CorrectionPage
-from companion.table.menu.first_start import LanguagePage
+from companion.table.menu.first_start import LanguagePage, ready_notice
 from companion.table.menu.main_page import MainPage
 from companion.table.menu.phone_pages import ApprovalPage, PhonePage
 from companion.table.menu.setup_page import SetupPage
@@ -333,7 +333,7 @@ class Controller:
         if self._first_start:
             with suppress(OSError):  # The questions are then asked again at the next start.
                 self._first_start.unlink()
-        self._play([notices.ALLOWED], InMenu(MainPage()))
+        self._play([ready_notice(self.runner.controls)], InMenu(MainPage()), essential=True)
 
     def _apply_settings(self) -> None:
         self.runner.rename(self._settings.current.names)

@@ -56,7 +56,8 @@ class SimulatedBox(AbstractContextManager["SimulatedBox"]):
                 options.seed = options.seed or 0
                 options.translate = Translator(options.lang or options.settings.language or "en")
                 catalog(SettingsStore(options).board_files, _refuse)
-                self._pipe = parts.enter_context(Pipe.open(options))
+                self._pipe = Pipe.open(options)
+                parts.enter_context(self._pipe.app)
             except UserError as error:
                 raise ValueError(Translator("en")(error.message)) from None
             except click.ClickException as error:

@@ -13,7 +13,9 @@ from companion.table.menu.page import (
     next_of,
     row,
 )
-from companion.view.model import Direction, Option, Prompt, View
+from companion.table.notices import notice
+from companion.view.controls import press
+from companion.view.model import Beat, Controls, Direction, Option, Prompt, View
 from companion.words.message import Message, say, verbatim
 from hardware.wiring import ROTATIONS, SENSE_HAT, stick_controls
 
@@ -62,6 +64,12 @@ class RotationPage(Page, frozen=True, kw_only=True):
 
     def back(self, context: MenuContext) -> Command:
         return LanguagePage()
+
+
+def ready_notice(controls: Controls) -> Beat:
+    """Return the notice that ends the questions, and says how to use the menu."""
+    words = say("Go left or right to see the games. {press} to choose.", press=press(controls))
+    return notice("hello", "green", words, 1.0, "good")
 
 
 def _has_a_stick(context: MenuContext) -> bool:

@@ -124,6 +124,10 @@ class SetupPage(Page, frozen=True, kw_only=True):
         )
         cursor = self.cursor or ("start" if context.for_a_program else "own-board")
         words = say("Playing on your own board? Go left. In the box? Go right.")
+        if context.settings and not context.settings.wiring().monochrome:
+            words = say(
+                "Playing on your own board? Go left, to green. In the box? Go right, to blue."
+            )
         if context.controls == "phone" or context.one_button:
             words = say("On your own board, or in the box?")
         prompt = Prompt("menu", options, cursor, arrows_answer=not self.cursor, reminder=words)

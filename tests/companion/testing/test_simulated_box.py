@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 
 import pytest
 from PIL import Image
@@ -46,3 +48,9 @@ def test_a_failing_test_shows_the_lights(pytester):
     assert "Lift a trap" in output
     with Image.open(re.search(r"The lights: (.*)", output)[1]) as picture:
         assert len(picture.getcolors(1 << 16)) > 5
+
+
+def test_a_box_that_is_never_closed_ends_quietly(tmp_path):
+    code = "import sys, companion.testing as t; box = t.SimulatedBox('play', 'trap', *sys.argv[1:])"
+    result = subprocess.run([sys.executable, "-c", code, "--data", tmp_path], capture_output=True)
+    assert (result.returncode, result.stderr) == (0, b"")
