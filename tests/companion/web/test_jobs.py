@@ -80,7 +80,7 @@ def test_a_spinner_is_made_tried_edited_removed_put_back_and_played(phone):
     phone.type("Face #2", "poule")
     phone.reload()
     assert [phone.read(each) for each in ("Face", "Face #2")] == ["chat, chien", "poule"]
-    phone.run("void (Math.random = () => 0.5)")
+    phone.run("void (window.Math.random = () => 0.5)")  # Firefox gives scripts their own Math.
     phone.tap("Try it")
     assert phone.sees("Try it chien")
     phone.tap("Save", "Edit: Ferme")
