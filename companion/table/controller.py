@@ -333,7 +333,8 @@ class Controller:
         if self._first_start:
             with suppress(OSError):  # The questions are then asked again at the next start.
                 self._first_start.unlink()
-        self._play([ready_notice(self.runner.controls)], InMenu(MainPage()), essential=True)
+        ready = ready_notice(self.runner.controls, one_button=self.runner.one_button)
+        self._play([ready], InMenu(MainPage()), essential=True)
 
     def _apply_settings(self) -> None:
         self.runner.rename(self._settings.current.names)

@@ -14,12 +14,13 @@ from companion.table.menu.page import (
     row,
 )
 from companion.table.notices import notice
-from companion.view.controls import press
+from companion.view.controls import how_to_choose, press
 from companion.view.model import Beat, Controls, Direction, Option, Prompt, View
 from companion.words.message import Message, say, verbatim
 from hardware.wiring import ROTATIONS, SENSE_HAT, stick_controls
 
 _ARROWS: tuple[Direction, ...] = ("up", "down", "left", "right")
+_WITH_ONE_BUTTON = replace(how_to_choose("buttons", one_button=True), brief=None)
 
 
 class LanguagePage(Page, frozen=True, kw_only=True):
@@ -34,6 +35,8 @@ class LanguagePage(Page, frozen=True, kw_only=True):
         words = say("For English, press the big button. For French, press another.")
         if _has_a_stick(context):
             words = say("For English, press the stick in. For French, push it to the side.")
+        elif context.one_button:
+            words = _WITH_ONE_BUTTON
         return _question(verbatim(name), words, entry("keep", say("Yes"), flag), change, *arrows)
 
     def choose(self, name: str, context: MenuContext) -> Command:
@@ -66,10 +69,10 @@ class RotationPage(Page, frozen=True, kw_only=True):
         return LanguagePage()
 
 
-def ready_notice(controls: Controls) -> Beat:
+def ready_notice(controls: Controls, *, one_button: bool) -> Beat:
     """Return the notice that ends the questions, and says how to use the menu."""
     words = say("Go left or right to see the games. {press} to choose.", press=press(controls))
-    return notice("hello", "green", words, 1.0, "good")
+    return notice("hello", "green", _WITH_ONE_BUTTON if one_button else words, 1.0, "good")
 
 
 def _has_a_stick(context: MenuContext) -> bool:

@@ -27,7 +27,7 @@ from companion.view.digits import Number
 from companion.view.model import Option, Prompt, View
 from companion.view.moment import Seat
 from companion.view.sprite import Sprite, colour
-from companion.words.message import say
+from companion.words.message import Message, say
 
 _ACTIONS = ("start", "reopen", "earlier", "lesson", "own-board", "in-the-box", GROWN_UPS)
 _FOR_CHILDREN = ("start", "reopen", "lesson")
@@ -123,13 +123,7 @@ class SetupPage(Page, frozen=True, kw_only=True):
             replace(more, arrow="down"),
         )
         cursor = self.cursor or ("start" if context.for_a_program else "own-board")
-        words = say("Playing on your own board? Go left. In the box? Go right.")
-        if context.settings and not context.settings.wiring().monochrome:
-            words = say(
-                "Playing on your own board? Go left, to green. In the box? Go right, to blue."
-            )
-        if context.controls == "phone" or context.one_button:
-            words = say("On your own board, or in the box?")
+        words = _where_in_words(context)
         prompt = Prompt("menu", options, cursor, arrows_answer=not self.cursor, reminder=words)
         return replace(page, picture=Sprite("board_or_box"), news=words, prompt=prompt)
 
@@ -157,6 +151,17 @@ class EarlierPage(Page, frozen=True, kw_only=True):
 
     def back(self, context: MenuContext) -> Command:
         return SetupPage(game=self.game, cursor="earlier", grown_ups=self.grown_ups)
+
+
+def _where_in_words(context: MenuContext) -> Message:
+    """Name colours where there are any, as a young child may not know left from right."""
+    if context.controls == "phone" or context.one_button:
+        return say("On your own board, or in the box?")
+    if context.controls == "buttons":
+        return say("Playing on your own board? Press blue. In the box? Press green.")
+    if context.settings and not context.settings.wiring().monochrome:
+        return say("Playing on your own board? Go left, to blue. In the box? Go right, to green.")
+    return say("Playing on your own board? Go left. In the box? Go right.")
 
 
 def _waiting(game: str, context: MenuContext) -> tuple[Waiting | None, list[Waiting]]:

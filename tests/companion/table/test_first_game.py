@@ -5,8 +5,9 @@ import pytest
 from companion.app.application import FIRST_START_FILE
 from companion.config.reading import read_settings
 from companion.table.inputs import AddChild, SeatChild
+from companion.view.controls import press
 from hardware.wiring import ROTATIONS, stick_controls
-from tests.companion.rig import ONLY_GO, Rig
+from tests.companion.rig import ENGLISH, ONLY_GO, Rig
 
 HAT = 'lights.build = "sense-hat"\n'
 
@@ -66,6 +67,28 @@ def test_a_first_game_beside_the_real_board_takes_three_presses_at_most(settings
         for button in presses.split():
             rig.press(button)
         assert (rig.match.game.name, rig.match.setup.pieces) == (game, "score")
+
+
+@pytest.mark.parametrize("settings", ["", HAT])
+def test_each_answer_is_named_and_drawn_in_the_colour_of_its_wired_button(settings):
+    with Rig(settings) as rig:
+        rig.resume().press("go")
+        view = rig.moment.view
+    own_board, in_the_box = ENGLISH(view.news).split("In the box")
+    rows = view.picture.rows("large")
+    for arrow, words, half in (("left", own_board, slice(4)), ("right", in_the_box, slice(4, 8))):
+        shade = ENGLISH(press("buttons", arrow)).split()[-1]
+        assert shade in words
+        assert {letter for row in rows[4:] for letter in row[half]} == {".", shade[0].upper()}
+
+
+def test_a_new_box_with_one_button_names_no_other(new):
+    with Rig(f'language = "en"\n{ONLY_GO}', data=new) as rig:
+        moments = rig.record()
+        rig.resume().choose("keep")
+    said = {ENGLISH(each) for _, moment in moments for each in moment.cue.speech}
+    assert any("Hold it" in each for each in said)
+    assert not any(word in each for each in said for word in ("another", "left", "right"))
 
 
 @pytest.mark.parametrize(("arrow", "pieces"), [("left", "score"), ("right", "dealt")])
