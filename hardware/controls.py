@@ -10,7 +10,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from hardware.machine import Closable, Machine, OnEdge
+from hardware.machine import OnEdge
 
 EVENT = struct.Struct("llHHi")  # struct input_event: seconds, microseconds, type, code and value
 SYNC, KEY, AXIS = 0, 1, 3
@@ -77,13 +77,6 @@ def button_of(control: str, learnt: Mapping[str, str]) -> str | None:
     buttons = {usual: button for button, codes in _USUAL_CODES.items() for usual in codes}
     buttons |= {known.partition(" on ")[0]: button for known, button in learnt.items()}
     return buttons.get(code)
-
-
-def watch_controls(
-    names: Collection[str], machine: Machine, on_edge: OnEdge, *, exclusive: bool = False
-) -> Closable:
-    """Call `on_edge(control, is_down)`, on another thread, for these devices and every gamepad."""
-    return machine.watch_inputs(names, on_edge, exclusive=exclusive)
 
 
 class Decoder:

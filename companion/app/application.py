@@ -33,7 +33,7 @@ from hardware.wiring import SENSE_HAT
 
 if TYPE_CHECKING:
     from companion.outputs.audio.output import SpeakerOutput
-    from companion.system.checks import Checks
+    from companion.system.findings import Checks
     from companion.tray.link import TrayLink
     from companion.web.server import WebView
     from hardware.simulator import Simulator

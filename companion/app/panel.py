@@ -53,13 +53,13 @@ class ButtonPanel:
     def watch_devices(self) -> None:
         """Listen to the stick, the learnt USB devices, and on a Pi any gamepad."""
         if self._controls or isinstance(self._machine, Pi):
-            from hardware.controls import button_of, device_of, watch_controls
+            from hardware.controls import button_of, device_of
 
             def on_control(control: str, is_down: bool) -> None:
                 self._on_control(control, button_of(control, self._controls), is_down)
 
             devices = set(map(device_of, self._controls))
-            watch = watch_controls(devices, self._machine, on_control, exclusive=True)
+            watch = self._machine.watch_inputs(devices, on_control, exclusive=True)
             self._parts.enter_context(closing(watch))
 
     def close(self) -> None:

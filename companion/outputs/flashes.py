@@ -48,7 +48,7 @@ class FlashGuard:
         self._channels = [[_Level(_LED_SWING) for _ in "rgb"] for _ in range(leds)]
         self._matrix = _Level(_MATRIX_SWING * matrix_leds)
 
-    def calm(self, wanted: Sequence[int], now: float) -> tuple[list[int], float]:
+    def limit(self, wanted: Sequence[int], now: float) -> tuple[list[int], float]:
         """Return the frame to show and when to ask again. An LED that would flash waits."""
         shown, due, count = list(wanted), math.inf, self._matrix_leds
         changed = list(compress(range(len(shown)), map(ne, shown, self._shown)))

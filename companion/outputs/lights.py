@@ -79,8 +79,8 @@ class LightsOutput:
         leds = matrix + ring + self._frames.tray_at(step % PHASES)
         if self.wiring.monochrome:
             leds = [_LIT if led else 0 for led in leds]
-        leds, calm_at = self._guard.calm(leds, now)
-        due, level = min(due, calm_at), 0 if moment.asleep else self._frames.level
+        leds, allowed_at = self._guard.limit(leds, now)
+        due, level = min(due, allowed_at), 0 if moment.asleep else self._frames.level
         self._send(leds, level, now)
         if moment.asleep:
             due = math.inf

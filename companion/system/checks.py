@@ -10,8 +10,7 @@ from companion.games.catalog import catalog, warnings_about_names
 from companion.system import advice, boot_files, config_txt, host, needs, pins, service
 from companion.system.config_txt import OTHER, model_of
 from companion.system.device_checks import check_devices, check_i2c, check_tray
-from companion.system.findings import FINE, Finding, blocker, fault, note
-from companion.system.findings import Checks as Checks
+from companion.system.findings import FINE, Checks, Finding, blocker, fault, note
 from companion.system.host import Account
 from companion.system.sound import check_sound
 from companion.words.message import say

@@ -16,7 +16,6 @@ from companion.config import saving
 from companion.config.schema import Changes
 from companion.errors import UserError
 from companion.words.message import say
-from hardware.pi import forgets_at_power_off as forgets_at_power_off
 
 OVERLAY_WARNING = say(
     "The overlay file system is on, so every saved game and setting is lost at power-off. Turn it"

@@ -20,7 +20,7 @@ DOUBLE_REPORT = 0.75
 """Likewise for the same report twice. Children double a press more slowly than adults."""
 QUIET = 0.2
 """After a playback, the seconds before a guarded answer counts."""
-CALM = 0.5
+AFTER_EARLY_PRESS = 0.5
 """After a press that came too early, the seconds without any press before one counts again."""
 AFTER_HURRYING = 1.0
 """After a press that hurried the box, the seconds during which a report is refused."""
@@ -128,7 +128,9 @@ class PressTiming(Struct, frozen=True):
     @property
     def ready_at(self) -> float:
         """The time from which any other press counts."""
-        return max(self.action.at + DOUBLE_PRESS, self.played_at + QUIET, self.early.at + CALM)
+        return max(
+            self.action.at + DOUBLE_PRESS, self.played_at + QUIET, self.early.at + AFTER_EARLY_PRESS
+        )
 
     def report_counts_at(self, button: str, prompt: Prompt) -> float:
         """Return the time from which a press of this button may be a one-press report."""
@@ -142,7 +144,7 @@ class PressTiming(Struct, frozen=True):
 
     def is_impatient(self, press: Press) -> bool:
         """Return whether the press closely follows one that came too early."""
-        return press.at < self.early.at + CALM
+        return press.at < self.early.at + AFTER_EARLY_PRESS
 
     def is_accidental(self, press: Press) -> bool:
         """Return whether a report is one of several simultaneous or rapidly repeated presses."""

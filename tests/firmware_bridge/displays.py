@@ -24,7 +24,7 @@ from tests.firmware_bridge.lcd import Backpack, MatrixOrbital, OpenLcd
 
 FIRMWARE = files("firmware_bridge.pico") / "main.py"
 PICO_MODULES = Path(__file__).with_name("pico")
-PATIENCE = 20
+WAIT_SECONDS = 20
 
 
 class Terminal:
@@ -62,7 +62,7 @@ class Display:
         with self.changed:
             return [line.rstrip() for line in self.model.lines()]
 
-    def wait_for(self, predicate, timeout=PATIENCE):
+    def wait_for(self, predicate, timeout=WAIT_SECONDS):
         """The lines, once `predicate(lines)` holds. It also sees half-drawn screens."""
         with self.changed:
             met = self.changed.wait_for(lambda: predicate(self.lines()), timeout)

@@ -1,6 +1,6 @@
 import time
 
-from tests.firmware_bridge.displays import PATIENCE
+from tests.firmware_bridge.displays import WAIT_SECONDS
 
 
 def text(*lines):
@@ -14,7 +14,7 @@ def reads(*rows):
 
 
 def eventually(condition):
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + WAIT_SECONDS
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.002)

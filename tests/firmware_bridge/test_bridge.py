@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from firmware_bridge import frames, link
 from firmware_bridge.mirror import Mirror
 from firmware_bridge.screen import Size, plain
-from tests.firmware_bridge.displays import PATIENCE, open_display
+from tests.firmware_bridge.displays import WAIT_SECONDS, open_display
 from tests.firmware_bridge.support import eventually, reads, text
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
@@ -46,7 +46,7 @@ def pico():
 
 @pytest.fixture
 def wire(pico):
-    with serial.Serial(pico.port, timeout=PATIENCE) as port:
+    with serial.Serial(pico.port, timeout=WAIT_SECONDS) as port:
         yield port
 
 
@@ -138,7 +138,7 @@ def test_the_documented_frames_work(pico):
     pico.inject(f"\n{examples['SHOW']}\r\n".encode())
     pico.wait_for(reads("Hello", "Bonjour"))
     pico.inject(f"\n{examples['QUIT']}\n".encode())
-    assert pico.process.wait(PATIENCE) == 0
+    assert pico.process.wait(WAIT_SECONDS) == 0
 
 
 def test_the_firmware_says_when_the_pi_is_silent_and_follows_its_restart(pico):
@@ -229,7 +229,7 @@ def test_the_port_stays_open_for_a_board_that_is_slow_to_start(monkeypatch):
 
 @pytest.mark.usefixtures("hurried")
 def test_another_version_is_named_and_sent_no_screen(caplog, monkeypatch):
-    monkeypatch.setattr(link, "TIMEOUT", PATIENCE)
+    monkeypatch.setattr(link, "TIMEOUT", WAIT_SECONDS)
     with open_display("serlcd") as other, Mirror(other.port, dialect="bridge") as mirror:
         mirror.show(text("unsent"))
         other.wait_for(lambda _: frames.ASK in other.received)

@@ -14,7 +14,7 @@ from firmware_bridge import mirror as mirror_module
 from firmware_bridge.dialects import DIALECTS
 from firmware_bridge.mirror import Mirror
 from firmware_bridge.screen import Size
-from tests.firmware_bridge.displays import ONE_WAY_MODELS, PATIENCE, open_display
+from tests.firmware_bridge.displays import ONE_WAY_MODELS, WAIT_SECONDS, open_display
 from tests.firmware_bridge.support import eventually, reads, text
 
 HUGE = {"size": Size(255, 255), "baud": 4_000_000}  # one screen is more than a pty holds
@@ -85,7 +85,7 @@ def test_an_unchanged_screen_is_not_sent_before_its_refresh(dialect, monkeypatch
     with open_display(dialect) as display, Mirror(display.port, dialect=dialect) as mirror:
         for word in ["same", "same", "same", "other"]:
             mirror.show(text(word))
-            assert mirror.wait_shown(PATIENCE)
+            assert mirror.wait_shown(WAIT_SECONDS)
         display.wait_for(reads("other"))
         assert display.received.count(b"same") == 1
 
@@ -132,7 +132,7 @@ def test_a_faulty_layout_is_logged_once_and_the_next_one_shown(caplog):
 @pytest.mark.parametrize("dialect", DIALECTS)
 @pytest.mark.usefixtures("patient")
 def test_closing_delivers_the_last_screen(dialect, monkeypatch):
-    monkeypatch.setattr(mirror_module, "CLOSE_TIMEOUT", PATIENCE)
+    monkeypatch.setattr(mirror_module, "CLOSE_TIMEOUT", WAIT_SECONDS)
     with open_display(dialect) as display:
         with Mirror(display.port, dialect=dialect) as mirror:
             mirror.show(text("first"))
@@ -172,16 +172,16 @@ def test_closing_drops_what_a_stalled_driver_still_holds(monkeypatch):
     monkeypatch.setattr(serial.Serial, "reset_output_buffer", lambda _: dropped.set())
     with open_display("serlcd") as display, Mirror(display.port, dialect="serlcd") as mirror:
         mirror.show(text("held"))
-        assert mirror.wait_shown(PATIENCE)
+        assert mirror.wait_shown(WAIT_SECONDS)
         monkeypatch.setattr(serial.Serial, "out_waiting", 36)
-    assert dropped.wait(PATIENCE)
+    assert dropped.wait(WAIT_SECONDS)
 
 
 @pytest.mark.usefixtures("hurried")
 def test_keys_typed_on_a_terminal_are_thrown_away():
     with open_display("ansi") as display, Mirror(display.port) as mirror:
         mirror.show(text("type"))
-        assert mirror.wait_shown(PATIENCE)
+        assert mirror.wait_shown(WAIT_SECONDS)
         display.say(b"keys")
         eventually(lambda: not display.has_unheard_bytes())
 
@@ -197,7 +197,7 @@ def test_an_unplug_in_mid_write(caplog):
         assert not mirror.wait_shown(0)
         mirror.show(text("whole"))
         display.plug()
-        assert mirror.wait_shown(PATIENCE)
+        assert mirror.wait_shown(WAIT_SECONDS)
         display.wait_for(reads("whole"))
         eventually(lambda: news(caplog) == ["lost", "back"])
 
@@ -232,7 +232,9 @@ with mirror.Mirror(sys.argv[1], size=screen.Size(255, 255)) as stuck:
 """
     with open_display("ansi") as display:
         display.stall()
-        subprocess.run([sys.executable, "-c", program, display.port], check=True, timeout=PATIENCE)
+        subprocess.run(
+            [sys.executable, "-c", program, display.port], check=True, timeout=WAIT_SECONDS
+        )
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="descriptors are counted in /proc")
@@ -248,7 +250,7 @@ def test_a_hundred_reconnections_leak_nothing(caplog):
         Mirror(display.port, dialect="serlcd", baud=115_200) as mirror,
     ):
         mirror.show(text("still here"))
-        assert mirror.wait_shown(PATIENCE)
+        assert mirror.wait_shown(WAIT_SECONDS)
         connected = resources()
         for count in range(1, 101):
             display.unplug()

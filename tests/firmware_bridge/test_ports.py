@@ -11,7 +11,7 @@ from serial.rfc2217 import PortManager
 from firmware_bridge.link import PortProblem, probe
 from firmware_bridge.mirror import Mirror
 from firmware_bridge.screen import Size
-from tests.firmware_bridge.displays import PATIENCE, open_display
+from tests.firmware_bridge.displays import WAIT_SECONDS, open_display
 from tests.firmware_bridge.support import text
 
 
@@ -56,7 +56,7 @@ def test_probe_tells_free_from_busy_from_missing():
         assert probe(display.port) is None
         with Mirror(display.port, dialect="serlcd") as mirror:
             mirror.show(text("mine"))
-            assert mirror.wait_shown(PATIENCE)
+            assert mirror.wait_shown(WAIT_SECONDS)
             assert probe(display.port) is PortProblem.BUSY
     assert probe(display.port) is PortProblem.MISSING
     assert probe("hwgrep://no-device-has-this-name") is PortProblem.MISSING
@@ -82,7 +82,7 @@ def test_probe_without_permission(monkeypatch, tmp_path):
 @pytest.mark.usefixtures("hurried")
 def test_a_network_display_is_served_again_after_it_hangs_up(scheme):
     with socket.create_server(("127.0.0.1", 0)) as server:
-        server.settimeout(PATIENCE)
+        server.settimeout(WAIT_SECONDS)
         with Mirror(f"{scheme}://127.0.0.1:{server.getsockname()[1]}") as mirror:
             mirror.show(text("Bonjour"))
             for _ in range(2):
@@ -96,7 +96,7 @@ def receive_a_screen(peer, scheme):
         manager = PortManager(line, SimpleNamespace(write=peer.sendall))
     received = b""
     while b"\x1b[24;1H" not in received:
-        assert select.select([peer], [], [], PATIENCE)[0]
+        assert select.select([peer], [], [], WAIT_SECONDS)[0]
         data = peer.recv(4096)
         assert data
         received += b"".join(manager.filter(data)) if scheme == "rfc2217" else data

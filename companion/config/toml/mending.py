@@ -53,9 +53,8 @@ def mended(text: str) -> str:
     text = "".join(map(_plain, text))
     try:
         return _Mender(text, _GAP_WITH_ANY_COMMENT).document()
-    except (
-        AmbiguousTypoError
-    ):  # What looked like a comment in a list may hold its next item, or its end.
+    except AmbiguousTypoError:
+        # What looked like a comment in a list may hold its next item, or its end.
         with suppress(AmbiguousTypoError):
             return _Mender(text, _GAP).document()
         raise

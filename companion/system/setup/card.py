@@ -27,7 +27,7 @@ from companion.system.setup.steps import take_all
 from companion.words.message import Message, say
 from companion.words.translator import Translator
 from hardware import sense_hat
-from hardware.pi import SYSTEM_ROOT
+from hardware.pi import SYSTEM_ROOT, forgets_at_power_off
 from hardware.wiring import SENSE_HAT
 
 USER = "companion"
@@ -118,7 +118,7 @@ def _take_in(root: Path) -> bool:
         raise UserError(advice)
     if not (root / DROPPED).exists():
         return False
-    if host.forgets_at_power_off(root):
+    if forgets_at_power_off(root):
         raise UserError(host.OVERLAY_WARNING)
     dropped, path = load(root / DROPPED), root / SETTINGS
     with _as_the_game(root):

@@ -17,7 +17,7 @@ from companion.system.setup.steps import Change, take_all
 from companion.words.message import say
 from companion.words.translator import Translator
 from hardware import sense_hat
-from hardware.pi import pi_model
+from hardware.pi import forgets_at_power_off, pi_model
 from hardware.wiring import SENSE_HAT, Wiring
 
 _LANGUAGE_NAMES = {"en": "English", "fr": "Français"}
@@ -73,7 +73,7 @@ def sense_hat_changes(settings: Settings) -> Changes:
 def _ordinary_user(options: RunOptions) -> Account:
     if pi_model(options.root) is None:
         raise UserError(say("This is not a Raspberry Pi. Here the games need no setting up."))
-    if host.forgets_at_power_off(options.root):
+    if forgets_at_power_off(options.root):
         raise UserError(host.OVERLAY_WARNING)
     account = Account.current(options.root)
     if account.is_root or not account.name:

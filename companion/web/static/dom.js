@@ -73,16 +73,16 @@ export function refuse(control) {
 }
 
 /** Each tap that is stopped is refused in sight, and `onIgnored` hears of it. Controls marked
-    data-quick take taps at any speed from each other. One that `takesDrumming` takes a tap after
+    data-quick take taps at any speed from each other. One that `takesRepeatedTaps` takes a tap after
     stopped ones, unless it is itself half of a double tap that did something.
-    @param {{ onIgnored?: () => void, takesDrumming?: (control: Element) => boolean }} hooks */
-export function guardTaps({ onIgnored, takesDrumming } = {}) {
+    @param {{ onIgnored?: () => void, takesRepeatedTaps?: (control: Element) => boolean }} hooks */
+export function guardTaps({ onIgnored, takesRepeatedTaps } = {}) {
   let [lastTap, lastAction, lastWasQuick] = [-Infinity, -Infinity, false];
 
   function guard(event) {
     if (event.detail === 0 || event.target.closest("input:not([type=file]), select, textarea")) return; // A key clicks too.
     const control = event.target.closest("button, a");
-    const since = event.timeStamp - (control && takesDrumming?.(control) ? lastAction : lastTap);
+    const since = event.timeStamp - (control && takesRepeatedTaps?.(control) ? lastAction : lastTap);
     const quick = Boolean(control?.matches("[data-quick]"));
     lastTap = event.timeStamp;
     if (since < DOUBLE_TAP_MILLISECONDS && !(quick && lastWasQuick)) {

@@ -16,7 +16,7 @@ export function listenForTaps(state, connection) {
 
   guardTaps({
     onIgnored: () => state.opening === null && !state.lesson && hurry(),
-    takesDrumming: (button) => button.matches(".wheel") && state.prompt?.needsNoCalm,
+    takesRepeatedTaps: (button) => button.matches(".wheel") && state.prompt?.needsNoCalm,
   });
 
   // A tap belongs to what was on show when the finger went down.

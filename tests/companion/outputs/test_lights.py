@@ -121,14 +121,14 @@ def test_no_led_flashes_more_than_three_times_a_second_however_a_child_presses(b
 def test_an_led_that_was_held_back_catches_up():
     guard = FlashGuard(2, 0)
     for tenth in range(6):
-        guard.calm([0xFF0000 * (1 - tenth % 2), 0], tenth / 10)
-    assert guard.calm([0xFF0000, 0x0000FF], 0.6) == ([0, 0x0000FF], 1)
-    assert guard.calm([0xFF0000, 0x0000FF], 1) == ([0xFF0000, 0x0000FF], math.inf)
+        guard.limit([0xFF0000 * (1 - tenth % 2), 0], tenth / 10)
+    assert guard.limit([0xFF0000, 0x0000FF], 0.6) == ([0, 0x0000FF], 1)
+    assert guard.limit([0xFF0000, 0x0000FF], 1) == ([0xFF0000, 0x0000FF], math.inf)
 
 
 def test_leds_that_take_turns_cannot_make_the_matrix_flash_either():
     guard, lit = FlashGuard(4, 4), []
     for step in range(20):
         frame = [0xFFFFFF * (step % 2 == 0 and led == step // 2 % 4) for led in range(4)]
-        lit.append(any(guard.calm(frame, step / 20)[0]))
+        lit.append(any(guard.limit(frame, step / 20)[0]))
     assert lit.count(True) == 3

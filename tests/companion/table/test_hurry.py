@@ -67,9 +67,9 @@ def test_a_hurried_spin_is_soon_over_and_its_result_is_seen(game, press):
 @pytest.mark.parametrize("game", ["trap", "sirene"])
 def test_hurrying_every_move_hides_no_finding_and_changes_no_game(game):
     options = {"deposit": True, "grace": True} if game == "trap" else {}
-    with Rig() as calm, Rig(pace="quick") as rig:
+    with Rig() as unhurried, Rig(pace="quick") as rig:
         rng, moments = random.Random(2), rig.start(game, **options).record()
-        calm.start(game, **options)
+        unhurried.start(game, **options)
         while rig.ask != "over" and len(rig.log()) < 35:
             rig.loop.inbox.put(Pick(sensible_choice(rig.match, rng), rig.moment.prompt_id))
             rig.wait(0.01)
@@ -77,8 +77,8 @@ def test_hurrying_every_move_hides_no_finding_and_changes_no_game(game):
                 rig.tap("up", 0.02)
                 rig.wait(0.05)
             rig.wait(0.5)
-        calm.pick(*(answers[0] for answers in rig.log()[1:]))
-        assert calm.log() == rig.log()
+        unhurried.pick(*(answers[0] for answers in rig.log()[1:]))
+        assert unhurried.log() == rig.log()
     findings = [
         s for news, s in stays(moments, rig.clock.now()) if "pawn!" in news or "finds" in news
     ]

@@ -68,7 +68,7 @@ def test_two_devices_that_both_tap_menu_open_it(trap, sit_at):
     assert trap.ask == "menu"
 
 
-def test_any_tap_hurries_a_spin_and_a_drumming_finger_spins_again(serve, sit_at):
+def test_any_tap_hurries_a_spin_and_repeated_taps_spin_again(serve, sit_at):
     served = serve().start("spinner")
     page = sit_at(served, LAPTOP)
     page.click(".wheel")
