@@ -1,9 +1,7 @@
 """Backing up and restoring a long history, while moves are played and saved."""
 
 import multiprocessing
-import resource
 import statistics
-import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -13,7 +11,7 @@ from pathlib import Path
 from companion.backup import restore_backup, write_backup
 from companion.saves.files import FILE_NAME, SPARE_NAME
 from tests.companion.rig import Rig
-from tools.benchmarks.report import compare
+from tools.benchmarks.report import compare, peak_megabytes
 from tools.benchmarks.saves import fill, mover
 
 SECONDS_A_MOVE = 0.1
@@ -46,8 +44,7 @@ def move_to_a_new_box(folder, games):
             jobs["restore"] = during_play(rig, lambda: restore_backup(file, store, settings))
             with closing(store.snapshot()) as copy:
                 assert copy.number("sum(status = 'won')") == games
-    unit = 1 if sys.platform == "darwin" else 1024
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
+    peak = peak_megabytes()
     sizes = [(folder / "old" / name).stat().st_size / 1e6 for name in (FILE_NAME, SPARE_NAME)]
     print(f"  {games:,} games: file {sizes[0]:.1f} MB, spare {sizes[1]:.1f} MB", end=", ")
     print(f"peak memory {peak:.0f} MB  (at most 150: {'met' if peak <= 150 else 'MISSED'})")
