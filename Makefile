@@ -29,8 +29,10 @@ endif
 test: $(VENV)/.test
 	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
 
-# The rules, the table, the pipe and the files, with no browser and nothing in real time.
-QUICK := table pipe config games/*_rules.py saves/test_store.py test_application.py test_words.py
+# The rules, the table, the pipe and the files, with no browser and few whole games.
+QUICK := config games/*_rules.py pipe/test_pipe.py saves/test_store.py test_application.py test_words.py \
+    $(patsubst %,table/test_%.py,childrens_presses controls corrections faulty_scenes first_game \
+    hurry legend loop menu preferences real_pieces score_only spinner)
 test-quick: $(VENV)/.test
 	$(BIN)/pytest -n auto --dist worksteal $(addprefix tests/companion/,$(QUICK)) $(ARGS)
 
