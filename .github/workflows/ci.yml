@@ -18,7 +18,7 @@ jobs:
     runs-on: ubuntu-latest
     container:
       image: debian:12
-      options: --init --shm-size=1g
+      options: --init --privileged --shm-size=1g # The card image needs loop devices.
     timeout-minutes: 120
     steps:
       - name: Install what .ci/run starts from

@@ -1,4 +1,7 @@
-"""The cards that the tests start from. Each is made from an earlier one, and then kept."""
+"""The cards that the tests start from. Each is made from an earlier one, and then kept.
+
+`python -m tests.pi.cards` builds them ahead of the tests.
+"""
 
 import io
 import os
@@ -11,6 +14,7 @@ from tests.pi.machine.base import base_card
 from tests.pi.machine.cache import LAST_RUN, PROJECT, cached, digest
 from tests.pi.machine.card import ROOT_START, Card
 from tests.pi.machine.guest import PASSWORD, Guest
+from tests.pi.machine.qemu import SILENT
 from tools.image import __main__ as builder
 
 PYTHON = f"/home/pi/{manual.CHECKOUT}/.venv/bin/python"
@@ -121,7 +125,7 @@ def set_up():
     """The reference build, after all the commands under Install."""
 
     def finish(folder):
-        with Guest(installed().copy_to(folder)) as guest:
+        with Guest(installed().copy_to(folder), SILENT) as guest:
             manual.follow(guest, manual.FROM_SETUP)
 
     return Card(cached("set-up", [installed().folder.name, manual.FROM_SETUP], finish))
@@ -158,3 +162,8 @@ def _files(*folders):
     command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", *folders]
     names = subprocess.check_output(command, cwd=PROJECT, text=True).split("\0")
     return sorted(path for name in names if (path := PROJECT / name).is_file())
+
+
+if __name__ == "__main__":
+    set_up()
+    image()

@@ -20,8 +20,9 @@ def programs():
 
 @pytest.fixture(scope="module")
 def guest(request):
-    """The reference build, just booted for the first time since `companion setup`."""
-    with Guest(cards.scratch_copy(cards.set_up(), request.module.__name__)) as guest:
+    """The reference build, just after `companion setup`. A module may name its own `PARTS`."""
+    card = cards.scratch_copy(cards.set_up(), request.module.__name__)
+    with Guest(card, getattr(request.module, "PARTS", None)) as guest:
         yield guest
 
 

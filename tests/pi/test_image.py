@@ -15,7 +15,7 @@ from tests.pi import cards
 from tests.pi.machine.card import ROOT_START
 from tests.pi.machine.guest import PASSWORD, Guest
 from tests.pi.machine.probe import MATRIX
-from tests.pi.machine.qemu import Parts
+from tests.pi.machine.qemu import SILENT, Parts
 from tests.pi.player import FIRE, GAMEPAD, STICK, HatPlayer, Player, logged_in
 from tests.test_image import check_manifest
 from tools.image.__main__ import IMAGE_NAME, MANIFEST_NAME
@@ -204,7 +204,7 @@ class TestTheNewCard:
         card.put_boot_file("user-data", USER_DATA.format(hashed=hashed).encode())
         card.put_boot_file("network-config", NETWORK_CONFIG.encode())
         card.put_boot_file("settings.toml", WIRED)
-        guest = Guest(card)
+        guest = Guest(card, SILENT)
         with ExitStack() as stack:
             stack.callback(guest.cut_power)
             guest.plug_in()

@@ -8,12 +8,13 @@ import pytest
 from tests.pi import boot_copies, cards
 from tests.pi.boot_copies import BACKUPS, BOOT_FILES, contents
 from tests.pi.machine.guest import Guest
+from tests.pi.machine.qemu import SILENT
 from tests.pi.player import SERVICE, Player, write_settings
 
 
 @pytest.fixture(scope="module")
 def guest():
-    with Guest(cards.scratch_copy(cards.installed(), __name__)) as guest:
+    with Guest(cards.scratch_copy(cards.installed(), __name__), SILENT) as guest:
         write_settings(guest, 'display.port = "/dev/serial0"')
         guest.root("sync")
         yield guest

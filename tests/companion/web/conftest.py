@@ -11,6 +11,13 @@ from tests.companion.web.served import TIMEOUT, Served
 expect.set_options(timeout=1000 * TIMEOUT)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
+
+
 @pytest.fixture
 def serve():
     with ExitStack() as opened:

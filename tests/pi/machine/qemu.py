@@ -19,6 +19,11 @@ class Parts:
 
     sense_hat: bool = False
     usb_speaker: bool = False
+    jack: bool = True
+
+
+SILENT = Parts(jack=False)
+"""With no sound card, the game opens no audio stream, and the guest runs twice as fast."""
 
 
 def command(firmware, parts, agent_socket, *, skip_idle_time):
@@ -65,8 +70,9 @@ def _ports(firmware, agent_socket):
 
 
 def _sound_cards(parts):
-    yield "-audiodev", "wav,id=jack,path=jack.wav"
-    yield "-device", "ES1370,audiodev=jack"
+    if parts.jack:
+        yield "-audiodev", "wav,id=jack,path=jack.wav"
+        yield "-device", "ES1370,audiodev=jack"
     if parts.usb_speaker:
         yield "-audiodev", "wav,id=usb,path=usb.wav"
         yield "-device", "qemu-xhci"
