@@ -55,7 +55,9 @@ class Database(sqlite3.Connection):
 
     def __init__(self, path: Path | str = "", timeout: float = 2, *, draft: bool = False) -> None:
         address = path and f"{Path(path).absolute().as_uri()}?mode=rw"
-        super().__init__(address, timeout, isolation_level=None, check_same_thread=False, uri=True)
+        super().__init__(
+            address, timeout=timeout, isolation_level=None, check_same_thread=False, uri=True
+        )
         self.text_factory = _text
         self.execute("PRAGMA cell_size_check = ON")
         if draft:
