@@ -5,6 +5,7 @@ import pytest
 
 from tests.pi import cards
 from tests.pi.machine.guest import Guest, GuestError
+from tests.pi.machine.qemu import SILENT
 from tests.pi.player import Player
 
 PROGRAMS = ("qemu-system-x86_64", "mmdebstrap", "mtype", "gcc", "xz", "make")
@@ -20,9 +21,9 @@ def programs():
 
 @pytest.fixture(scope="module")
 def guest(request):
-    """The reference build, just after `companion setup`. A module may name its own `PARTS`."""
+    """The reference build, with no speaker, just booted for the first time since `setup`."""
     card = cards.scratch_copy(cards.set_up(), request.module.__name__)
-    with Guest(card, getattr(request.module, "PARTS", None)) as guest:
+    with Guest(card, SILENT) as guest:
         yield guest
 
 

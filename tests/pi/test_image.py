@@ -152,6 +152,7 @@ def test_a_move_on_the_image_outlasts_a_power_cut(guest, player):
     guest.cut_power()
 
     guest.card.put_boot_file("SETTINGS.txt", WIRED)  # For the next test, to save it a boot.
+    guest.parts = Parts(sense_hat=True, jack=False)
     guest.power_on()
     assert player.resting_picture() & picture
     assert player.moves() == moves

@@ -9,10 +9,7 @@ from hardware.wiring import PIEZO_PIN
 from tests.pi import ticks
 from tests.pi.cards import in_checkout
 from tests.pi.machine.probe import OUTPUT
-from tests.pi.machine.qemu import SILENT
 from tests.pi.player import SERVICE
-
-PARTS = SILENT
 
 
 @pytest.fixture(scope="module", autouse=True)

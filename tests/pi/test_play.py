@@ -30,13 +30,12 @@ def test_a_bouncing_press_counts_once_and_a_glitch_not_at_all(player):
     assert player.resting_picture() == first
 
 
-def test_a_press_is_one_move_and_is_spoken_with_nobody_logged_in(guest, player):
+def test_a_press_is_one_move_with_nobody_logged_in(guest, player):
     player.play_a_move()
-    picture, moves, heard = player.resting_picture(), player.moves(), guest.jack.seconds_heard()
+    picture, moves = player.resting_picture(), player.moves()
     player.press("go")
     assert player.resting_picture() != picture
     assert player.moves() == moves + 1
-    guest.wait_for(lambda: guest.jack.seconds_heard() > heard + 0.2, "speech")
     assert not logged_in(guest)
 
 

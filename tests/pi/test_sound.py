@@ -11,10 +11,13 @@ from companion.outputs.audio.voice import PICO, Voice
 from companion.testing import SimulatedBox
 from tests import programs
 from tests.pi import cards
+from tests.pi.machine.card import ROOT_START
 from tests.pi.machine.guest import Guest
 from tests.pi.machine.probe import CONTACT
 from tests.pi.machine.qemu import Parts
-from tests.pi.player import SERVICE, logged_in, write_settings
+from tests.pi.player import SETTINGS as SETTINGS_FILE
+from tests.pi.player import Player, logged_in
+from tools.image.__main__ import enter
 
 NAME = "<ignore>Zoe"
 """Pico would obey this tag, and leave out the rest of the sentence."""
@@ -72,14 +75,17 @@ def loudness(samples, rate):
 
 @pytest.fixture(scope="module")
 def guest(request):
-    """With PipeWire, as on Raspberry Pi OS's desktop. It is ALSA's default, but is not running."""
+    """With PipeWire, as on Raspberry Pi OS's desktop. It is ALSA's default, but is not running.
+
+    The guest skips idle time, or each stall of the host would be a gap in the sound.
+    """
     programs.require(PICO)
     card = cards.scratch_copy(cards.set_up(), request.module.__name__)
-    with Guest(card, Parts(usb_speaker=True)) as guest:
-        guest.root(f"systemctl stop {SERVICE}")  # Its open stream makes the guest slow.
-        write_settings(guest, SETTINGS)
-        guest.root("dpkg --install /srv/pipewire/*.deb > /dev/null", seconds=600)
-        guest.root(f"systemctl start {SERVICE}")
+    (card.folder / "settings.toml").write_text(SETTINGS, encoding="utf-8")
+    prepare = f"dpkg --install /srv/pipewire/*.deb; cp /mnt/settings.toml /home/pi/{SETTINGS_FILE}"
+    enter(card.image, ROOT_START, card.folder, ["bash", "-ec", prepare])
+    with Guest(card, Parts(usb_speaker=True), skip_idle_time=True) as guest:
+        Player(guest).resting_picture()
         yield guest
 
 
@@ -125,8 +131,8 @@ def test_a_press_is_heard_at_once_and_the_first_word_after_a_silence_is_whole(gu
             tape.wait_for_silence()
             assert tape.says(box.speech[-1])
     print("The presses were heard after", *(f"{delay:.3f} s" for delay in delays))
-    assert 0 < median(delays) < AT_ONCE  # A busy host can make QEMU's recording late.
     player.press("left")
+    assert 0 < median(delays) < AT_ONCE
 
 
 def test_a_name_with_a_tag_is_spoken_as_text_and_no_tag_writes_a_file(guest, player):

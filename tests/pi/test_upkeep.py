@@ -2,10 +2,8 @@
 
 from tests.pi import cards, manual
 from tests.pi.boot_copies import contents
-from tests.pi.machine.qemu import SILENT
 from tests.pi.player import SETTINGS
 
-PARTS = SILENT
 FOLDERS = "/home/pi/.config/tabletop-companion /home/pi/.local/share/tabletop-companion"
 
 
