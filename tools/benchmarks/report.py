@@ -1,10 +1,10 @@
-import re
 from pathlib import Path
 
 
 def peak_megabytes(process="self"):
-    """Its highest resident memory. `getrusage` would count that of the process that started it."""
-    return int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[0]) / 1024
+    """Peak resident memory, or 0 once the process has ended. `getrusage` counts its parent's."""
+    status = Path(f"/proc/{process}/status").read_text()
+    return int((status.partition("VmHWM:")[2] or "0").split()[0]) / 1024
 
 
 def compare(what, ours, other, unit, *, at_most):

@@ -12,14 +12,9 @@ from msgspec.structs import replace
 from companion.view.moment import Cue
 from companion.words.message import verbatim
 from tests.companion.rig import Rig
+from tools.benchmarks.report import peak_megabytes
 
 SENTENCES, SECONDS = 80, 5
-
-
-def megabytes(process="self"):
-    """Peak resident memory, or 0 once the process has ended."""
-    status = Path(f"/proc/{process}/status").read_text()
-    return int((status.partition("VmHWM:")[2] or "0").split()[0]) / 1024
 
 
 def children():
@@ -32,7 +27,7 @@ def peak_of_pico():
     command = ["pico2wave", "-l", "fr-FR", "-w", f"/dev/shm/{os.getpid()}.wav", "Bonjour ! " * 30]
     peak = 0
     with subprocess.Popen(command) as pico:
-        while so_far := megabytes(pico.pid):
+        while so_far := peak_megabytes(pico.pid):
             peak = so_far
     Path(command[4]).unlink()
     return peak
@@ -41,7 +36,7 @@ def peak_of_pico():
 def main():
     os.environ["ALSA_CONFIG_PATH"] = str(Path(__file__).with_name("no_speaker.conf"))
     with Rig(lang="fr") as rig:
-        moment, before = rig.start("sirene").moment, megabytes()
+        moment, before = rig.start("sirene").moment, peak_megabytes()
         from companion.outputs.audio.output import SpeakerOutput  # Its modules count too.
 
         speaker = SpeakerOutput(rig.app.settings, rig.app.options.root, has_piezo=False)
@@ -52,7 +47,11 @@ def main():
             time.sleep(0.2)
         time.sleep(SECONDS)
         (aplay,) = children()
-        parts = {"the box": megabytes() - before, "aplay": megabytes(aplay), "Pico": peak_of_pico()}
+        parts = {
+            "the box": peak_megabytes() - before,
+            "aplay": peak_megabytes(aplay),
+            "Pico": peak_of_pico(),
+        }
         print(
             f"Sound adds {sum(parts.values()):.1f} MB of peak resident memory (at most 15):",
             end=" ",
