@@ -123,7 +123,7 @@ class SetupPage(Page, frozen=True, kw_only=True):
             replace(more, arrow="down"),
         )
         cursor = self.cursor or ("start" if context.for_a_program else "own-board")
-        words = _where_in_words(context)
+        words = _first_question(context)
         prompt = Prompt("menu", options, cursor, arrows_answer=not self.cursor, reminder=words)
         return replace(page, picture=Sprite("board_or_box"), news=words, prompt=prompt)
 
@@ -153,8 +153,8 @@ class EarlierPage(Page, frozen=True, kw_only=True):
         return SetupPage(game=self.game, cursor="earlier", grown_ups=self.grown_ups)
 
 
-def _where_in_words(context: MenuContext) -> Message:
-    """Name colours where there are any, as a young child may not know left from right."""
+def _first_question(context: MenuContext) -> Message:
+    """Ask where to play. It names colours if it can: a child may not know left from right."""
     if context.controls == "phone" or context.one_button:
         return say("On your own board, or in the box?")
     if context.controls == "buttons":
