@@ -12,6 +12,8 @@ from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
+from companion.web.page import FIELD
+
 SOURCE = Path(__file__).parents[1] / "companion"
 CORE = SOURCE / "words"
 FOLDERS = (CORE, *sorted(path.parent for path in SOURCE.glob("games/*/__init__.py")))
@@ -25,7 +27,9 @@ def folder_of(path):
 
 
 def said_in(path):
-    """Babel's extractor would miss a `say` inside a method of the same name."""
+    """The messages in one file. Babel's extractor would miss a `say` inside a method `say`."""
+    if path.suffix == ".html":
+        return [field["text"] for field in FIELD.finditer(path.read_text()) if field["text"]]
     nodes = ast.walk(ast.parse(path.read_text()))
     calls = [n for n in nodes if isinstance(n, ast.Call) and getattr(n.func, "id", "") == "say"]
     calls.sort(key=lambda call: (call.lineno, call.col_offset))
@@ -34,7 +38,8 @@ def said_in(path):
 
 def templates(folder):
     """The messages that belong in a folder's catalog, in the order of the source."""
-    paths = (path for path in sorted(SOURCE.rglob("*.py")) if folder_of(path) == folder)
+    sources = sorted([*SOURCE.rglob("*.py"), *SOURCE.rglob("*.html")])
+    paths = (path for path in sources if folder_of(path) == folder)
     return list(dict.fromkeys(message for path in paths for message in said_in(path)))
 
 
