@@ -51,7 +51,7 @@ class Approvals:
         if self._answer and not self._answer.done():
             reason = say(
                 "Another device is asking. Do not hold the big button for it unless you know it."
-                " Press the menu button to send it away, then try again."
+                " To send it away, choose the cross on the box. Then try again."
             )
             raise RefusedError(HTTPStatus.CONFLICT, reason)
 

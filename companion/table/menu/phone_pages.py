@@ -61,12 +61,14 @@ class ApprovalPage(Page, frozen=True, kw_only=True):
 
     def view(self, context: MenuContext) -> View:
         allow = entry("allow", say("Allow"), self.request.picture, hold=True)
-        view = row(say("A phone asks"), [allow], None)
+        # A box with no menu button needs this entry: there, the hold for the menu would allow.
+        deny = entry("deny", say("Refuse"), "abandon")
+        view = row(say("A phone asks"), [allow, deny], None)
         assert view.prompt
         return replace(view, news=self.request.words, prompt=replace(view.prompt, on_the_box=True))
 
     def choose(self, name: str, context: MenuContext) -> Command:
-        return "approve"
+        return "approve" if name == "allow" else self.back(context)
 
     def back(self, context: MenuContext) -> Command:
         """After the wrong phone has been turned away, the right one can ask."""

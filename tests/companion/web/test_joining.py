@@ -59,6 +59,26 @@ def test_without_a_hold_there_is_no_key(expecting, no):
     assert phone.read() == {"granted": None}
 
 
+@pytest.mark.parametrize(
+    ("settings", "presses"),
+    [
+        ("", [("right", 0.08), ("go", 0.08)]),
+        ('[lights]\nbuild = "sense-hat"', [("left", 0.08), ("go", 0.08)]),
+        ("[buttons]\nonly_go = true", [("go", 0.08), ("go", 0.8)]),
+    ],
+    ids=["six buttons", "stick", "one button"],
+)
+def test_every_box_can_send_a_phone_away(serve, settings, presses):
+    box = serve(settings).start("trap")
+    box.open_menu()
+    box.choose("phone")
+    phone = ask(box)
+    for button, seconds in presses:
+        box.press(button, seconds)
+    assert phone.read() == {"granted": None}
+    assert box.moment.status.welcoming
+
+
 def test_after_the_wrong_phone_the_right_one_gets_another_picture(expecting):
     wrong = ask(expecting)
     expecting.press("back")
