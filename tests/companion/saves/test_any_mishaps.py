@@ -45,6 +45,8 @@ class Evening(RuleBasedStateMachine):
                 begin(store, f"{folder.name} 2", 3)
         self.backups = [(self.home / "other" / FILE_NAME).read_bytes(), FORMAT_1.read_bytes()]
         self.room, self.games_begun = None, 0
+        self.played = set()
+        """The seeds in play since the last check. Their moves may reach the file once left."""
         self.rig = Rig(data=self.folder).resume()
         self.take_stock()
 
@@ -56,19 +58,19 @@ class Evening(RuleBasedStateMachine):
         self.others = readable_games(self.folder)
 
     def at_the_table(self, action):
+        self.played.add(self.rig.match.setup.seed)
         with full_disk(self.room):
             action()
         warning = self.rig.moment.status.warning
         assert not warning or self.room is not None
-        if warning:  # This game's unsaved moves rightly reach the file later, even once it is left.
-            self.others = [game for game in self.others if game.seed != self.rig.match.setup.seed]
-        else:
+        if not warning:
             self.hold_to_the_rule()
 
     def hold_to_the_rule(self):
         in_play = facts(self.rig.table.runner.session.saved)
         assert resumed(self.folder) == in_play
-        others = Counter(game for game in self.others if game.seed != in_play.seed)
+        may_change, self.played = {in_play.seed, *self.played}, set()
+        others = Counter(game for game in self.others if game.seed not in may_change)
         self.take_stock()
         assert others <= Counter(self.others)
 
@@ -101,7 +103,8 @@ class Evening(RuleBasedStateMachine):
 
     @rule()
     def make_the_spare_copy(self):
-        self.at_the_table(lambda: self.rig.open_menu() and self.rig.store.update_spare())
+        self.at_the_table(self.rig.open_menu)
+        self.at_the_table(self.rig.store.update_spare)
         self.at_the_table(lambda: self.rig.pick(self.rig.choices[0]))
 
     @rule(room=st.sampled_from([None, None, 0, 9000, 22_000]))
