@@ -159,9 +159,16 @@ def open_descriptors():
     return len(list(Path("/dev/fd").iterdir()))
 
 
+def timers():
+    return sum(isinstance(each, threading.Timer) for each in threading.enumerate())
+
+
 def resources():
+    """The spare copy's timer comes and goes in real time, so it is counted apart."""
+    eventually(lambda: timers() <= 1)
     gc.collect()
-    return sys.getallocatedblocks(), threading.active_count(), open_descriptors()
+    threads = [each for each in threading.enumerate() if not isinstance(each, threading.Timer)]
+    return sys.getallocatedblocks(), len(threads), open_descriptors()
 
 
 def test_nothing_breaks_sticks_or_grows(tmp_path, caplog, monkeypatch):

@@ -160,6 +160,8 @@ class Pico(Display):
 
     def __init__(self, size):
         self._micropython = programs.require("micropython")
+        self.minds_silence = False
+        """Otherwise a test that a busy machine holds up would lose its screen."""
         super().__init__(size)
 
     def reset(self):
@@ -171,6 +173,8 @@ class Pico(Display):
         source = FIRMWARE.read_text(encoding="utf-8")
         for name, value in zip(("COLUMNS", "ROWS"), self.size, strict=True):  # as the manual says
             source = re.sub(rf"(?m)^{name} = \d+$", f"{name} = {value}", source)
+        if not self.minds_silence:
+            source = re.sub(r"(?m)^SILENCE_MS = \d+$", "SILENCE_MS = 3_600_000", source)
         main = Path(self._folder.name, "main.py")
         main.write_text(source, encoding="utf-8")
         self.model = Backpack(self.size)

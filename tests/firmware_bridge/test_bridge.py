@@ -56,8 +56,7 @@ def deliver(pico, data):
     pico.screens.clear()
     pico.inject(data + marker)
     eventually(lambda: pico.screens[-1:] == [["marker", ""]])
-    # On a busy machine, long noise may outlast the firmware's five seconds.
-    return [screen for screen in pico.screens[:-1] if not WAITING(screen)]
+    return pico.screens[:-1]
 
 
 def test_the_firmware_announces_itself_at_start_when_asked_and_after_a_screen(pico, wire):
@@ -142,6 +141,9 @@ def test_the_documented_frames_work(pico):
 
 
 def test_the_firmware_says_when_the_pi_is_silent_and_follows_its_restart(pico):
+    pico.minds_silence = True
+    pico.reset()
+    pico.wait_for(WAITING)
     time.sleep(1)  # the silence must count from the last screen, not from the start
     started = time.monotonic()
     with Mirror(pico.port, dialect="bridge") as mirror:
@@ -214,6 +216,8 @@ def test_the_next_screen_puts_right_whatever_stray_pulses_did(pico):
                 pico.model.stray_pulse(False, nibble)
         assert deliver(pico, frames.show([f"screen {number}"], LCD)) == [[f"screen {number}", ""]]
     pico.model.faults.clear()  # The halves that the pulses left made nonsense instructions.
+    deliver(pico, b"")
+    assert pico.model.faults == []
 
 
 @pytest.mark.usefixtures("hurried")

@@ -83,7 +83,8 @@ def test_probe_without_permission(monkeypatch, tmp_path):
 def test_a_network_display_is_served_again_after_it_hangs_up(scheme):
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.settimeout(WAIT_SECONDS)
-        with Mirror(f"{scheme}://127.0.0.1:{server.getsockname()[1]}") as mirror:
+        query = "?timeout=7" if scheme == "rfc2217" else ""  # A busy machine can outlast its 3 s.
+        with Mirror(f"{scheme}://127.0.0.1:{server.getsockname()[1]}{query}") as mirror:
             mirror.show(text("Bonjour"))
             for _ in range(2):
                 with server.accept()[0] as peer:

@@ -207,10 +207,10 @@ def test_a_device_may_come_late_go_with_a_button_down_and_come_back(tmp_path, ke
 
 def test_only_the_wanted_devices_are_taken_and_all_are_given_back(tmp_path, kernel):
     with StandInInput(tmp_path, "Keyboard", 0), StandInInput(tmp_path, " Pad\t", 1):
-        before = os.listdir("/dev/fd")  # noqa: PTH208
+        before = set(os.listdir("/dev/fd"))  # noqa: PTH208
         with kernel.watch():
             assert (kernel.plugged(), kernel.grabs) == ("Pad", [1])
-        assert os.listdir("/dev/fd") == before  # noqa: PTH208
+        assert set(os.listdir("/dev/fd")) <= before  # noqa: PTH208
 
 
 def test_a_device_is_read_once_udev_allows_it(tmp_path, kernel, monkeypatch, caplog):

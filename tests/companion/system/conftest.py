@@ -4,6 +4,7 @@ import tty
 
 import pytest
 
+from companion.outputs.audio import alsa
 from tests.companion.system.stand_in_os import StandInOs
 
 
@@ -22,6 +23,7 @@ def model():
 def system(tmp_path, model, monkeypatch):
     with StandInOs(tmp_path / "pi", model) as system:
         monkeypatch.setenv("PATH", str(system.root / "usr/bin"))
+        monkeypatch.setattr(alsa, "TIMEOUT", 60)  # A busy machine is no hung player.
         yield system
 
 

@@ -5,7 +5,10 @@
     const send = fetch;
     window.pending = new Set();
     window.fetch = (...request) => {
-      const answer = send(...request);
+      const answer = send(...request).then(async (response) => {
+        if (!response.headers.get("content-type")?.includes("event-stream")) await response.clone().arrayBuffer();
+        return response;
+      });
       pending.add(answer);
       return answer.finally(() => pending.delete(answer));
     };

@@ -84,7 +84,11 @@ def test_an_unfinished_request_is_dropped_but_a_quiet_device_is_not(
 ):
     device = trap.device()
     monkeypatch.setattr(limits, "REQUEST_TIMEOUT", 0.5)
-    quiet, connection = trap.device(), trap.socket()
+    quiet = None
+    while not quiet:
+        with suppress(ConnectionError):  # A busy machine took too long to send the request.
+            quiet = trap.device()
+    connection = trap.socket()
     connection.sendall(start)
     assert hung_up(connection)
     trap.pick("a1")

@@ -164,7 +164,7 @@ def test_a_game_keeps_the_screen_on_or_says_once_that_it_cannot(trap, sit_at):
     expect(page.get_by_role("status")).to_contain_text("cannot keep the screen on")
     page.reload()
     catch_up(page, trap.moment)
-    expect(page.get_by_role("status")).to_be_empty()
+    assert page.get_by_role("status").text_content() == ""  # At once: a note also clears itself.
 
 
 @pytest.mark.usefixtures("from_a_phone")

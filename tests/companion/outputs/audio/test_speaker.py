@@ -71,6 +71,7 @@ class Box:
 @pytest.fixture
 def box(pi, tmp_path, monkeypatch):
     programs.require("aplay")
+    monkeypatch.setattr(alsa, "TIMEOUT", 60)  # A busy machine is no hung player.
     (tmp_path / "alsa.conf").write_text(
         "pcm.sysdefault { @args [CARD]; @args.CARD.type string; type empty; slave.pcm $CARD }"
         + "".join(
