@@ -1,1 +1,1 @@
-"""Tabletop Companion. The public interface is the command line, its files and its pipe."""
+"""Tabletop Companion. docs/programmers/README.md says what programs can rely on."""

@@ -23,7 +23,7 @@ from companion.config.store import SettingsStore
 from companion.config.toml.text import Document, decode, parse
 from companion.errors import UserError
 from companion.games import board_files
-from companion.games.board_files import FOLDER, MOST_BOARDS, BoardFile, file_name
+from companion.games.board_files import FOLDER, MAX_BOARDS, BoardFile, file_name
 from companion.saves import files
 from companion.saves.database import FAULTS
 from companion.saves.files import FILE_NAME, SPARE_NAME
@@ -33,9 +33,9 @@ from companion.words.message import Message, say
 LARGEST_BACKUP = 128 * 1024**2
 """In bytes, both as it is sent and once it is unpacked."""
 
-_MOST_TEXT = 16 * 1024**2
+_MAX_TEXT = 16 * 1024**2
 """The bytes of settings and boards together, which are held in memory."""
-_MOST_FILES = 4096
+_MAX_FILES = 4096
 _SETTINGS = "settings.toml"
 _NOT_A_BACKUP = say("This file is not a backup of the box, or it is damaged. Nothing was changed.")
 _TOO_LARGE = say("This backup is too large once it is unpacked. Nothing was changed.")
@@ -124,7 +124,7 @@ def undo_restore(store: SaveStore, settings: SettingsStore) -> None:
             checksum = journal.boards.get(path.name)
             if checksum is not None and checksum == zlib.crc32(path.read_bytes()):
                 path.unlink()
-        store.prefer({RESTORE_JOURNAL: None})
+        store.save_preferences({RESTORE_JOURNAL: None})
 
 
 class _Plan:
@@ -140,8 +140,8 @@ class _Plan:
         for board in boards:
             self._place(board)
         if added := self._entries[len(ours.current.boards) :]:
-            if len(self._entries) > max(MOST_BOARDS, len(added)):
-                problem = say("The box has room for {count} boards. Remove one.", count=MOST_BOARDS)
+            if len(self._entries) > max(MAX_BOARDS, len(added)):
+                problem = say("The box has room for {count} boards. Remove one.", count=MAX_BOARDS)
                 raise UserError(problem)
             self._changes["boards"] = self._entries
             names = ", ".join(Path(entry).stem for entry in added)
@@ -163,8 +163,8 @@ class _Plan:
             return
         checksums = {name: zlib.crc32(content) for name, content in self._new_files.items()}
         old = {key: written(self._settings.file, key) for key in self._changes}
-        store.prefer({RESTORE_JOURNAL: msgspec.to_builtins(_Journal(checksums, old))})
-        if not store.saving:
+        store.save_preferences({RESTORE_JOURNAL: msgspec.to_builtins(_Journal(checksums, old))})
+        if not store.all_saved:
             raise store.error()
         for name, content in self._new_files.items():
             durable.replace(self._settings.file.parent / FOLDER / name, content)
@@ -226,7 +226,7 @@ def _comparable(content: bytes) -> object:
 
 def _unpack(source: IO[bytes], folder: Path) -> tuple[Settings | None, list[_Board]]:
     """Put the database in `folder`, and return the rest. No name in an archive becomes a path."""
-    settings, boards, room = None, [], _MOST_TEXT
+    settings, boards, room = None, [], _MAX_TEXT
     try:
         for path, member in _members(source):
             *parents, name = path.replace("\\", "/").split("/")
@@ -294,5 +294,5 @@ def _members(source: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
 
 
 def _check_limits(members: int, size: int) -> None:
-    if members > _MOST_FILES or size > LARGEST_BACKUP:
+    if members > _MAX_FILES or size > LARGEST_BACKUP:
         raise UserError(_TOO_LARGE)

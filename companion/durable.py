@@ -6,29 +6,19 @@ It imports only the standard library, because root runs it alone: `python3 durab
 import os
 import stat
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 
-def replace(
-    path: Path,
-    content: bytes,
-    *,
-    mode: int | None = None,
-    check: Callable[[Path], object] | None = None,
-) -> None:
+def replace(path: Path, content: bytes, *, mode: int | None = None) -> None:
     """Write `content` to the disk. Missing folders are made, and a link stays a link.
 
-    Without `mode`, the file keeps its permissions. `check` is given the finished draft, and may
-    raise to refuse it. After an error in writing or checking, the old file is as it was.
+    Without `mode`, the file keeps its permissions. After an error, the old file is as it was.
     """
     with replacing(path, mode=mode) as draft:
         draft.write(content)
-        draft.flush()
-        if check:
-            check(Path(draft.name))
 
 
 @contextmanager

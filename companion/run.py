@@ -47,16 +47,16 @@ def _run_the_pipe(options: RunOptions, start: Start, inbox: Inbox) -> None:
     check_streams()
     pipe = Pipe.open(options, inbox)
     with pipe.app, handling(ENDINGS, stop):
-        start(pipe.app.table)
+        start(pipe.app.controller)
         pipe.run(sys.stdin.buffer, sys.stdout.buffer)
 
 
 def _run_on_a_pi(options: RunOptions, start: Start, inbox: Inbox, model: str, greet: bool) -> None:
     with Application(options, lambda: Pi(options.root), inbox=inbox, greet=greet) as app:
-        start(app.table)
+        start(app.controller)
         options.echo(say("Playing on the {model}. Ctrl+C stops.", model=model), err=True)
         app.loop.run()
-    if app.table.switched_off:
+    if app.controller.switched_off:
         from companion.system.service import switch_off
 
         switch_off(options.root)
@@ -75,7 +75,7 @@ def _run_the_simulator(options: RunOptions, start: Start, inbox: Inbox, greet: b
             )
         )
     with Application(options, Simulator, inbox=inbox, greet=greet) as app:
-        start(app.table)
+        start(app.controller)
         if has_a_terminal:
             from companion.terminal.view import TerminalView
 

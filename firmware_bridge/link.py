@@ -21,7 +21,7 @@ TIMEOUT = 1.0
 _BITS_PER_BYTE = 10  # with the start and stop bits
 _SHORTEST_SLEEP = 0.02
 _LONGEST_ANSWER = 128
-_MOST_STRAY_LINES = 16
+_MAX_STRAY_LINES = 16
 
 
 class PortProblem(StrEnum):
@@ -172,7 +172,7 @@ class Link:
 
     def _announced_size(self) -> Size:
         deadline = time.monotonic() + TIMEOUT
-        for _ in range(_MOST_STRAY_LINES):
+        for _ in range(_MAX_STRAY_LINES):
             line = self._serial.read_until(b"\n", _LONGEST_ANSWER)
             if announced := frames.read_announcement(line):
                 version, size = announced

@@ -24,7 +24,7 @@ _DIRECTION_AXES = (0, 1, 16, 17)  # the left stick and the direction pad
 
 # From the kernel's gamepad specification. An arcade encoder, or a pad with no driver of its own,
 # numbers its buttons from 288, and usually has Select and Start ninth and tenth.
-_USUAL_CODES = {
+_DEFAULT_CODES = {
     "go": [f"key {code}" for code in (304, 305, 306, 307, 308, 288, 289, 290, 291)],
     "back": [f"key {code}" for code in (314, 315, 316, 296, 297)],
     "up": ["axis 1-", "axis 17-", "key 544"],
@@ -74,7 +74,7 @@ def button_of(control: str, learnt: Mapping[str, str]) -> str | None:
     code, _, device = control.partition(" on ")
     if device in map(device_of, learnt):
         return learnt.get(control)
-    buttons = {usual: button for button, codes in _USUAL_CODES.items() for usual in codes}
+    buttons = {usual: button for button, codes in _DEFAULT_CODES.items() for usual in codes}
     buttons |= {known.partition(" on ")[0]: button for known, button in learnt.items()}
     return buttons.get(code)
 
@@ -97,7 +97,7 @@ class Decoder:
         """The end at which each analogue trigger rests. That end is no button."""
         self._moved: set[int] = set()
 
-    def hear(self, events: bytes, now: float) -> None:
+    def feed(self, events: bytes, now: float) -> None:
         """Take one or more of the kernel's `struct input_event`. Call `advance` afterwards."""
         for seconds, microseconds, kind, code, value in EVENT.iter_unpack(events):
             at = seconds + microseconds / 1e6

@@ -130,7 +130,7 @@ class InputWatcher:
         except OSError:  # ENODEV: it has been unplugged.
             events = b""
         if events:
-            self._open[descriptor].hear(events, now)
+            self._open[descriptor].feed(events, now)
         else:
             self._drop(descriptor)
 

@@ -12,8 +12,8 @@ from hardware.faults import opening
 from hardware.luma_devices import Apa102, Max7219, Ws2812
 from hardware.machine import Machine
 from hardware.wiring import (
+    DEFAULT_COLOUR_ORDER,
     SENSE_HAT,
-    USUAL_COLOUR_ORDER,
     Wiring,
     matrix_chain,
     ring_chain,
@@ -85,7 +85,7 @@ class _ColourLights(Lights):
         self._cap = power.ColourCap(wiring)
         self._sent = b""
         # The device sends the chip's usual order, so for another one we swap colours beforehand.
-        usual = USUAL_COLOUR_ORDER[wiring.build]
+        usual = DEFAULT_COLOUR_ORDER[wiring.build]
         sent_as = dict(zip(usual, wiring.colour_order or usual, strict=True))
         self._offsets = ["rgb".index(sent_as[colour]) for colour in "rgb"]
 

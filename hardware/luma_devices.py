@@ -65,7 +65,7 @@ class Max7219(max7219, _WithoutExitHook):  # type: ignore[misc]
         max7219.__init__(self, _Serial(spi), width=8, height=8 * blocks, contrast=0)
 
     def set_up(self, intensity: int) -> None:
-        """Write every control register. Writing the value a register holds shows nothing."""
+        """Write every control register. It is safe to repeat: the LEDs do not flicker."""
         self.data([registers.SCANLIMIT, 7] * self.cascaded)
         self.data([registers.DECODEMODE, 0] * self.cascaded)
         self.data([registers.DISPLAYTEST, 0] * self.cascaded)

@@ -33,7 +33,7 @@ def pi_model(root: Path = SYSTEM_ROOT) -> str | None:
     return model if model.startswith("Raspberry Pi") else None
 
 
-def forgets_at_power_off(root: Path, folder: Path | None = None) -> bool:
+def has_volatile_storage(root: Path, folder: Path | None = None) -> bool:
     """Return whether raspi-config's overlay file system keeps writes to `folder` in memory only."""
     try:
         words = (root / "proc/cmdline").read_text("ascii", "replace").split()

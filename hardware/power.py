@@ -22,7 +22,7 @@ PLAIN_LED_MILLIAMPS = 4  # from 3.3 V through 470 ohms
 
 MAX7219_STEPS = 32  # intensity n lights an LED for 2n + 1 of these
 SENSE_HAT_STEPS = 31
-LEAST_CONTRAST = 4  # of a full colour over the faintest
+MIN_CONTRAST = 4  # of a full colour over the faintest
 
 
 def idle_milliamps(wiring: Wiring) -> int:
@@ -68,7 +68,7 @@ def floor(wiring: Wiring) -> int:
     if not wiring.chained:
         return 1
     affordable = _budget(wiring) // (3 * (wiring.leds + len(wiring.tray_leds)))
-    return max(1, min(wiring.faintest, affordable, round(full_steps(wiring) / LEAST_CONTRAST)))
+    return max(1, min(wiring.faintest, affordable, round(full_steps(wiring) / MIN_CONTRAST)))
 
 
 class ColourCap:
@@ -127,10 +127,10 @@ def _dimmer(factor: float, least: int) -> Callable[[int], bytes]:
 
 
 def _dimmed(factor: float, least: int, colour: int) -> bytes:
-    """A lit channel stays lit.
+    """Scale a colour by `factor`, keeping its strongest channel at `least` or more.
 
-    A faint colour is raised whole, and so keeps its hue. Those a little brighter are raised a
-    little, and so stay brighter.
+    Below three times `least`, all channels are raised in proportion, which keeps the hue and the
+    order of brightness. No channel that was lit becomes 0.
     """
     channels, knee = colour.to_bytes(3), 3 * least
     strongest = max(channels)

@@ -13,7 +13,7 @@ from typing import BinaryIO
 from hardware.faults import Fault, HardwareError, opening
 
 NAME = "RPi-Sense FB"
-_RESET_GAMMA, _USUAL_GAMMA = 0xF102, 0
+_RESET_GAMMA, _DEFAULT_GAMMA = 0xF102, 0
 _GAMMA = bytes.fromhex("0000000000000101 0202030304050607 08090a0b0c0e0f11 12141517191b1d1f")
 """The kernel's level for a Sense HAT LED, for each 5-bit value. The lowest six are dark."""
 _VALUE_FOR_LEVEL = [
@@ -48,7 +48,7 @@ def open_framebuffer(root: Path) -> BinaryIO:
         descriptor = os.open(node, os.O_WRONLY)
     # The kernel keeps the table that the last program left. A driver with none is no worse.
     with suppress(OSError):
-        fcntl.ioctl(descriptor, _RESET_GAMMA, _USUAL_GAMMA)
+        fcntl.ioctl(descriptor, _RESET_GAMMA, _DEFAULT_GAMMA)
     return os.fdopen(descriptor, "wb", buffering=0)
 
 

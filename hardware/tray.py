@@ -83,7 +83,7 @@ class Reading:
     unplugged: bool = False
 
 
-class Settler:
+class Debouncer:
     """Debounces the switches. Give it the open cells whenever they change, and again at `due`."""
 
     def __init__(self) -> None:
@@ -99,10 +99,10 @@ class Settler:
 
     @property
     def due(self) -> float:
-        """The time at which `take` must next be called."""
+        """The time at which `update` must next be called."""
         return min([self._settles_at, *self._flickering_until.values()])
 
-    def take(self, raw: frozenset[int] | None, now: float) -> Reading | None:
+    def update(self, raw: frozenset[int] | None, now: float) -> Reading | None:
         """Return a new reading once it has lasted. `raw` is None if the tray does not answer."""
         self._count_changes(raw, now)
         flickering = frozenset(self._flickering_until)
@@ -148,7 +148,7 @@ class Tray:
         self._sensors, self._machine, self._wake = sensors, machine, wake
         self._interrupted = False
         self._bus: I2c | None = None
-        self._settler = Settler()
+        self._debouncer = Debouncer()
         self.due = -math.inf
         with opening(f"GPIO{pin}"):
             self._line = DigitalInputDevice(pin, pull_up=False, pin_factory=machine.pin_factory)
@@ -165,8 +165,8 @@ class Tray:
             return None
         self._interrupted = False
         open_cells = self._open_cells()
-        reading = self._settler.take(open_cells, now)
-        self.due = self._settler.due
+        reading = self._debouncer.update(open_cells, now)
+        self.due = self._debouncer.due
         if open_cells is None:
             self.due = min(self.due, now + RETRY_SECONDS)
         elif self.is_interrupting:

@@ -49,7 +49,7 @@ class VirtualInputs:
         device = InputDevice(Path(name), name, removable=True, is_gamepad="pad" in name.lower())
         if self.on_edge and device.is_wanted(self.names):
             decoder = self._decoders.setdefault(name, Decoder(self.on_edge, device, _AXES))
-            decoder.hear(events_for(control, is_down), 0)
+            decoder.feed(events_for(control, is_down), 0)
             decoder.advance(math.inf)
 
     def unplug(self, name: str) -> None:

@@ -10,9 +10,9 @@ TILES = (1, 2, 4)
 MATRIX_SIZES = (0, 5, 8, 16)
 ROTATIONS = (0, 90, 180, 270)
 SMALLEST_RING = 8
-USUAL_RING = 24
+DEFAULT_RING = 24
 LARGEST_RING = 256
-USUAL_COLOUR_ORDER = {"ws2812": "grb", "apa102": "bgr"}
+DEFAULT_COLOUR_ORDER = {"ws2812": "grb", "apa102": "bgr"}
 
 BUTTON_PINS = {"go": 17, "up": 27, "down": 22, "left": 23, "right": 24, "back": 25}
 ARROWS = ("up", "down", "left", "right")
@@ -75,7 +75,7 @@ class Wiring:
     hidden_leds: int = 0  # at the start of a colour chain; they stay dark
     ring_before_matrix: bool = False  # along a colour chain
     colour_order: str | None = None  # as sent on the wire; None for the chip's usual order
-    ring_size: int = USUAL_RING  # 0 for no ring
+    ring_size: int = DEFAULT_RING  # 0 for no ring
     ring_first: int = 0  # which of the ring's LEDs is at the top, counted along its chain from 0
     ring_clockwise: bool = True
     ring_pins: tuple[int, ...] = PLAIN_RING_PINS  # max7219 only: one pin for each LED
@@ -85,10 +85,10 @@ class Wiring:
     faintest: int = 3  # the level, of 255, to which a fainter colour LED is raised
 
     def __post_init__(self) -> None:
-        if self.monochrome and self.ring_size == USUAL_RING:
+        if self.monochrome and self.ring_size == DEFAULT_RING:
             # That default is a ring of chained LEDs. A plain ring has as many as it has pins.
             object.__setattr__(self, "ring_size", len(self.ring_pins))
-        if self.build == SENSE_HAT and self.ring_size == USUAL_RING:
+        if self.build == SENSE_HAT and self.ring_size == DEFAULT_RING:
             object.__setattr__(self, "ring_size", 0)
         self._check()
 
@@ -100,7 +100,7 @@ class Wiring:
     @property
     def chained(self) -> bool:
         """Whether the lights are one chain of colour LEDs."""
-        return self.build in USUAL_COLOUR_ORDER
+        return self.build in DEFAULT_COLOUR_ORDER
 
     @property
     def tile_shape(self) -> tuple[int, int]:

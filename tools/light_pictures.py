@@ -19,8 +19,8 @@ SHORTEST_FRAME = 0.03
 """Browsers slow down a GIF whose frames are shorter."""
 
 
-def card(rig, caption, seen=None, *, ring=False, side=112):
-    return captioned(photo(seen or rig.look(), rig.app.lights.wiring, side, ring=ring), caption, 2)
+def card(rig, caption, seen=None, *, ring=False):
+    return captioned(photo(seen or rig.look(), rig.app.lights.wiring, 112, ring=ring), caption, 2)
 
 
 def scenes(rig):

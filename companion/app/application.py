@@ -1,12 +1,13 @@
 """The whole box: its devices, saved games, controller and outputs."""
 
+import copy
 import dataclasses
 import math
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from itertools import count
-from typing import TYPE_CHECKING, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 import click
 from msgspec.structs import replace
@@ -28,7 +29,8 @@ from companion.table.runner import GameRunner
 from companion.tray.follower import TrayFollower
 from companion.words.message import Message, say
 from hardware.buzzer import Buzzer
-from hardware.pi import Pi, forgets_at_power_off
+from hardware.machine import Closable
+from hardware.pi import Pi, has_volatile_storage
 from hardware.wiring import SENSE_HAT
 
 if TYPE_CHECKING:
@@ -43,18 +45,14 @@ FIRST_START_FILE = "first-start"
 """The card image leaves this empty file beside the saved games."""
 
 
-class _Closable(Protocol):
-    def close(self) -> None: ...
-
-
-ClosableT = TypeVar("ClosableT", bound=_Closable)
+ClosableT = TypeVar("ClosableT", bound=Closable)
 
 
 class Application:
     """Opens every part of a box. Close it to put the lights out and release the devices.
 
-    Start a game or the menu on `table`, and then run `loop`. Raises UserError or HardwareError if
-    a part cannot be opened.
+    Start a game or the menu on `controller`, and then run `loop`. Raises UserError or
+    HardwareError if a part cannot be opened.
     """
 
     def __init__(
@@ -84,11 +82,11 @@ class Application:
         self._parts = ExitStack()
         try:
             self._open_devices(open_machine)
-            self.table = self._create_controller()
-            self.loop = Loop(self.table, self._inbox, self.clock, [self.lights])
+            self.controller = self._create_controller()
+            self.loop = Loop(self.controller, self._inbox, self.clock, [self.lights])
             self.loop.pollers.append(self._follow_rotation)
             if greet:
-                self.loop.turn()
+                self.loop.run_once()
             self.buttons.watch_devices()
             self._load_games()
             self._migrate_remembered_boards()
@@ -163,15 +161,16 @@ class Application:
             preferences,
             self.settings,
             now=now,
-            buttons=self.buttons.reliable,
+            buttons=self.buttons.always_present,
             phone_access=lambda: self.web if self.web and self.web.on_network else None,
-            for_a_program=options.pipe,
-            forgets=self._forgets_at_power_off(),
+            pipe_mode=options.pipe,
+            volatile_storage=self._check_storage(),
             first_start=self._folder and self._folder / FIRST_START_FILE,
         )
 
-    def _forgets_at_power_off(self) -> bool:
-        if not (self.on_a_pi and forgets_at_power_off(self.options.root, self.options.data_folder)):
+    def _check_storage(self) -> bool:
+        """Warn, and return True, if the file system discards every write at power-off."""
+        if not (self.on_a_pi and has_volatile_storage(self.options.root, self.options.data_folder)):
             return False
         from companion.system.host import OVERLAY_WARNING
 
@@ -197,7 +196,7 @@ class Application:
         """Release 0.2.0 remembered a family's board by its position, and not by its name."""
         from companion.games.board_files import boards_by_name, read_files
 
-        preferences = self.table.preferences
+        preferences = self.controller.preferences
         picks = boards_by_name(preferences.current.picks, read_files(self.settings.board_files))
         preferences.save(replace(preferences.current, picks=picks))
 
@@ -205,7 +204,7 @@ class Application:
         from companion.tray.link import TrayLink
 
         settings = self.settings.current.tray
-        link = TrayLink(settings, self.machine, self.loop.wake, self.table.handle)
+        link = TrayLink(settings, self.machine, self.loop.wake, self.controller.handle)
         self.tray = self._own(link)
         self.loop.pollers.append(link.poll)
         self.lights.add_tray(settings.leds)
@@ -247,7 +246,7 @@ class Application:
             self.loop.pollers.append(retry)
 
     def _serve(self, address: str) -> None:
-        from companion.table.report import Reporter
+        from companion.table.snapshot import SnapshotPublisher
         from companion.web.parents.context import WebContext
         from companion.web.server import WebView
 
@@ -267,15 +266,18 @@ class Application:
                 context=context,
             )
         )
-        reporter = Reporter(self.table.runner, self.table.playback.moment, self.web.events.publish)
-        self.loop.outputs += [self.web, reporter]
+        publisher = SnapshotPublisher(
+            self.controller.runner, self.controller.playback.moment, self.web.events.publish
+        )
+        self.loop.outputs += [self.web, publisher]
         click.echo("\n".join(self.web.invitation()), err=True)
 
     def _check(self) -> "Checks":
         from companion.system.checks import check_all
 
-        self.options.settings = self.settings.current
-        return check_all(self.options, playing=True)
+        options = copy.copy(self.options)
+        options.settings = self.settings.current
+        return check_all(options, playing=True)
 
     def _warn_of_no_page(self, error: UserError) -> None:
         self._warn(error.message)

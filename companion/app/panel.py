@@ -33,10 +33,13 @@ class ButtonPanel:
         self._machine, self._inbox, self._clock = machine, inbox, clock
         present, fixed = {*self.pins, *self._controls.values()}, settings.fixed_buttons()
         self.names = tuple(name for name in BUTTON_PINS if name in present)
-        self.reliable = [
+        self.always_present = [
             name for name in self.names if name != "back" or name in fixed or not fixed
         ]
-        """A menu button that can be unplugged from the others must not be the only way in."""
+        """The buttons, less a menu button on USB when the others are wired.
+
+        That one may be unplugged, so a long hold of the big button must open the menu too.
+        """
         wired: Controls = "keyboard" if by_keys else "buttons"
         self.controls = wired if self.pins or by_keys else _kind_of(next(iter(self._controls)))
         """The kind of device that the box is mainly played with."""

@@ -96,13 +96,13 @@ def _check_and_plan(
     players = game.start(plan.options).players
     plan = replace(plan, computers=_computers(bots, players), names=_names(names, players))
 
-    def start(table: Controller) -> None:
+    def start(controller: Controller) -> None:
         if not options.pipe:
             picks = {**pick.picks(), **plan.computers}
             if not options.settings.tray.fitted:  # Save no choice, so a tray fitted later is on.
                 picks.pop("tray", None)
-            table.preferences.save(table.preferences.current.with_picks(game.name, picks))
-        table.begin(plan)
+            controller.preferences.save(controller.preferences.current.with_picks(game.name, picks))
+        controller.begin(plan)
 
     return start
 

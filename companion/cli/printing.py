@@ -9,7 +9,7 @@ import click
 from companion import durable
 from companion.cli.options import any_case, common_options, pass_options
 from companion.config.options import RunOptions
-from companion.errors import UserError
+from companion.errors import UserError, reason_of
 from companion.games.board_files import BUILT_IN, find_file, warnings_about
 from companion.printing.area import PAPERS
 from companion.printing.parts import Parts
@@ -90,6 +90,7 @@ def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        reason = error.strerror or str(error)
-        problem = say("The PDF cannot go to {file}: {reason}.", file=str(path), reason=reason)
+        problem = say(
+            "The PDF cannot go to {file}: {reason}.", file=str(path), reason=reason_of(error)
+        )
         raise UserError(problem) from None

@@ -87,7 +87,7 @@ class RunOptions:
         """The translator for the players' language."""
         try:
             chosen = self.lang or self.settings.language
-        except UserError:  # The complaint about the settings needs a language too.
+        except UserError:  # The error about the settings needs a language too.
             chosen = None
         return Translator(chosen or locale_language())
 

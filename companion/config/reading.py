@@ -4,19 +4,19 @@ import os
 from pathlib import Path
 
 from companion.config.schema import PI_MILLIAMPS, Settings
-from companion.config.toml import ContentError, read_toml
+from companion.config.toml import ContentError, checking, read_toml
 from companion.config.toml.text import Document, load
 from companion.words.message import say
 from firmware_bridge.dialects import DIALECTS
 from hardware import power
 from hardware.wiring import (
     ARROWS,
+    DEFAULT_RING,
     I2C_PINS,
     SENSE_HAT,
     SMALLEST_RING,
     TRAY_LEDS,
     TRAY_SENSORS,
-    USUAL_RING,
     bus_pins,
 )
 
@@ -32,7 +32,7 @@ def read_settings(path: Path) -> Settings:
 def parse_settings(document: Document) -> Settings:
     """Check a parsed settings file, and return its values. Raises UserError."""
     settings = read_toml(document, Settings)
-    try:
+    with checking(document.path):
         _check_matrix(settings)
         _check_tiles(settings)
         _check_ring(settings)
@@ -41,8 +41,6 @@ def parse_settings(document: Document) -> Settings:
         _check_buttons(settings)
         _check_pins(settings)
         _check_display(settings)
-    except ContentError as error:
-        raise error.in_file(document.path) from None
     return settings
 
 
@@ -92,7 +90,7 @@ def _check_ring(settings: Settings) -> None:
     if 0 < leds < SMALLEST_RING:
         raise ContentError("ring.size", say("a ring needs 8 LEDs or more. Write 0 for no ring."))
     if settings.lights.build == "max7219" and leds:
-        if len(ring.pins) < SMALLEST_RING or leds not in (USUAL_RING, len(ring.pins)):
+        if len(ring.pins) < SMALLEST_RING or leds not in (DEFAULT_RING, len(ring.pins)):
             problem = say("give one pin for each LED of the ring, and 8 or more.")
             raise ContentError("ring.pins", problem)
         leds = len(ring.pins)

@@ -13,6 +13,7 @@ from companion.config.reading import parse_settings
 from companion.config.schema import Changes, Settings
 from companion.config.toml import key_name
 from companion.config.toml.text import Document, load, parse
+from companion.errors import writing
 
 EXAMPLE = Path(__file__).with_name("example.toml")
 
@@ -24,10 +25,10 @@ def save_settings(path: Path, changes: Changes, if_missing: Document | None = No
     """Make all the changes, or none, and return the new file.
 
     A missing file starts as `if_missing`, or else as the example, which explains every key.
-    Raises UserError for settings that would not load, and OSError if they cannot be written.
+    Raises UserError for settings that would not load, or that cannot be written.
     """
-    with _saving:
-        document = parse(_edited(_text(path, if_missing), changes), path)
+    with _saving, writing(path):
+        document = parse(edited(_text(path, if_missing), changes), path)
         parse_settings(document)
         durable.replace(path, _encode_like(path, document.text))
         return document
@@ -35,7 +36,7 @@ def save_settings(path: Path, changes: Changes, if_missing: Document | None = No
 
 def preview(path: Path, changes: Changes) -> Settings:
     """Return the settings as they would be once saved."""
-    return parse_settings(parse(_edited(_text(path), changes), path))
+    return parse_settings(parse(edited(_text(path), changes), path))
 
 
 def written(path: Path, dotted: str) -> Any:
@@ -66,7 +67,7 @@ def _text(path: Path, if_missing: Document | None = None) -> str:
     return document.text
 
 
-def _edited(text: str, changes: Changes) -> str:
+def edited(text: str, changes: Changes) -> str:
     """Return the text with the changes made, and its blank lines as they were."""
     old = text or "\n"
     body = old.rstrip("\n")

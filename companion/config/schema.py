@@ -1,6 +1,7 @@
 """Every key of the settings file: its type, its default, and what to say if it is wrong.
 
-To add a key, give its section a field, and describe it in example.toml.
+To add a key, give its section a field typed `Annotated[..., expects(...)]`, and describe it in
+example.toml. What only the menu remembers is a preference instead: see table/preferences.py.
 docs/programmers/development.md has the further steps for one that the menu or a phone can change.
 """
 
@@ -137,7 +138,7 @@ class Matrix(Struct, frozen=True):
 class Ring(Struct, frozen=True):
     """The `[ring]` section: its size, and how it is wired and mounted."""
 
-    size: RingSize = wiring.USUAL_RING
+    size: RingSize = wiring.DEFAULT_RING
     first: RingLed = 0
     clockwise: Switch = True
     before_matrix: Switch = False
@@ -230,7 +231,7 @@ class Settings(Struct, frozen=True):
         values = {name: attrgetter(key)(self) for name, key in WIRING_KEYS.items()}
         if self.matrix.size is None:
             del values["matrix_size"]
-        if self.tray.fitted and self.lights.build in wiring.USUAL_COLOUR_ORDER:
+        if self.tray.fitted and self.lights.build in wiring.DEFAULT_COLOUR_ORDER:
             values["tray_leds"] = self.tray.leds
         return Wiring(**values)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from companion.config.options import RunOptions
 from companion.config.reading import board_path, parse_settings
 from companion.config.schema import Changes
-from companion.errors import UserError
+from companion.errors import UserError, writing
 from companion.words.message import say
 
 
@@ -40,15 +40,10 @@ class SettingsStore:
         """Save new values, or raise UserError and change nothing."""
         from companion.config.saving import save_settings  # tomlkit is slow to load.
 
-        with self._lock:
-            try:
-                if not (self._document or self.file.exists()):  # Keep the build that was detected.
-                    changes = {"lights.build": self.current.lights.build, **changes}
-                self._document = save_settings(self.file, changes, self._document)
-            except OSError as error:
-                reason = error.strerror or str(error)
-                problem = say("Cannot write {file}: {reason}.", file=str(self.file), reason=reason)
-                raise UserError(problem) from None
+        with self._lock, writing(self.file):
+            if not (self._document or self.file.exists()):  # Keep the build that was detected.
+                changes = {"lights.build": self.current.lights.build, **changes}
+            self._document = save_settings(self.file, changes, self._document)
             before, self.current = self.current.language, parse_settings(self._document)
             # --lang overrides the file only until somebody chooses a language.
             if self.current.language and ("language" in changes or self.current.language != before):

@@ -12,7 +12,7 @@ PositionT_contra = TypeVar("PositionT_contra", bound=Position, contravariant=Tru
 Cells = frozenset[str]
 
 
-class Lie(Enum):
+class TrayMatch(Enum):
     """How the tray's open cells compare with a position."""
 
     RIGHT = auto()
@@ -23,13 +23,17 @@ class Lie(Enum):
     WRONG = auto()
 
 
+Lie = TrayMatch
+"""Its former name, which games may import."""
+
+
 class TrayGuide(Protocol[PositionT_contra]):
     """Interprets the tray for one game. It sees only positions, so it can reveal no secret."""
 
     def holes(self, position: PositionT_contra) -> Cells:
         """Return the cells that should be open."""
 
-    def compare(self, position: PositionT_contra, open_cells: Cells) -> Lie:
+    def compare(self, position: PositionT_contra, open_cells: Cells) -> TrayMatch:
         """Compare the open cells with the position."""
 
     def put_back(

@@ -26,7 +26,7 @@ BUILT_IN = board_file.BUILT_IN
 pick_name = board_file.pick_name
 FOLDER = "boards"
 """Where the parents' page keeps board files, beside the settings."""
-MOST_BOARDS = 16
+MAX_BOARDS = 16
 _LONGEST_NAME = 32
 _SIRENE_FACES = (*COLOURS, EEL, "rouge", "vert", "jaune", "bleu", "murène", "anguille")
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import compress
 from operator import ne
 
-MOST_IN_A_SECOND = 3
+MAX_PER_SECOND = 3
 _LED_SWING, _MATRIX_SWING = 25, 12
 """Of 255: a smaller change in a colour of one LED, or in the matrix's mean, is no flash."""
 
@@ -21,7 +21,7 @@ class _Level:
 
     def __init__(self, swing: int) -> None:
         self._swing, self._extreme, self._rising = swing, 0, False
-        self._flashes = (-math.inf,) * MOST_IN_A_SECOND
+        self._flashes = (-math.inf,) * MAX_PER_SECOND
 
     def allows_at(self, value: int) -> float:
         would_flash = not self._rising and value > self._extreme + self._swing

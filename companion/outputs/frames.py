@@ -13,7 +13,7 @@ from hardware.wiring import Wiring
 
 Phases = Sequence[Sequence[int]]
 
-_FEWEST_STEPS = 12
+_MIN_STEPS = 12
 """Below this a channel has too few steps to keep colours apart, so the dimmer stops there."""
 
 
@@ -25,7 +25,7 @@ class Frames:
         self._monochrome = wiring.monochrome
         self._cursor_rhythm = ink.FAST if wiring.monochrome else ink.BLINK
         self._steps = power.full_steps(wiring)
-        fewest = max(_FEWEST_STEPS, power.LEAST_CONTRAST * power.floor(wiring))
+        fewest = max(_MIN_STEPS, power.MIN_CONTRAST * power.floor(wiring))
         self._lowest_level = 0 if wiring.monochrome else min(fewest / self._steps, 1)
         self.level = 1.0
         """The dimmer's, as far as these lights can follow it."""
@@ -37,7 +37,7 @@ class Frames:
         self._dark_tray = (ink.DARK,) * len(wiring.tray_leds)
         self._tray_phases = self._phases(())
 
-    def take(self, moment: Moment) -> None:
+    def render(self, moment: Moment) -> None:
         """Draw whatever has changed since the last moment."""
         picture, ring = moment.picture, moment.ring
         if (level := max(moment.status.level, self._lowest_level)) != self.level:

@@ -11,7 +11,7 @@ from companion.view.moment import Hold, Moment
 from hardware import power
 from hardware.lights import open_lights
 from hardware.machine import Machine
-from hardware.wiring import USUAL_RING, Wiring
+from hardware.wiring import DEFAULT_RING, Wiring
 
 REFUSAL_SECONDS = 0.2
 _AMBER, _HOLD_COLOURS = 0xFF6400, (0x00C800, 0xC85000)
@@ -64,7 +64,7 @@ class LightsOutput:
         self._follow_wiring(moment.status.brightness or self.wiring.brightness)
         if moment is self._moment and now < self._due:
             return self._due
-        self._frames.take(moment)
+        self._frames.render(moment)
         # An instant is added so that a wake-up rounded down to just before its time still counts.
         step = int((now - moment.since + _INSTANT) / PHASE_SECONDS)
         matrix, ring = self._frames.at(step % PHASES)
@@ -168,7 +168,7 @@ class EdgeWheel:
 
     def _framed(self, matrix: list[int], moment: Moment) -> list[int]:
         """Draw the ring on the edge. An LED that stands for several takes the brightest."""
-        ring = [self._colour(ink) for ink in moment.ring.draw(USUAL_RING)]
+        ring = [self._colour(ink) for ink in moment.ring.draw(DEFAULT_RING)]
         size, count = len(ring), len(self._pixels)
         for place, pixel in enumerate(self._pixels):
             first = place * size // count

@@ -20,7 +20,7 @@ from companion.errors import UserError
 from companion.pipe.player import PRESS_SECONDS, TAP_SECONDS, Player
 from companion.table.inputs import Correct, Input, Pick, Refusal, Undo
 from companion.table.loop import Inbox
-from companion.table.report import report_of
+from companion.table.snapshot import snapshot_of
 from companion.words.message import say
 from hardware.simulator import Simulator
 from hardware.wiring import BUTTON_PINS
@@ -38,10 +38,10 @@ class Pipe:
     """Plays a simulated box by lines. Make it before the game starts, to get every event."""
 
     def __init__(self, app: Application) -> None:
-        self.app, self._table, self._player = app, app.table, Player(app)
+        self.app, self._controller, self._player = app, app.controller, Player(app)
         self._translate = app.settings.translate
         self._events: list[Event] = []
-        self._table.runner.listeners.append(self._events.extend)
+        self._controller.runner.listeners.append(self._events.extend)
         self._lock = threading.Lock()
 
     @classmethod
@@ -63,7 +63,7 @@ class Pipe:
 
         write(self.greet())
         lines = _lines(source)
-        while not self._table.stopped and (line := next(lines, None)) is not None:
+        while not self._controller.stopped and (line := next(lines, None)) is not None:
             write(self.answer(line))
 
     def greet(self) -> Line:
@@ -75,8 +75,8 @@ class Pipe:
     def answer(self, line: str) -> Line:
         """Play one line of input, and return its answer."""
         with self._lock:
-            self._table.playback.refusal = None
-            return self._report(self._play(line.strip()) or self._table.playback.refusal)
+            self._controller.playback.refusal = None
+            return self._report(self._play(line.strip()) or self._controller.playback.refusal)
 
     def submit(self, given: Input) -> None:
         """Play a browser's tap at once, on its own thread. The next report has its events."""
@@ -85,7 +85,7 @@ class Pipe:
 
     def _play(self, line: str) -> Refusal | None:
         """Play a line. Return a refusal only if the line never reaches the table."""
-        prompt_id = self._table.playback.moment.prompt_id
+        prompt_id = self._controller.playback.moment.prompt_id
         match line.split(maxsplit=1):
             case ["undo"]:
                 return self._submit(Undo(prompt_id))
@@ -109,9 +109,9 @@ class Pipe:
 
     def _submit(self, given: Input) -> Refusal | None:
         """Answer the prompt. While a move is being shown there is none, so refuse as busy."""
-        if self._table.playback.moment.prompt_id is None:
+        if self._controller.playback.moment.prompt_id is None:
             return "busy"
-        if self.app.loop.clock.now() < self._table.timing.ready_at:
+        if self.app.loop.clock.now() < self._controller.timing.ready_at:
             self._player.settle()
         self._player.submit(given)
         return None
@@ -131,8 +131,9 @@ class Pipe:
         return None
 
     def _report(self, refused: Refusal | None) -> Line:
-        report = report_of(self._table.runner, self._table.playback.moment, self._events)
-        line, seen = report.fields(self._translate, refused), self._player.look()
+        controller = self._controller
+        snapshot = snapshot_of(controller.runner, controller.playback.moment, self._events)
+        line, seen = snapshot.fields(self._translate, refused), self._player.look()
         self._events.clear()
         line |= {"matrix": list(map(_hexadecimal, seen.matrix)), "ring": _hexadecimal(seen.ring)}
         if seen.tray:

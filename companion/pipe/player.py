@@ -7,13 +7,13 @@ from companion.app.application import Application
 from companion.outputs.lights import REFUSAL_SECONDS
 from companion.table.buttons import BOUNCE
 from companion.table.inputs import Input
-from companion.table.modes import InMenu, Off, Playing
+from companion.table.modes import Animating, InMenu, Off
 from companion.view.ink import PHASE_SECONDS, PHASES
 from hardware.simulator import Seen, Simulator
 
 PRESS_SECONDS, TAP_SECONDS = 0.08, 0.05
 _READING_SECONDS, _INSTANT = 0.1, 1e-6
-MOST_COMPUTER_MOVES = 5000
+MAX_COMPUTER_MOVES = 5000
 """The limit on waiting for computer players, whose game might never end."""
 _CYCLE = PHASES * PHASE_SECONDS
 
@@ -30,13 +30,13 @@ class Player:
         """Press a button and wait. After `back`, wait later, as a second `back` may undo."""
         self._must_settle &= button != "back"
         self._settle_if_put_off()
-        table = self.app.table
-        if (moment := table.playback.moment).prompt_id is not None and moment.view.prompt:
-            counts_at = table.timing.report_counts_at(button, moment.view.prompt)
+        controller = self.app.controller
+        if (moment := controller.playback.moment).prompt_id is not None and moment.view.prompt:
+            counts_at = controller.timing.report_counts_at(button, moment.view.prompt)
             self.wait(max(counts_at - self._now() + _INSTANT, 0))
         self.tap(button, seconds)
         self.wait(2 * BOUNCE)
-        if isinstance(table.mode, InMenu) and self._now() < table.mode.undo_until:
+        if isinstance(controller.mode, InMenu) and self._now() < controller.mode.undo_until:
             self._must_settle = True
         else:
             self.settle()
@@ -53,7 +53,7 @@ class Player:
         self._settle_if_put_off()
         self.app.tray.set_open(cells)
         self.wait(_READING_SECONDS)
-        self.app.loop.run(until=self.app.table.runner.tray.waits_for_hands_until)
+        self.app.loop.run(until=self.app.controller.runner.tray.push_ends_at)
         self.settle()
 
     def tap(self, button: str, seconds: float = TAP_SECONDS) -> None:
@@ -71,12 +71,12 @@ class Player:
 
     def settle(self) -> None:
         """Wait until a press would count, and then for the instant at which all blinking is lit."""
-        loop, table, self._must_settle = self.app.loop, self.app.table, False
+        loop, controller, self._must_settle = self.app.loop, self.app.controller, False
         loop.run(until=self._now())
         self._wait_for_the_beats()
-        moment = table.playback.moment
+        moment, timing = controller.playback.moment, controller.timing
         refusal_ends = (moment.refused_at or 0) + REFUSAL_SECONDS
-        ready = max(self._now(), table.timing.ready_at, table.timing.reports_at, refusal_ends)
+        ready = max(self._now(), timing.ready_at, timing.reports_at, refusal_ends)
         loop.run(until=moment.since + math.ceil((ready - moment.since) / _CYCLE) * _CYCLE)
 
     def look(self) -> Seen:
@@ -84,16 +84,17 @@ class Player:
         return self._simulator.look(self.app.lights.wiring)
 
     def _wait_for_the_beats(self) -> None:
-        table, playback, first = self.app.table, self.app.table.playback, self._moves()
-        while playback.beat_ends is not None and not isinstance(table.mode, InMenu | Off):
-            if self._moves() > first + MOST_COMPUTER_MOVES:
+        controller, first = self.app.controller, self._moves()
+        playback = controller.playback
+        while playback.beat_ends is not None and not isinstance(controller.mode, InMenu | Off):
+            if self._moves() > first + MAX_COMPUTER_MOVES:
                 return
-            if self._moves() > first + 1 and isinstance(table.mode, Playing):
+            if self._moves() > first + 1 and isinstance(controller.mode, Animating):
                 playback.hurry(to_the_end=True)  # Skip a computer's animations.
             self.app.loop.run(until=playback.beat_ends)
 
     def _moves(self) -> int:
-        session = self.app.table.runner.session
+        session = self.app.controller.runner.session
         return len(session.match.moves) if session else 0
 
     def _settle_if_put_off(self) -> None:

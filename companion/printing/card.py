@@ -18,7 +18,7 @@ from companion.view.picture import Picture
 from companion.view.rings import Glow
 from companion.view.sprite import Sprite, colour
 from companion.words.message import Message, Value, say
-from hardware.wiring import USUAL_RING, Wiring
+from hardware.wiring import DEFAULT_RING, Wiring
 
 _COLUMNS, _GAP = 3, 2.5
 _TEXT, _PICTURE, _ARROW_BUTTON = 9.5, 20.0, 12.0
@@ -41,13 +41,13 @@ class ExampleLights:
         self.side = side = max(parts.matrix_size or Wiring.matrix_size, smallest_matrix)
         self._frames = Frames(Wiring(build=build, matrix_size=side, ring_size=0))
         self._parts = parts
-        self.ring_size = parts.ring_size or USUAL_RING
+        self.ring_size = parts.ring_size or DEFAULT_RING
 
     def on_matrix(self, shown: View | Picture, meaning: Message) -> Example:
         """Make an example of a view or a picture, at the instant when all that blinks is lit."""
         view = shown if isinstance(shown, View) else View(picture=shown, ring=Glow(DARK))
         cursor = view.prompt.cursor if view.prompt else None
-        self._frames.take(Moment(view=view, status=Status(), since=0, cursor=cursor))
+        self._frames.render(Moment(view=view, status=Status(), since=0, cursor=cursor))
         return Example(self._frames.at(0)[0], meaning)
 
     def on_crowded_matrix(self, view: View, meaning: Message) -> Example:

@@ -153,7 +153,7 @@ class Database(sqlite3.Connection):
                 found[msgspec.convert(name, str)] = msgspec.json.decode(value)
         return found
 
-    def prefer(self, preferences: Mapping[str, object]) -> None:
+    def save_preferences(self, preferences: Mapping[str, object]) -> None:
         """Store preferences. None removes one."""
         rows = [(name, as_json(value)) for name, value in preferences.items()]
         self.executemany("REPLACE INTO preferences VALUES (?, ?)", rows)

@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import IO, Literal, TypeVar
 
 from companion import durable
-from companion.errors import UserError
+from companion.errors import UserError, reason_of
 from companion.saves.database import FAULTS, FORMAT, Database
 from companion.words.message import Value, say
 from companion.words.translator import Translator
@@ -59,7 +59,7 @@ def reason_for(fault: BaseException) -> Value:
     """Explain a fault. What SQLite says of damage is left out, as it may quote a seed or a deal."""
     if _is_damage(fault):
         return say("the file is damaged")
-    return getattr(fault, "strerror", None) or str(fault)
+    return reason_of(fault)
 
 
 def temporary_file() -> IO[bytes]:
@@ -337,7 +337,7 @@ def _rebuild(path: Path, state: State) -> Database:
                     if record.is_whole or state == "old":
                         new.put(record, over=known)
         with _unless_damaged():
-            new.prefer(source.preferences())
+            new.save_preferences(source.preferences())
     return new
 
 

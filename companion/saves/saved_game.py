@@ -65,7 +65,7 @@ class SavedGame:
         return True
 
 
-class Waiting(Struct, frozen=True):
+class ResumableGame(Struct, frozen=True):
     """A game that can be reopened."""
 
     key: int
@@ -162,7 +162,10 @@ class Reader:
 
 
 def shared_length(old: Sequence[object], new: Sequence[object]) -> int:
-    """Count the items that two versions of a list share. From the end, so length costs nothing."""
+    """Return the length of the common prefix of two versions of a list, compared by identity.
+
+    It searches from the end, where they differ, so a long game is no slower.
+    """
     count = min(len(old), len(new))
     while count and old[count - 1] is not new[count - 1]:
         count -= 1
@@ -182,7 +185,7 @@ def as_json(value: object) -> str:
 def _replay(record: Record, game: AnyGame) -> SavedGame:
     summary, setup = _summarise(record, game), _setup(record)
     setup = replace(setup, options=msgspec.convert(setup.options, game.options_type))
-    # Replaying meets only the damage that play has reached. The rest would stop a later move.
+    # A replay reads only the revealed part of the deal, so check all of it now.
     deal = setup.deal is not None and game.deal(setup.options, Chance(setup.seed))
     wrong_deal = sorted(setup.deal or ()) != sorted(deal or ())
     if wrong_deal or not record.is_whole or not set(setup.computers.values()) <= set(LEVELS):

@@ -14,18 +14,26 @@ from companion.engine.game import AnyGame
 from companion.errors import UserError
 from companion.saves import files
 from companion.saves.database import FAULTS, Database
-from companion.saves.saved_game import ENDED, Log, Reader, Record, SavedGame, Waiting, shared_length
+from companion.saves.saved_game import (
+    ENDED,
+    Log,
+    Reader,
+    Record,
+    ResumableGame,
+    SavedGame,
+    shared_length,
+)
 from companion.words.message import say
 
 ResultT = TypeVar("ResultT")
 
-ABANDONED_ON_OFFER = 5
-MOST_UNSAVED = 100
+MAX_ABANDONED_LISTED = 5
+MAX_UNSAVED = 100
 RESTORE_JOURNAL = "unfinished-restore"
 """A preference that says how to undo a restore. The restore's commit removes it."""
 
 _SPARE_DELAY = 60.0
-"""Seconds until the spare follows a change other than a game's end, so that one copy takes many."""
+"""Seconds from a change to the spare copy, to batch changes. A game's end is copied at once."""
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +42,8 @@ class SaveStore:
     """The saved games. With no folder, they are kept only while the program runs.
 
     Raises UserError if another table has the folder, or its database is of a newer format.
-    `keep` and what loads a game are for the table's thread, and the rest for any.
+    Call `save`, `reopen`, `unfinished` and `just_won` from the loop's thread only. The other
+    methods are thread-safe.
     """
 
     temporary_file = staticmethod(files.temporary_file)
@@ -48,7 +57,7 @@ class SaveStore:
         self._in_play: SavedGame | None = None
         self._written: WeakKeyDictionary[SavedGame, Log] = WeakKeyDictionary()
         """Every game that is in use, with the moves that were last written."""
-        self._in_step: set[int] = set()
+        self._synced: set[int] = set()
         """The uids whose written moves the file still holds. A changed file gets a new set."""
         self._keys: dict[int, int] = {}
         """By uid. Keys count from 1, so that a seeded run repeats."""
@@ -70,7 +79,7 @@ class SaveStore:
     def close(self) -> None:
         """Write what is pending, bring the spare copy up to date, and unlock the folder."""
         try:
-            self.check(files.LONG_WAIT)
+            self.flush(files.LONG_WAIT)
             self.update_spare()
         finally:
             with self._lock:
@@ -79,50 +88,50 @@ class SaveStore:
                     self._file.close()
 
     @property
-    def saving(self) -> bool:
+    def all_saved(self) -> bool:
         """Whether nothing is waiting to be written. With no folder, it is always true."""
         with self._lock:
             return not (self._file and (self._pending or self._preferences_pending))
 
-    def check(self, timeout: float = 0) -> bool:
-        """Look at the file, and write what it lacks. Return `saving`."""
+    def flush(self, timeout: float = 0) -> bool:
+        """Detect a replaced file, and write what is pending. Return `all_saved`."""
         with self._lock:
             if file := self._file:
                 file.detect_change()
                 for _ in range(2):  # The file may be replaced even while it is written.
-                    if self.saving or not file.run(self._write_to, timeout, write=True):
+                    if self.all_saved or not file.run(self._write_to, timeout, write=True):
                         break
                     self._note_written()
                     file.detect_change()
-            return self.saving
+            return self.all_saved
 
-    def keep(self, saved: SavedGame) -> bool:
-        """Save a game after any change, and return `saving`. Only moves change a finished one."""
+    def save(self, saved: SavedGame) -> bool:
+        """Save a game, and return `all_saved`. A finished game is rewritten only after an undo."""
         with self._lock:
             if self._file:
                 self._file.detect_change()  # While the game that this one follows is still in play.
             if saved.match.game.has_players and saved.update_record():
                 self._queue(saved)
-            return self.check()
+            return self.flush()
 
-    def waiting(self, name: str) -> list[Waiting]:
+    def resumable(self, name: str) -> list[ResumableGame]:
         """List a game's unfinished matches, and the last few abandoned after a move or more."""
         clauses = (
             "WHERE game = ?1 AND status = 'playing' OR id IN (SELECT id FROM games"
             " WHERE game = ?1 AND status = 'abandoned' AND moves ORDER BY touched DESC LIMIT ?2)"
         )
         with self._lock:
-            games = self._latest(clauses, name, ABANDONED_ON_OFFER + len(self._pending))
+            games = self._latest(clauses, name, MAX_ABANDONED_LISTED + len(self._pending))
             games = [game for game in games if game.game == name]
             left = [game for game in games if game.status == "abandoned" and game.moves]
             return [
-                Waiting(self._key(game), game.moves, game.started, game.status == "abandoned")
+                ResumableGame(self._key(game), game.moves, game.started, game.status == "abandoned")
                 for game in games
-                if game.status == "playing" or game in left[:ABANDONED_ON_OFFER]
+                if game.status == "playing" or game in left[:MAX_ABANDONED_LISTED]
             ]
 
     def reopen(self, key: int) -> SavedGame | None:
-        """Return a waiting game. If it cannot be read, return None, and it no longer waits."""
+        """Load a game that `resumable` listed. If unreadable, return None, and list it no more."""
         return next((self._load(uid) for uid, given in self._keys.items() if given == key), None)
 
     def unfinished(self, names: Sequence[str]) -> SavedGame | None:
@@ -145,12 +154,12 @@ class SaveStore:
             found = (self._read(Database.preferences) or {}) | self._preferences
             return {name: value for name, value in found.items() if value is not None}
 
-    def prefer(self, preferences: Mapping[str, Any]) -> None:
+    def save_preferences(self, preferences: Mapping[str, Any]) -> None:
         """Store preferences, which may be anything that JSON can hold. None removes one."""
         with self._lock:
             self._preferences_pending |= self._preferences != {**self._preferences, **preferences}
             self._preferences.update(preferences)
-            self.check()
+            self.flush()
 
     def snapshot(self, copy: Database | None = None) -> Database:
         """Copy every game, saved or not, while play goes on. Raises UserError if it cannot."""
@@ -202,7 +211,7 @@ class SaveStore:
         with ExitStack() as locked:
             with durable.replacing(file.path) as draft:
                 self.export(draft.name)
-                in_step = self._in_step
+                synced = self._synced
                 with closing(Database(draft.name, draft=True)) as merged:
                     merged.execute("BEGIN")
                     added = merged.merge(other)
@@ -210,13 +219,13 @@ class SaveStore:
                     os.fsync(draft.fileno())
                     yield added
                     locked.enter_context(self._lock)
-                    if not self.check(files.LONG_WAIT) or in_step is not self._in_step:
+                    if not self.flush(files.LONG_WAIT) or synced is not self._synced:
                         raise self.error()
                     live = file.open(files.LONG_WAIT)
                     for game in live.games("WHERE touched > ? ORDER BY id", touched):
                         merged.put(live.with_moves(game), over=merged.find(game.uid))
                     joined = _join(live.preferences(), preferences) | {RESTORE_JOURNAL: None}
-                    merged.prefer(joined)
+                    merged.save_preferences(joined)
             file.adopt()
             self._preferences = joined
             self._schedule_spare(0)
@@ -229,7 +238,7 @@ class SaveStore:
 
     def _write_again(self) -> None:
         """Queue the game in play and this run's preferences, for a file that has changed."""
-        self._in_step = set()
+        self._synced = set()
         self._reader.skipped.clear()
         self._preferences_pending = bool(self._preferences)
         if self._in_play:
@@ -240,7 +249,7 @@ class SaveStore:
         self._in_play = saved
         self._written.setdefault(saved, ())
         self._pending.pop(saved.uid, None)
-        if len(self._pending) >= MOST_UNSAVED:
+        if len(self._pending) >= MAX_UNSAVED:
             del self._pending[min(self._pending.values(), key=lambda g: g.status == "playing").uid]
         self._pending[saved.uid] = saved
 
@@ -250,13 +259,13 @@ class SaveStore:
         elif self._preferences_pending:
             self._schedule_spare(_SPARE_DELAY)
         self._written.update({saved: saved.record.log for saved in self._pending.values()})
-        self._in_step.update(self._pending)
+        self._synced.update(self._pending)
         self._pending, self._preferences_pending = {}, False
 
     def _write_to(self, database: Database) -> bool:
         for uid, saved in self._pending.items():
             ours, stored, written, first = saved.record, database.find(uid), self._written[saved], 0
-            if stored and uid in self._in_step:
+            if stored and uid in self._synced:
                 first = shared_length(written, ours.log)
             elif stored and (theirs := database.with_moves(stored)):
                 # Another file's copy of this game is kept, if it has moves that ours never had.
@@ -266,13 +275,13 @@ class SaveStore:
                     stored = None
             database.put(ours._replace(touched=database.number("max(touched)") + 1), stored, first)
         if self._preferences_pending:
-            database.prefer(self._preferences)
+            database.save_preferences(self._preferences)
         return True
 
     def _latest(self, clauses: str, *values: object) -> list[Record]:
         """List all pending games, then those that the SQL clauses select: last played first."""
         with self._lock:
-            self.check()
+            self.flush()
             stored = self._read(lambda database: list(database.games(clauses, *values))) or []
             older = [game for game in stored if isinstance(game.touched, int)]
             older = [game for game in older if game.uid not in self._pending]
@@ -290,7 +299,7 @@ class SaveStore:
             if saved := record and self._reader.game(database.with_moves(record)):
                 saved.update_record()
                 self._written[saved], self._in_play = saved.record.log, self._in_play or saved
-                self._in_step.add(uid)
+                self._synced.add(uid)
             return saved
 
         with self._lock:
@@ -300,9 +309,9 @@ class SaveStore:
     def _read(self, query: Callable[[Database], ResultT]) -> ResultT | None:
         """Run a query. If it meets damage, the game in play is written again."""
         with self._lock:
-            in_step, result = self._in_step, self._file.run(query) if self._file else None
-            if in_step is not self._in_step:
-                self.check()
+            synced, result = self._synced, self._file.run(query) if self._file else None
+            if synced is not self._synced:
+                self.flush()
             return result
 
     def _schedule_spare(self, delay: float) -> None:

@@ -55,7 +55,7 @@ def _check_pi(model: str, root: Path, settings: Settings, data_folder: Path) -> 
     yield model, unknown if model_of(root) is OTHER else FINE
     damage = [problem for name in boot_files.NAMES if (problem := boot_files.damage(root, name))]
     yield say("Boot files"), fault(*damage) if damage else FINE
-    if pi.forgets_at_power_off(root, data_folder):
+    if pi.has_volatile_storage(root, data_folder):
         yield say("Memory card"), fault(host.OVERLAY_WARNING)
     if settings.lights.build != SENSE_HAT and is_fitted(root):
         unused = say("It is fitted, but not used. To play on it, run `companion setup`.")
@@ -143,7 +143,7 @@ def _switching_off(root: Path) -> Finding:
     if asked.status in _REFUSED:
         return fault(say("The system does not let the game switch it off."), remedy)
     if not asked.ok:
-        return note(say("polkit does not answer ({reason}).", reason=asked.complaint))
+        return note(say("polkit does not answer ({reason}).", reason=asked.error_text))
     return FINE
 
 

@@ -48,11 +48,11 @@ Checks = Iterator[tuple[Value, Finding]]
 """Each topic with its finding. A check that depends on a failed one is left out."""
 
 
-class TrialError(Exception):
+class PartTestError(Exception):
     """Ends a test of a part early. Its argument is the advice for the person."""
 
 
-class Examination(Dialogue):
+class DoctorDialogue(Dialogue):
     """A run of the doctor: a dialogue that also prints findings, and counts the faults."""
 
     faults = 0

@@ -12,9 +12,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from companion import durable
-from companion.config import saving
-from companion.config.schema import Changes
-from companion.errors import UserError
+from companion.errors import UserError, cannot_write
 from companion.words.message import say
 
 OVERLAY_WARNING = say(
@@ -30,7 +28,7 @@ class Outcome(NamedTuple):
     status: int | None = None
     """None if it could not be run, or did not end."""
     output: str = ""
-    complaint: str = ""
+    error_text: str = ""
 
     @property
     def ok(self) -> bool:
@@ -46,7 +44,7 @@ def find(root: Path, name: str) -> Path | None:
 def run(root: Path, name: str, *arguments: str | Path, timeout: float | None = 60) -> Outcome:
     """Run a program. One that is missing or hangs gives a failed outcome, not an exception."""
     if (program := find(root, name)) is None:
-        return Outcome(complaint=f"{name}: command not found")
+        return Outcome(error_text=f"{name}: command not found")
     try:
         done = subprocess.run(
             [program, *arguments],
@@ -57,26 +55,26 @@ def run(root: Path, name: str, *arguments: str | Path, timeout: float | None = 6
             timeout=timeout,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
-        return Outcome(complaint=str(error))
-    complaint = done.stderr.strip() or f"{name}: exit status {done.returncode}"
-    return Outcome(done.returncode, done.stdout.strip(), complaint)
+        return Outcome(error_text=str(error))
+    error_text = done.stderr.strip() or f"{name}: exit status {done.returncode}"
+    return Outcome(done.returncode, done.stdout.strip(), error_text)
 
 
 def sudo(root: Path, name: str, *arguments: str | Path) -> Outcome:
     """Run as root. sudo asks for any password on the terminal itself, so there is no time limit."""
     if (program := find(root, name)) is None:
-        return Outcome(complaint=f"{name}: command not found")
+        return Outcome(error_text=f"{name}: command not found")
     return run(root, "sudo", program, *arguments, timeout=None)
 
 
-def insist(root: Path, name: str, *arguments: str | Path) -> None:
+def sudo_or_raise(root: Path, name: str, *arguments: str | Path) -> None:
     """Run as root, or raise a UserError."""
     outcome = sudo(root, name, *arguments)
     if not outcome.ok:
         problem = say(
             "`{command}` failed ({reason}). Put that right, and run this again.",
             command=shlex.join(["sudo", name, *map(str, arguments)]),
-            reason=outcome.complaint,
+            reason=outcome.error_text,
         )
         raise UserError(problem)
 
@@ -97,19 +95,7 @@ def write_as_root(root: Path, path: Path, text: str) -> None:
         source.flush()
         outcome = sudo(root, "python3", "-IS", durable.__file__, source.name, path)
     if not outcome.ok:
-        raise _cannot_write(path, outcome.complaint)
-
-
-def save_settings(path: Path, changes: Changes) -> None:
-    """Write `changes` to the settings file, or raise a UserError."""
-    try:
-        saving.save_settings(path, changes)
-    except OSError as error:
-        raise _cannot_write(path, error.strerror or str(error)) from None
-
-
-def _cannot_write(path: Path, reason: str) -> UserError:
-    return UserError(say("Cannot write {file}: {reason}.", file=str(path), reason=reason))
+        raise cannot_write(path, outcome.error_text)
 
 
 class Account(NamedTuple):

@@ -34,13 +34,13 @@ def clock_lines(settings: Settings, model: Model) -> list[str]:
     return [f"{key}={mhz}" for key, mhz in model.core_clock.items() if timed]
 
 
-def config_lines(settings: Settings, model: Model, root: Path | None = None) -> list[str]:
+def config_lines(settings: Settings, model: Model, root: Path) -> list[str]:
     """Return all the lines that config.txt must have."""
     spi = [SPI_ON] if longest_spi_write(settings) else []
     uart = [model.uart_line] if uses_header_port(settings) else []
     i2c = [I2C_ON] if settings.tray.fitted else []
     is_hat = settings.lights.build == SENSE_HAT
-    hat = [SENSE_HAT_ON] if is_hat and root and _needs_hat_overlay(root) else []
+    hat = [SENSE_HAT_ON] if is_hat and _needs_hat_overlay(root) else []
     return spi + clock_lines(settings, model) + uart + i2c + hat
 
 

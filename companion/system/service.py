@@ -82,7 +82,7 @@ def switch_off(root: Path) -> None:
             say(
                 "The Pi would not switch off ({reason}). Run `sudo poweroff` this time,"
                 " and `companion setup` so that the menu can do it.",
-                reason=outcome.complaint,
+                reason=outcome.error_text,
             )
         )
 

@@ -93,7 +93,7 @@ class ButtonInterpreter:
         self._one_button = "right" not in buttons
         self._holds_for_the_menu = "back" not in buttons
         self._deliberate = False
-        self._aim: Intent | None = None
+        self._target: Intent | None = None
         """What the big button was pressed on. It is None if no prompt was open."""
 
     def interpret(self, gesture: Gesture, moment: Moment) -> Result:
@@ -105,7 +105,8 @@ class ButtonInterpreter:
             return (intent, press) if intent else None
         if gesture.button == "back":
             held = gesture.kind == "held" and gesture.seconds == HOLD
-            wanted = held and moment.cursor == "fix"  # As with score only.
+            # With score only, the menu opens on *Put it right*, and holding `back` chooses it.
+            wanted = held and moment.cursor == "fix"
             return (OpenCorrections(), Press(_HELD, press.at + HOLD)) if wanted else None
         if not self.hold:
             return None
@@ -124,43 +125,45 @@ class ButtonInterpreter:
         if prompt and press.button == moment.view.undo_arrow:
             return Undo(moment.prompt_id)
         if press.button != "go":
-            return _steer(moment, prompt, option, press.button) if prompt else Hurry()
+            return _arrow_intent(moment, prompt, option, press.button) if prompt else Hurry()
         if not prompt:
             if self._holds_for_the_menu:
                 self._begin_hold(None, press.at)
             return Hurry()
-        aim = _aim_at(moment, prompt, option)
+        target = _go_intent(moment, prompt, option)
         deliberate = bool(option and option.needs_hold)
         if deliberate or self._holds_for_the_menu:
-            self._begin_hold(aim, press.at, deliberate=deliberate)
+            self._begin_hold(target, press.at, deliberate=deliberate)
             return None
-        return aim
+        return target
 
     def _held(self, press: Press, seconds: float) -> Result:
-        if self._deliberate and seconds == DELIBERATE_HOLD and self._aim:
+        if self._deliberate and seconds == DELIBERATE_HOLD and self._target:
             self.hold = None
-            return self._aim, Press(_HELD, press.at + seconds)
+            return self._target, Press(_HELD, press.at + seconds)
         if seconds == LONG_HOLD:
             self.hold = None
             return Back(), Press(_HELD, press.at + seconds)
-        if seconds == HOLD and self._one_button and self._aim and not self._deliberate:
+        if seconds == HOLD and self._one_button and self._target and not self._deliberate:
             return "tick"
         return None
 
     def _release(self, press: Press, seconds: float, moment: Moment) -> Result:
-        option, aim, prompt = _under_cursor(moment), self._aim, moment.view.prompt
-        outdated = isinstance(aim, Pick) and aim.prompt_id != moment.prompt_id
-        if not (aim and prompt and option) or outdated:
-            return (aim, press) if aim else None
+        option, target, prompt = _under_cursor(moment), self._target, moment.view.prompt
+        outdated = isinstance(target, Pick) and target.prompt_id != moment.prompt_id
+        if not (target and prompt and option) or outdated:
+            return (target, press) if target else None
         if self._one_button and seconds < HOLD and not prompt.tap_answers:
             return Point(along_the_row(prompt, option).name), press
         moves = prompt.ask not in ("menu", "fix") and not prompt.tap_answers
         given_up = moves and seconds > LONGEST_TAP and not self._one_button
-        return "needs-hold" if self._deliberate or given_up else (aim, press)
+        return "needs-hold" if self._deliberate or given_up else (target, press)
 
-    def _begin_hold(self, aim: Intent | None, at: float, *, deliberate: bool = False) -> None:
-        self._aim, self._deliberate = aim, deliberate
-        marks: tuple[float, ...] = (HOLD, LONG_HOLD) if aim and self._one_button else (LONG_HOLD,)
+    def _begin_hold(self, target: Intent | None, at: float, *, deliberate: bool = False) -> None:
+        self._target, self._deliberate = target, deliberate
+        marks: tuple[float, ...] = (
+            (HOLD, LONG_HOLD) if target and self._one_button else (LONG_HOLD,)
+        )
         self.hold = Hold(at, (DELIBERATE_HOLD,) if deliberate else marks)
 
 
@@ -168,7 +171,7 @@ def _under_cursor(moment: Moment) -> Option | None:
     return moment.view.prompt.option(moment.cursor) if moment.view.prompt else None
 
 
-def _aim_at(moment: Moment, prompt: Prompt, option: Option | None) -> Intent:
+def _go_intent(moment: Moment, prompt: Prompt, option: Option | None) -> Intent:
     """Return what the big button does at a prompt."""
     if not option:
         return Back()
@@ -179,7 +182,7 @@ def _aim_at(moment: Moment, prompt: Prompt, option: Option | None) -> Intent:
     return Pick(option.name, moment.prompt_id, onward=True)
 
 
-def _steer(moment: Moment, prompt: Prompt, option: Option | None, arrow: str) -> Intent:
+def _arrow_intent(moment: Moment, prompt: Prompt, option: Option | None, arrow: str) -> Intent:
     """Return what an arrow does at a prompt."""
     if prompt.arrows_answer:
         on_it = next((each for each in prompt.options if each.arrow == arrow), None)

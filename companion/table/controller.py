@@ -27,19 +27,20 @@ from companion.table.menu.setup_page import SetupPage
 from companion.table.modes import (
     QUICK_UNDO,
     SCREEN,
-    Asking,
+    Animating,
     Asleep,
-    Change,
+    AwaitingAnswer,
     InMenu,
     Intent,
     Mode,
+    ModeChange,
     Off,
-    Playing,
     Point,
     Press,
     PressTiming,
     admit,
-    after,
+    next_mode,
+    waiting_mode,
 )
 from companion.table.playback import Playback
 from companion.table.preferences import Preferences, PreferenceStore
@@ -53,7 +54,7 @@ REMINDERS = (30.0, 90.0)
 """After so many idle seconds, the player is told again that it is their turn."""
 SLEEP_AFTER = 600.0
 _SAVE_AGAIN_SECONDS = 10.0
-FORGETS = notices.notice(
+VOLATILE_STORAGE = notices.notice(
     "not_saving", "red", say("Games are lost at switch-off. Ask a grown-up."), 4.0, "bad"
 )
 
@@ -77,21 +78,22 @@ class Controller:
         now: Callable[[], float],
         buttons: Collection[str],
         phone_access: Callable[[], menu.PhoneAccess | None],
-        for_a_program: bool,
-        forgets: bool,
+        pipe_mode: bool,
+        volatile_storage: bool,
         first_start: Path | None,
     ) -> None:
         """While the file `first_start` exists, the box is new, and `resume` asks its questions.
 
-        A box that `forgets` has a file system that discards every write at power-off.
+        `volatile_storage` says that the file system discards every write at power-off.
+        `pipe_mode` says that a program is playing, through the pipe.
         """
         self.runner, self.preferences = runner, preferences
         self.playback = Playback(now, notices.HELLO.view)
-        self.mode: Mode = Playing(InMenu(MainPage()))
+        self.mode: Mode = Animating(InMenu(MainPage()))
         self.timing = PressTiming()
         self._store, self._settings, self._now = store, settings, now
-        self._phone_access, self._for_a_program = phone_access, for_a_program
-        self._first_start, self._forgets = first_start, forgets
+        self._phone_access, self._pipe_mode = phone_access, pipe_mode
+        self._first_start, self._volatile_storage = first_start, volatile_storage
         self._recogniser, self._interpreter = GestureRecogniser(), ButtonInterpreter(buttons)
         self._request: inputs.ApprovalRequest | None = None
         self._lesson: tuple[int, int] | None = None
@@ -127,8 +129,8 @@ class Controller:
             self._execute(SetupPage(game=games[0]).choose("start", self._menu_context()))
         else:
             self._play([], InMenu(MainPage()))
-        if self._forgets:
-            self.playback.prepend(FORGETS)
+        if self._volatile_storage:
+            self.playback.prepend(VOLATILE_STORAGE)
         self.playback.prepend(notices.HELLO)
 
     def handle(self, given: inputs.Input) -> None:  # noqa: C901  (One flat case for each.)
@@ -145,7 +147,7 @@ class Controller:
                     self._change_mode("woken")
                     self._play_tray_move(just_read=True)
             case _ if isinstance(given, inputs.SetPreference):
-                self._prefer(self.preferences.current.after(given))
+                self._save_preferences(self.preferences.current.with_change(given))
             case inputs.Cancel() | inputs.SaveCorrections():
                 self._close_page(save=isinstance(given, inputs.SaveCorrections))
             case inputs.SettingsChanged():
@@ -155,9 +157,9 @@ class Controller:
                 self._ask_for_approval(given)
             case inputs.Stop():
                 self._change_mode("stopped")
-            case _:  # A screen does not sleep, so its tap is meant for what it shows.
+            case _:  # A phone shows the game while the box sleeps, so its tap wakes and also acts.
                 self._change_mode("woken")
-                if not self._for_a_program:
+                if not self._pipe_mode:
                     self.runner.use_controls("phone")
                 self._on_intent(given, Press(SCREEN, self._now()))
 
@@ -192,10 +194,10 @@ class Controller:
         verdict = admit(mode, intent, press, self.timing, moment)
         self.timing = self.timing.after_press(intent, press, verdict, moment)
         match verdict:
-            case "act" | "steer":
+            case "act" | "navigate":
                 self._act(intent, press)
             case "hurry":
-                self.playback.hurry(to_the_end=isinstance(mode, Playing) and not mode.stepwise)
+                self.playback.hurry(to_the_end=isinstance(mode, Animating) and not mode.stepwise)
             case "wake":
                 self._change_mode("woken")
                 self.playback.restart_blinking()
@@ -228,7 +230,7 @@ class Controller:
     def _go_back(self, press: Press) -> None:
         """With real pieces, a second press of the menu button straight after the first undoes."""
         match self.mode:
-            case Playing(then=InMenu(page=page)):
+            case Animating(then=InMenu(page=page)):
                 self._change_mode(InMenu(page))
             case InMenu() as mode if mode.undoes(press):
                 self._execute("undo")
@@ -277,7 +279,7 @@ class Controller:
                 except IllegalAnswerError:
                     self.playback.refuse("not-a-choice")
             case menu.SavePreferences(preferences, then):
-                self._prefer(preferences, then)
+                self._save_preferences(preferences, then)
             case menu.ChangeSettings(changes, then):
                 self._change_settings(changes, then)
             case "ready":
@@ -314,7 +316,7 @@ class Controller:
             self._update_status()
             yield from slide
 
-    def _prefer(self, preferences: Preferences, page: menu.Page | None = None) -> None:
+    def _save_preferences(self, preferences: Preferences, page: menu.Page | None = None) -> None:
         self.preferences.save(preferences)
         self.runner.update_session()
         self._redraw(page)
@@ -341,7 +343,7 @@ class Controller:
         self._redraw()
 
     def _ask_for_approval(self, request: inputs.ApprovalRequest) -> None:
-        ending = isinstance(getattr(self.mode, "then", self.mode), Off)
+        ending = isinstance(waiting_mode(self.mode), Off)
         if self._request or ending or (request.joining and not isinstance(self._page, PhonePage)):
             request.answer(False)
         else:
@@ -360,8 +362,8 @@ class Controller:
         mode = self.mode.was if isinstance(self.mode, Asleep) else self.mode
         return mode.page if isinstance(mode, InMenu) else None
 
-    def _change_mode(self, change: Change) -> None:
-        before, self.mode = self.mode, after(self.mode, change)
+    def _change_mode(self, change: ModeChange) -> None:
+        before, self.mode = self.mode, next_mode(self.mode, change)
         if self.mode is before:
             return
         if not isinstance(self._page, ApprovalPage):
@@ -375,18 +377,18 @@ class Controller:
         self._update_status()
         if page := self._page:
             self._open_page(page)
-        elif isinstance(self.mode, Asking):
+        elif isinstance(self.mode, AwaitingAnswer):
             self._open_prompt()
 
     def _play(
         self,
         beats: Iterable[Beat],
-        then: Asking | InMenu | Off | None = None,
+        then: AwaitingAnswer | InMenu | Off | None = None,
         *,
         stepwise: bool = False,
         essential: bool = False,
     ) -> None:
-        self._change_mode(Playing(then or Asking(), stepwise))
+        self._change_mode(Animating(then or AwaitingAnswer(), stepwise))
         self.playback.play(beats, essential=essential, in_the_menu=isinstance(then, InMenu))
 
     def _play_new_game(self, beats: Iterable[Beat]) -> None:
@@ -403,7 +405,7 @@ class Controller:
                 log.exception("A scene failed; the game goes on")
                 beat = None
                 playback.end_the_beats()
-            if isinstance(self.mode, Playing) and (beat is None or beat.lingers):
+            if isinstance(self.mode, Animating) and (beat is None or beat.lingers):
                 self.timing = self.timing.after_playback(self._now())
                 self._change_mode("played")
 
@@ -414,12 +416,12 @@ class Controller:
             self._change_mode(InMenu(page))
         elif isinstance(self.mode, InMenu) and self.mode.page.timeout is None:
             self._open_page(replace(self.mode.page, cursor=self.playback.moment.cursor))
-        elif isinstance(self.mode, Asking):
+        elif isinstance(self.mode, AwaitingAnswer):
             self.playback.end_the_beats()
             self._open_prompt()
 
     def _open_page(self, page: menu.Page) -> None:
-        self._store.check()
+        self._store.flush()
         self._update_story()
         try:
             view = page.view(context := self._menu_context())
@@ -476,7 +478,9 @@ class Controller:
             brightness=settings.lights.brightness,
             volume=settings.sound.volume,
             language=self._settings.translate.language,
-            warning=None if self._store.saving and not self._forgets else notices.NOT_SAVING,
+            warning=None
+            if self._store.all_saved and not self._volatile_storage
+            else notices.NOT_SAVING,
             story=self._story,
             can_undo=bool(self.runner.can_undo and session and session.game.has_players),
             undo_is_a_peek=bool(session and session.undo_is_a_peek),
@@ -496,14 +500,13 @@ class Controller:
             preferences=self.preferences.current,
             status=self.playback.moment.status,
             fits=self.runner.fits,
-            waiting=self._store.waiting,
+            resumable=self._store.resumable,
             phone=self._phone_access(),
             settings=self._settings.current if self._settings.path else None,
-            for_a_program=self._for_a_program,
+            pipe_mode=self._pipe_mode,
             controls=self.runner.controls,
             one_button=self.runner.one_button,
             has_a_tray=self.runner.tray.fitted,
-            can_switch_off=not self._for_a_program,
         )
 
     # Timers
@@ -511,16 +514,16 @@ class Controller:
     def _next_timer(self) -> tuple[float, Callable[[], None]]:
         """Return when waiting next leads to something, and the function that does it."""
         mode, prompt = self.mode, self.playback.moment.view.prompt
-        if not isinstance(mode, Asking | InMenu):
+        if not isinstance(mode, AwaitingAnswer | InMenu):
             return math.inf, lambda: None
         idle_since = max(self._pressed_at, self._entered_at)
         timers = [(idle_since + SLEEP_AFTER, lambda: self._change_mode("idle"))]
-        if self.playback.moment.status.warning and not self._forgets:
+        if self.playback.moment.status.warning and not self._volatile_storage:
             timers.append((self._saved_at + _SAVE_AGAIN_SECONDS, self._save_again))
         if isinstance(mode, InMenu) and mode.page.timeout:
             timers.append((self._entered_at + mode.page.timeout, lambda: self._execute("carry-on")))
         elif (prompt and prompt.reminder) or (
-            isinstance(mode, Asking) and self.runner.awaits_a_player
+            isinstance(mode, AwaitingAnswer) and self.runner.awaits_a_player
         ):
             dues = (idle_since + seconds for seconds in REMINDERS)
             timers += [(due, self._remind) for due in dues if due > self._reminded_at]
@@ -532,7 +535,7 @@ class Controller:
 
     def _save_again(self) -> None:
         self._saved_at = self._now()
-        self._store.check()
+        self._store.flush()
         self._update_status()
 
     # The sensing tray
@@ -546,21 +549,21 @@ class Controller:
         self._play_tray_move(just_read=False)
         self._show_due_beats()
         before = tray.advised
-        if isinstance(self.mode, Asking) and tray.advice() != before:
+        if isinstance(self.mode, AwaitingAnswer) and tray.advice() != before:
             self._redraw()
             self._show_due_beats()
             if (before.misplaced is None) != (tray.advised.misplaced is None):
-                self.playback.add_sound("refused" if before.misplaced is None else "tick")
+                self.playback.replace_sound("refused" if before.misplaced is None else "tick")
         self.playback.light_tray(tray.lights(self.playback.moment.view))
         return min(tray.due, self._next_timer()[0])
 
     def _play_tray_move(self, *, just_read: bool) -> None:
         tray, mode = self.runner.tray, self.mode
-        waiting = getattr(mode, "then", getattr(mode, "was", mode))
-        if not (cell := tray.move(in_the_menu=not isinstance(waiting, Asking))):
+        if not (cell := tray.move(in_the_menu=not isinstance(waiting_mode(mode), AwaitingAnswer))):
             return
-        if isinstance(mode, Playing) and not just_read:
-            self.playback.hurry(to_the_end=True)  # It waited for a report, which is still shown.
+        if isinstance(mode, Animating) and not just_read:
+            # The push was made before the last finding was reported. Finish showing that first.
+            self.playback.hurry(to_the_end=True)
         else:
             self._play(self.runner.answer(cell, "sensor"))
             tray.move(in_the_menu=False)  # The tray matches the position again.

@@ -62,10 +62,10 @@ class Loop:
     """Passes each input to the controller, and the resulting moment to every output."""
 
     def __init__(
-        self, table: Controller, inbox: Inbox, clock: Clock, outputs: Sequence[Output]
+        self, controller: Controller, inbox: Inbox, clock: Clock, outputs: Sequence[Output]
     ) -> None:
         """The outputs are served in order, so the lights should come first."""
-        self.table = table
+        self.controller = controller
         self.inbox = inbox
         self.clock = clock
         self.outputs = list(outputs)
@@ -76,21 +76,21 @@ class Loop:
     def run(self, until: float = math.inf) -> None:
         """Return when the table stops, or once `until` has come and no input is waiting."""
         while True:
-            due = self.turn()
-            if self.table.stopped or (self.clock.now() >= until and self.inbox.empty()):
+            due = self.run_once()
+            if self.controller.stopped or (self.clock.now() >= until and self.inbox.empty()):
                 return
             if given := self.clock.wait(self.inbox, min(due, until)):
-                self.table.handle(given)
+                self.controller.handle(given)
 
     def wake(self) -> None:
         """Have the loop take a turn. For any thread."""
         self.inbox.put(None)
 
-    def turn(self) -> float:
+    def run_once(self) -> float:
         """Do what is due and show the result. Return when the next turn is needed."""
         dues = [poll(self.clock.now()) for poll in self.pollers]
-        due = min([self.table.advance(inputs_waiting=not self.inbox.empty()), *dues])
-        moment, now = self.table.playback.moment, self.clock.now()
+        due = min([self.controller.advance(inputs_waiting=not self.inbox.empty()), *dues])
+        moment, now = self.controller.playback.moment, self.clock.now()
         for output in self.outputs:
             try:
                 due = min(due, output.show(moment, now) or math.inf)

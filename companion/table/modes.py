@@ -37,8 +37,8 @@ class Press(Struct, frozen=True):
     at: float
 
 
-class Asking(Struct, frozen=True):
-    """The game's prompt is open. With score only, the last report may still be on show."""
+class AwaitingAnswer(Struct, frozen=True):
+    """The game's prompt is open. The last move's beats may still be playing under it."""
 
 
 class InMenu(Struct, frozen=True):
@@ -59,10 +59,10 @@ class Off(Struct, frozen=True):
     by_the_menu: bool = False
 
 
-class Playing(Struct, frozen=True):
+class Animating(Struct, frozen=True):
     """Beats are being played, and nothing can be answered. Their move is already saved."""
 
-    then: Asking | InMenu | Off
+    then: AwaitingAnswer | InMenu | Off
     stepwise: bool = False
     """A press skips only the present beat."""
 
@@ -70,31 +70,39 @@ class Playing(Struct, frozen=True):
 class Asleep(Struct, frozen=True):
     """The lights are out after a long wait. The next press only wakes them."""
 
-    was: Asking | InMenu
+    was: AwaitingAnswer | InMenu
 
 
-Mode = Playing | Asking | InMenu | Asleep | Off
-Change = Playing | InMenu | Literal["played", "browsed", "idle", "woken", "stopped"]
+Mode = Animating | AwaitingAnswer | InMenu | Asleep | Off
+ModeChange = Animating | InMenu | Literal["played", "browsed", "idle", "woken", "stopped"]
 
 
-def after(mode: Mode, change: Change) -> Mode:
+def waiting_mode(mode: Mode) -> AwaitingAnswer | InMenu | Off:
+    """Return the mode that holds once any animation or sleep has ended."""
+    match mode:
+        case Animating(then=waiting) | Asleep(was=waiting):
+            return waiting
+    return mode
+
+
+def next_mode(mode: Mode, change: ModeChange) -> Mode:
     """Return the next mode. A game's prompt always follows a playback, never a sudden jump."""
     match mode, change:
         case Off(), _:
             return mode
-        case Playing(then=Off() as off), "played":
+        case Animating(then=Off() as off), "played":
             return off
         case _, "stopped":
             return Off()
-        case Playing(then=Off()), _:
+        case Animating(then=Off()), _:
             return mode
-        case _, Playing() | InMenu() as wanted:
+        case _, Animating() | InMenu() as wanted:
             return wanted
-        case Playing(then=then), "played":
+        case Animating(then=then), "played":
             return then
         case InMenu(page=page), "browsed":
             return InMenu(page)
-        case Asking() | InMenu() as waiting, "idle":
+        case AwaitingAnswer() | InMenu() as waiting, "idle":
             return Asleep(waiting)
         case Asleep(was=was), "woken":
             return was
@@ -116,13 +124,13 @@ class PressTiming(Struct, frozen=True):
     action: Press = Press("", -math.inf)
     played_at: float = -math.inf
     early: Press = Press("", -math.inf)
-    """The last press that came too early, or in a run of presses that began so."""
+    """The last press that came too early. Each press soon after it takes its place."""
     hurried_at: float = -math.inf
-    """Likewise, for a slower run of presses that began by hurrying a playback."""
+    """The time of the last press that hurried an animation, or was refused soon after one."""
 
     @property
     def reports_at(self) -> float:
-        """The time from which a one-press report is not taken for another hurrying press."""
+        """The time from which an arrow reports a finding, and is not another hurrying press."""
         return self.hurried_at + AFTER_HURRYING
 
     @property
@@ -159,11 +167,12 @@ class PressTiming(Struct, frozen=True):
         self, intent: Intent, press: Press, verdict: "Verdict", moment: Moment
     ) -> "PressTiming":
         """Return the timing once a press has been accepted or refused."""
-        # A press of the big button that shows a finding must not confirm it by doubling.
+        # The big button first shows a finding, and then confirms it. The first press counts as
+        # an action, so that a double press does not do both.
         shows = (
             isinstance(intent, Point) and intent.choice == moment.cursor and press.button == "go"
         )
-        action = press if verdict == "act" or (verdict == "steer" and shows) else self.action
+        action = press if verdict == "act" or (verdict == "navigate" and shows) else self.action
         early, hurried_at = self.early, self.hurried_at
         impatient = verdict in ("hurry", "wake", "too-soon") or self.is_impatient(press)
         if impatient and press.at >= early.at:
@@ -173,21 +182,21 @@ class PressTiming(Struct, frozen=True):
         return replace(self, action=action, early=early, hurried_at=hurried_at)
 
 
-Verdict = Literal["act", "steer", "hurry", "wake", "ignore"] | Refusal
-"""Moving a cursor ("steer") changes nothing in the game, so it may be repeated at once."""
+Verdict = Literal["act", "navigate", "hurry", "wake", "ignore"] | Refusal
+"""Moving a cursor ("navigate") changes nothing in the game, so it may be repeated at once."""
 
 
 def admit(mode: Mode, intent: Intent, press: Press, timing: PressTiming, moment: Moment) -> Verdict:
     """Decide what an intent does. Only presses that change the game are debounced."""
     opens_the_menu = isinstance(intent, Back | OpenCorrections) and press.button != "go"
     match mode, intent:
-        case Off() | Playing(then=Off()), _:
+        case Off() | Animating(then=Off()), _:
             return "ignore"
         case Asleep(), _:
             return "wake"
-        case Playing() | Asking(), _ if opens_the_menu:
+        case Animating() | AwaitingAnswer(), _ if opens_the_menu:
             return "too-soon" if timing.is_double(press) else "act"
-        case Playing(), _:
+        case Animating(), _:
             return "hurry"
     return _admit_at_a_prompt(mode, intent, press, timing, moment)
 
@@ -201,11 +210,11 @@ def _admit_at_a_prompt(
         case _, Point() if press.button == "go" and timing.is_double(press):
             return "too-soon"
         case _, Point(choice=choice):
-            return "steer" if choice else "no-way"
+            return "navigate" if choice else "no-way"
         case InMenu() as menu, Back() if menu.undoes(press):
             return "too-soon" if timing.is_impatient(press) else "act"
         case InMenu(page=page), Pick(choice=choice, quick=True) if page.cycles(choice, moment.view):
-            return "steer"
+            return "navigate"
         case _, Pick() | Undo() as answer if answer.prompt_id != moment.prompt_id:
             return "outdated"
         case _, Pick() as pick:
@@ -222,7 +231,7 @@ def _admit_answer(pick: Pick, press: Press, timing: PressTiming, moment: Moment)
     if prompt.on_the_box and press.button == SCREEN:
         return "needs-hold"
     if option not in prompt.options:  # A value of a correction, which is only a draft so far.
-        return "steer"
+        return "navigate"
     if press.at < timing.report_counts_at(press.button, prompt):
         return "too-soon"
     if prompt.tap_answers:

@@ -54,7 +54,7 @@ class Playback:
         self._beats: Iterator[Beat] = iter(())
         self._beat: Beat | None = None
         self._hurried = self._essential = self._in_the_menu = False
-        self._resting: View | None = None
+        self._prompt_view: View | None = None
         """The view whose prompt is open."""
         self._prompts = 0
         self._phrasing = Phrasing()
@@ -86,7 +86,7 @@ class Playback:
 
     def forget_news(self) -> None:
         """Drop the last news and instructions, as another game begins."""
-        self._last_news, self._resting, self._interrupted = None, None, ()
+        self._last_news, self._prompt_view, self._interrupted = None, None, ()
         self._phrasing = Phrasing()
 
     def play(
@@ -100,8 +100,8 @@ class Playback:
         self._interrupt()
         if not in_the_menu:
             beats, self._interrupted = _after_instructions(self._interrupted, beats), ()
-        self._beats, self.beat_ends = _sounding(beats), self._now()
-        self._hurried, self._resting = False, None
+        self._beats, self.beat_ends = _with_first_sound(beats), self._now()
+        self._hurried, self._prompt_view = False, None
         self._essential, self._in_the_menu = essential, in_the_menu
         self.moment = replace(self.moment, prompt_id=None)
 
@@ -132,8 +132,10 @@ class Playback:
     def end_the_beats(self) -> None:
         """Drop the remaining beats. If a prompt is open over them, show its own view."""
         self._interrupt()
-        if resting := self._resting:
-            self._rest(replace(resting, news=resting.news or self._last_news), self.moment.cursor)
+        if prompt_view := self._prompt_view:
+            self._show_prompt(
+                replace(prompt_view, news=prompt_view.news or self._last_news), self.moment.cursor
+            )
 
     def ask(self, view: View, *, browsing: bool = False, over_the_beats: bool = False) -> None:
         """Open the view's prompt. If `browsing`, its cursor's option takes over the picture."""
@@ -145,8 +147,8 @@ class Playback:
             self.moment = replace(self.moment, view=shown, cursor=cursor)
         else:
             self._interrupt()
-            self._rest(view, cursor, view.prompt.option(cursor) if browsing else None)
-        self._resting = view
+            self._show_prompt(view, cursor, view.prompt.option(cursor) if browsing else None)
+        self._prompt_view = view
         self.moment = replace(self.moment, prompt_id=self._prompts)
 
     def ask_in_the_game(self, view: View) -> None:
@@ -163,7 +165,7 @@ class Playback:
             self.end_the_beats()
             turn = self.moment.cue.turn
         browsed = option if option.picture else None
-        cue = Cue("tick", _fresh(turn) + _fresh(browsed.caption if browsed else None), turn=turn)
+        cue = Cue("tick", _if_new(turn) + _if_new(browsed.caption if browsed else None), turn=turn)
         self.moment = replace(
             self.moment, cursor=option.name, browsed=browsed, since=self._now(), cue=cue
         )
@@ -172,10 +174,10 @@ class Playback:
         """Say again whose turn it is and what to do."""
         view = self.moment.view
         self._phrasing.explain_again()
-        reminder = _fresh(view.prompt.reminder if view.prompt else None)
+        reminder = _if_new(view.prompt.reminder if view.prompt else None)
         if view.prompt and view.prompt.instructions:
-            reminder = _fresh(view.turn) + reminder + view.prompt.instructions
-        self._speak("hello", reminder or _fresh(view.turn) + self._task())
+            reminder = _if_new(view.turn) + reminder + view.prompt.instructions
+        self._speak("hello", reminder or _if_new(view.turn) + self._task())
 
     def explain_again(self) -> None:
         """Have the next sentences spoken in full, and not in their short forms."""
@@ -185,8 +187,8 @@ class Playback:
         """Play a sound."""
         self.moment = replace(self.moment, cue=Cue(sound))
 
-    def add_sound(self, sound: Sound) -> None:
-        """Play a sound with the words that have just been given."""
+    def replace_sound(self, sound: Sound) -> None:
+        """Change the current cue's sound, and keep its speech."""
         self.moment = replace(self.moment, cue=replace(self.moment.cue, sound=sound))
 
     def refuse(self, refusal: Refusal) -> None:
@@ -197,40 +199,41 @@ class Playback:
         self.moment = replace(self.moment, refused_at=self._now(), cue=Cue("refused"))
 
     def _interrupt(self) -> None:
-        """Stop the beats. With a prompt open, their move is not shown again, so keep the rest.
+        """Stop the beats.
 
-        A menu's beats are never kept: they hold no instruction, and may be endless.
+        Those of a game, under an open prompt, go in `_interrupted`: the next move starts with any
+        instructions among them. A menu's beats hold none and may be endless, so they are dropped.
         """
-        if self._resting and not self._in_the_menu and (beat := self._beat):
+        if self._prompt_view and not self._in_the_menu and (beat := self._beat):
             left = self.moment.since + beat.least - self._now()
             self._interrupted = chain([replace(beat, least=left, speech=())], self._beats)
         self._beats, self._beat, self.beat_ends = iter(()), None, None
 
     def _show(self, beat: Beat) -> None:
         view, cursor, shown = beat.view, beat.cursor, self.moment.view
-        if self._resting:
-            view, cursor = _with_prompt(view, self._resting, beat), self.moment.cursor
+        if self._prompt_view:
+            view, cursor = _with_prompt(view, self._prompt_view, beat), self.moment.cursor
         if beat.sound == "undo":
             self._phrasing.explain_again()
         self.moment = replace(
             self.moment, view=view, since=self._now(), cursor=cursor, browsed=None
         )
-        changes = _fresh(view.turn, shown.turn) + _fresh(view.news, shown.news)
+        changes = _if_new(view.turn, shown.turn) + _if_new(view.news, shown.news)
         self._speak(beat.sound, changes if beat.speech is None else beat.speech)
 
-    def _rest(self, view: View, cursor: str | None, browsed: Option | None = None) -> None:
+    def _show_prompt(self, view: View, cursor: str | None, browsed: Option | None = None) -> None:
         shown = self.moment.view
         self.moment = replace(
             self.moment, view=view, since=self._now(), cursor=cursor, browsed=browsed
         )
-        news = () if view.news == self._last_news else _fresh(view.news, shown.news)
+        news = () if view.news == self._last_news else _if_new(view.news, shown.news)
         self._speak(
-            "press" if browsed else None, _fresh(view.turn, shown.turn) + news + self._task()
+            "press" if browsed else None, _if_new(view.turn, shown.turn) + news + self._task()
         )
 
     def _task(self) -> tuple[Message, ...]:
         prompt = self.moment.view.prompt
-        return prompt.instructions if prompt and prompt.instructions else _fresh(self.moment.task)
+        return prompt.instructions if prompt and prompt.instructions else _if_new(self.moment.task)
 
     def _speak(self, sound: Sound | None, messages: tuple[Message, ...]) -> None:
         speech, turn = [], None
@@ -246,16 +249,16 @@ class Playback:
             self._essential &= not speech
 
 
-def _with_prompt(view: View, resting: View, beat: Beat | None) -> View:
+def _with_prompt(view: View, prompt_view: View, beat: Beat | None) -> View:
     """Put the open prompt over a beat's view. Its task appears only under its own player's name."""
-    alone = view.turn != resting.turn or (beat and beat.instruction)
-    return replace(view, prompt=resting.prompt, task=None if alone else resting.task)
+    alone = view.turn != prompt_view.turn or (beat and beat.instruction)
+    return replace(view, prompt=prompt_view.prompt, task=None if alone else prompt_view.task)
 
 
 def _after_instructions(interrupted: Iterable[Beat], beats: Iterable[Beat]) -> Iterator[Beat]:
-    """Yield a move's beats, after the interrupted instructions at their shortest.
+    """Yield any interrupted instructions, each for its shortest time, and then `beats`.
 
-    They are dropped by a report, which shows that play has moved on, and by a notice such as undo.
+    The instructions are outdated, and left out, if `beats` report a finding or are a notice.
     """
     rest = iter(beats)
     if first := next(rest, None):
@@ -267,12 +270,12 @@ def _after_instructions(interrupted: Iterable[Beat], beats: Iterable[Beat]) -> I
         yield from rest
 
 
-def _sounding(beats: Iterable[Beat]) -> Iterator[Beat]:
+def _with_first_sound(beats: Iterable[Beat]) -> Iterator[Beat]:
     """Give the first beat a sound if it has none, so that the press is answered at once."""
     for number, beat in enumerate(beats):
         yield beat if number or beat.sound else replace(beat, sound="press")
 
 
-def _fresh(message: Message | None, shown: Message | None = None) -> tuple[Message, ...]:
+def _if_new(message: Message | None, shown: Message | None = None) -> tuple[Message, ...]:
     """Return the message to speak, or nothing if it is on show already."""
     return (message,) if message and message != shown else ()

@@ -36,7 +36,7 @@ class Preferences(Struct, frozen=True):
     seats: Mapping[str, Mapping[str, str]] = {}
     """For each game, the child who plays each colour."""
 
-    def after(self, change: SetPreference) -> Self:
+    def with_change(self, change: SetPreference) -> Self:
         """Return a copy with a phone's change. A child has at most one seat in a game."""
         match change:
             case SetPace(pace):
@@ -102,7 +102,7 @@ class PreferenceStore:
         old, self.current = asdict(self.current), new
         changed = {key: value for key, value in asdict(new).items() if value != old[key]}
         if saved := {key: value for key, value in changed.items() if key not in self._unsaved}:
-            self._store.prefer(saved)
+            self._store.save_preferences(saved)
 
 
 def _as_integer(value: object) -> object:

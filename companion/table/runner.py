@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
-from typing import Protocol
 
 from msgspec.structs import replace
 
@@ -10,6 +9,7 @@ from companion.engine.game import AnyGame
 from companion.engine.match import Match, Move, Source
 from companion.engine.plan import Plan
 from companion.engine.position import Choice, Event
+from companion.outputs.lights import LightsOutput
 from companion.saves.saved_game import SavedGame
 from companion.saves.store import SaveStore
 from companion.table import notices
@@ -17,7 +17,6 @@ from companion.table.preferences import PreferenceStore
 from companion.table.session import Session
 from companion.tray.follower import TrayFollower
 from companion.view.model import Beat, Controls, View
-from hardware.wiring import Wiring
 
 Beats = Iterable[Beat]
 
@@ -29,22 +28,13 @@ class Undone(Event, frozen=True):
     """`player`'s last choice was taken back, with all that followed it."""
 
 
-class Lights(Protocol):
-    """What the runner needs to know about the LEDs."""
-
-    wiring: Wiring
-
-    def make_room(self, side: int) -> None:
-        """Resize a simulated matrix for a board of this side. A real one does nothing."""
-
-
 class GameRunner:
     """Owns the session. The methods that change a game need one to be in play."""
 
     def __init__(
         self,
         games: Mapping[str, AnyGame],
-        lights: Lights,
+        lights: LightsOutput,
         store: SaveStore,
         preferences: PreferenceStore,
         tray: TrayFollower,
@@ -71,7 +61,7 @@ class GameRunner:
 
     @property
     def games(self) -> dict[str, AnyGame]:
-        """The games of the menu. One that does not fit is listed if a matrix can say why."""
+        """The games of the menu. With no matrix to show a refusal, only those that fit."""
         has_a_matrix = self._lights.wiring.matrix_size
         return {name: game for name, game in self._games.items() if has_a_matrix or self.fits(game)}
 
@@ -164,7 +154,7 @@ class GameRunner:
             saved = self.session.saved
             kept = {each: name for each, name in saved.names.items() if each not in changed}
             saved.names = self._names_in(saved.match) | kept
-            self._store.keep(saved)
+            self._store.save(saved)
             self.update_session()
 
     def toggle_hints(self) -> None:
@@ -173,7 +163,7 @@ class GameRunner:
         saved.hints = not saved.hints
         picks = {"hints": "on" if saved.hints else "off"}
         preferences.save(preferences.current.with_picks(saved.match.game.name, picks))
-        self._store.keep(saved)
+        self._store.save(saved)
         self.update_session()
 
     def answer(self, answer: str, source: Source | None = None, then: str | None = None) -> Beats:
@@ -191,7 +181,11 @@ class GameRunner:
         match, ask = session.match, session.match.position.ask()
         if match.computer_to_play:  # On a tray, somebody must make its move for it.
             return None if session.tray and self.tray.works else match.computer_choice()
-        if session.shown.pace == "quick" and isinstance(ask, Choice) and len(ask.answers) == 1:
+        if (
+            session.scene_options.pace == "quick"
+            and isinstance(ask, Choice)
+            and len(ask.answers) == 1
+        ):
             prompt = session.rest().prompt
             return ask.answers[0] if prompt and not prompt.tap_answers else None
         return None
@@ -232,13 +226,13 @@ class GameRunner:
         if self.unshown:
             yield from self.repeat()
         elif self.session:
-            yield Beat(self.session.still(), _RETURN_SECONDS)
+            yield Beat(self.session.view_without_prompt(), _RETURN_SECONDS)
 
     def repeat(self) -> Iterator[Beat]:
         """Show the last move again. No prompt opens during it, so a press can only hurry it."""
         session = self._current
         told = [replace(beat, lingers=False) for beat in session.beats(session.match.moves[-1])]
-        yield from told or [Beat(session.still(), _RETURN_SECONDS)]
+        yield from told or [Beat(session.view_without_prompt(), _RETURN_SECONDS)]
 
     @property
     def _current(self) -> Session:
@@ -280,6 +274,6 @@ class GameRunner:
 
     def _save(self, beats: Beats) -> Beats:
         """Save the game. The first failure adds a warning to the beats."""
-        failing, warned = not self._store.keep(self._current.saved), self._warned
+        failing, warned = not self._store.save(self._current.saved), self._warned
         self._warned = failing
         return chain(beats, [notices.CANNOT_SAVE]) if failing and not warned else beats

@@ -35,7 +35,7 @@ class Session:
         self.match = saved.match
         self.game = saved.match.game
         self.real_pieces = saved.match.real_pieces
-        self.shown = SceneOptions(
+        self.scene_options = SceneOptions(
             names=self.game.player_names(saved.names),
             ring_size=ring_size,
             pieces=saved.match.setup.pieces,
@@ -48,12 +48,12 @@ class Session:
 
     @cached_property
     def _scenes(self) -> Scenes[Any]:
-        return self.game.scenes(self.match.setup.options, self.shown)
+        return self.game.scenes(self.match.setup.options, self.scene_options)
 
     @property
     def tray(self) -> TrayGuide[Any] | None:
         """The game's guide to the sensing tray, or None if it is not played on one."""
-        return self._scenes.tray if self.shown.tray else None
+        return self._scenes.tray if self.scene_options.tray else None
 
     @property
     def undo_is_a_peek(self) -> bool:
@@ -64,7 +64,7 @@ class Session:
         """Return the view, with its prompt, in which the game waits."""
         return self._scenes.rest(position or self.match.position)
 
-    def still(self, position: Position | None = None) -> View:
+    def view_without_prompt(self, position: Position | None = None) -> View:
         """Return that view with nothing to answer."""
         return replace(self.rest(position), task=None, prompt=None)
 
@@ -97,15 +97,19 @@ class Session:
             yield from self._scenes.tell(step)
 
     def _whole_move(self, move: Move) -> Iterator[Beat]:
-        seconds = self.shown.seconds
+        seconds = self.scene_options.seconds
         if move is self.match.moves[0]:
             yield from self._scenes.preparation(move.position)
         elif move.source == "correction":
-            view = replace(self.still(), picture=Sprite("fix"), news=say("Put right!"))
-            yield Beat(view, seconds(1.2, 0.8, GLANCE), "undo", lingers=self.shown.score_only)
+            view = replace(
+                self.view_without_prompt(), picture=Sprite("fix"), news=say("Put right!")
+            )
+            yield Beat(
+                view, seconds(1.2, 0.8, GLANCE), "undo", lingers=self.scene_options.score_only
+            )
         elif (choice := move.steps[0]).before.ask().player in self.match.setup.computers:
             # A computer player pauses and points, so that a child can follow.
-            view = self.still(choice.before)
+            view = self.view_without_prompt(choice.before)
             yield Beat(view, seconds(*_THINKING_SECONDS))
             yield Beat(view, seconds(*_POINTING_SECONDS), cursor=choice.answer)
         for step in move.steps:

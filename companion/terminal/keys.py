@@ -52,7 +52,7 @@ class Keys:
         elif name == "q":
             self._app.loop.inbox.put(Stop())
         elif name == "h":
-            browsed = self._app.table.playback.moment.browsed
+            browsed = self._app.controller.playback.moment.browsed
             self._hold(name, DELIBERATE_HOLD if browsed and browsed.needs_hold else HOLD)
         elif button and button in self._app.buttons.names:
             self._press(button, 0)

@@ -42,7 +42,7 @@ class TerminalView(logging.Handler):
         lines = ["", *caption(moment, translate), self._note, translate(self._keys.legend)]
         seen = self._simulator.look(wiring)
         gain, beside = power.gain(wiring), []
-        if self._app.tray and self._app.table.runner.on_the_tray:
+        if self._app.tray and self._app.controller.runner.on_the_tray:
             beside = tray_panel(self._app.tray.open, seen.tray, gain)
             lines.append(translate(_SLIDING))
         self._screen.draw(translate(_TITLE), seen, gain, lines, beside)

@@ -19,7 +19,7 @@ from companion.testing.plugin import BoxFactory
 from companion.view.model import View
 from companion.words.translator import LANGUAGES, Translator
 
-_MOST_MOVES, _MOVES_SHOWN, _SHORT_LINE = 5000, 40, 16
+_MAX_MOVES, _MOVES_SHOWN, _SHORT_LINE = 5000, 40, 16
 _PUBLIC = ("player", "ask", "choices", "state")
 
 every_game = pytest.mark.parametrize("game", catalog().values(), ids=list(catalog()))
@@ -59,7 +59,7 @@ def _check(view: View, game: AnyGame) -> None:
 def test_it_ends_and_its_log_brings_it_back(game: AnyGame) -> None:
     """A game can be played to its end, and replaying its log gives the same position."""
     plan = make_plan(game, Picker())
-    *_, match = islice(_played(Match(game, plan.setup("1"))), _MOST_MOVES if game.colours else 9)
+    *_, match = islice(_played(Match(game, plan.setup("1"))), _MAX_MOVES if game.colours else 9)
     assert match.outcome or not game.has_players
     assert match.winner in (None, *match.position.players)
     again = Match(game, match.setup, [move.entry() for move in match.moves])

@@ -67,7 +67,7 @@ class SimulatedBox(AbstractContextManager["SimulatedBox"]):
             self._recorder = Recorder(self._translate)
             if options.settings.sound.speech:
                 self._app.loop.outputs.append(self._recorder)
-            start(self._app.table)
+            start(self._app.controller)
             self._keep(self._pipe.greet())
             self._parts = parts.pop_all()
 
@@ -79,7 +79,7 @@ class SimulatedBox(AbstractContextManager["SimulatedBox"]):
     @property
     def screen(self) -> list[str]:
         """The rows on the serial display that the settings describe, without trailing spaces."""
-        moment, display = self._app.table.playback.moment, self._app.settings.current.display
+        moment, display = self._app.controller.playback.moment, self._app.settings.current.display
         return screen_of(moment, self._app.clock.now(), display, self._translate)
 
     def picture(self) -> Image.Image:

@@ -14,20 +14,20 @@ from msgspec.structs import replace
 from companion.cells import reading_order
 from companion.engine.match import Match
 from companion.engine.position import Choice
-from companion.engine.tray import Cells, Lie, TrayGuide
+from companion.engine.tray import Cells, TrayGuide, TrayMatch
 from companion.view.ink import DARK, Ink
 from companion.view.model import View
 from companion.words.message import Message, say
 
-HANDS_SECONDS = 1.5
+PUSH_SECONDS = 1.5
 """Several cells are open during a push, so the box says nothing about them for this long."""
 DROPOUT_SECONDS = 0.5
 """How long one stray open cell is ignored, as a switch that has briefly lost its magnet."""
-DOUBT_SECONDS = 10.0
+DEAD_SENSOR_SECONDS = 10.0
 """A cell that has been wrong for this long may have a dead sensor."""
 GLOW_SECONDS = 3.0
 """A finding stays lit this long, since a slow push is sensed well before the hand lets go."""
-_MOST_SUSPECTS = 3
+_MAX_SUSPECTS = 3
 """With more cells open than this, somebody is taking the traps off."""
 
 
@@ -66,7 +66,7 @@ class TrayFollower:
         """What the last resting view added."""
         self._wrong_since: dict[str, float] = {}
         self._last_right: Cells | None = None
-        self._in_step = False
+        self._synced = False
         """Since `_last_right`, nothing but one push has happened."""
         self._dropout_until = math.inf
         self._pushed: Cells | None = None
@@ -78,15 +78,15 @@ class TrayFollower:
         return not (self.reading.unplugged or self.reading.flickering)
 
     @property
-    def waits_for_hands_until(self) -> float:
+    def push_ends_at(self) -> float:
         """The time until which several open cells are taken for a push in progress."""
-        return self.read_at + HANDS_SECONDS * (self.works and len(self.reading.open) > 1)
+        return self.read_at + PUSH_SECONDS * (self.works and len(self.reading.open) > 1)
 
     @property
     def due(self) -> float:
         """The time at which the advice or the lights may change with no new reading."""
-        doubts = (at + DOUBT_SECONDS for at in (self.read_at, *self._wrong_since.values()))
-        dues = (self.waits_for_hands_until, self.read_at + GLOW_SECONDS, *doubts)
+        warnings = (at + DEAD_SENSOR_SECONDS for at in (self.read_at, *self._wrong_since.values()))
+        dues = (self.push_ends_at, self.read_at + GLOW_SECONDS, *warnings)
         return min((due for due in dues if due > self._now()), default=math.inf)
 
     def on_reading(self, reading: Reading) -> None:
@@ -97,7 +97,7 @@ class TrayFollower:
     def follow(self, match: Match, guide: TrayGuide[Any]) -> None:
         """Start to follow a game. The methods below need one."""
         self._match, self._guide = match, guide
-        self._in_step, self._wrong_since, self._glow = False, {}, ()
+        self._synced, self._wrong_since, self._glow = False, {}, ()
         if self._create and not self.fitted:
             self._create()
             self.fitted = True
@@ -107,24 +107,24 @@ class TrayFollower:
         position, cells = self._match.position, self.reading.open
         holes, since = self._guide.holes(position), self._wrong_since
         self._wrong_since = {cell: since.get(cell, self._now()) for cell in cells ^ holes}
-        lie = self._guide.compare(position, cells) if self.works else Lie.WRONG
-        self._in_step &= self._now() <= self._dropout_until
-        if lie is Lie.WRONG and self._may_be_a_dropout():
+        comparison = self._guide.compare(position, cells) if self.works else TrayMatch.WRONG
+        self._synced &= self._now() <= self._dropout_until
+        if comparison is TrayMatch.WRONG and self._may_be_a_dropout():
             self._dropout_until = min(self._dropout_until, self.read_at + DROPOUT_SECONDS)
             return None
         self._dropout_until = math.inf
-        if lie is Lie.RIGHT:
-            self._last_right, self._in_step, self._pushed = cells, True, None
-        elif lie is Lie.WRONG or self._last_right != holes:
-            self._in_step = False
-        elif lie is Lie.PUSHED:
+        if comparison is TrayMatch.RIGHT:
+            self._last_right, self._synced, self._pushed = cells, True, None
+        elif comparison is TrayMatch.WRONG or self._last_right != holes:
+            self._synced = False
+        elif comparison is TrayMatch.PUSHED:
             # One push may wait for the last finding to be reported, but a second cannot.
-            self._in_step &= not in_the_menu and self._pushed in (None, cells)
+            self._synced &= not in_the_menu and self._pushed in (None, cells)
             self._pushed = cells
-            if self._in_step and isinstance(position.ask(), Choice):
+            if self._synced and isinstance(position.ask(), Choice):
                 (cell,) = cells
-                self._in_step = self._computers_choice() in (None, cell)
-                return cell if self._in_step else None
+                self._synced = self._computers_choice() in (None, cell)
+                return cell if self._synced else None
         return None
 
     def advice(self) -> Advice:
@@ -139,7 +139,7 @@ class TrayFollower:
         holes = self._guide.holes(position)
         if holes in (reading.open, self.reading.open):
             return Advice()
-        return Advice(reading.open, self._doubt(holes, reading.open))
+        return Advice(reading.open, self._sensor_warning(holes, reading.open))
 
     def with_advice(self, view: View) -> View:
         """Add to the game's waiting view what the players must do about the tray."""
@@ -150,7 +150,8 @@ class TrayFollower:
         if advice.misplaced is not None:
             view = guide.put_back(view, position, advice.misplaced, by_buttons=bool(advice.fault))
         elif self._match.real_pieces and not advice.fault and isinstance(position.ask(), Choice):
-            # Out of habit, a child reports a cell that the box knew. That must not pick the next.
+            # A child may press to report a finding that the box has already deduced.
+            # `sensed` keeps that press from choosing the next trap.
             assert view.prompt
             view = replace(view, prompt=replace(view.prompt, sensed=True))
         return replace(view, news=advice.fault or view.news)
@@ -169,16 +170,16 @@ class TrayFollower:
     def _may_be_a_dropout(self) -> bool:
         """Return whether the reading would be possible with one cell fewer open."""
         position, cells = self._match.position, self.reading.open
-        lies = (self._guide.compare(position, cells - {cell}) for cell in cells)
-        return self.works and any(lie is not Lie.WRONG for lie in lies)
+        comparisons = (self._guide.compare(position, cells - {cell}) for cell in cells)
+        return self.works and any(comparison is not TrayMatch.WRONG for comparison in comparisons)
 
     def _lasting_reading(self) -> Reading:
         """Return the latest reading that is not of a push in progress."""
-        at_work = self._now() < self.waits_for_hands_until
+        at_work = self._now() < self.push_ends_at
         troubled = self._lasting.unplugged or self._lasting.flickering
         return self._lasting if at_work and not troubled else self.reading
 
-    def _doubt(self, holes: Cells, open_cells: Cells) -> Message | None:
+    def _sensor_warning(self, holes: Cells, open_cells: Cells) -> Message | None:
         """Return a warning that a sensor may be dead, which looks like a missing or extra trap."""
         surplus, since = len(open_cells) - len(holes), self._wrong_since
         wrong = open_cells - holes if surplus > 0 else holes - open_cells
@@ -187,7 +188,7 @@ class TrayFollower:
         ]
         # Before the first move the traps are being put on, which takes as long as it takes.
         times = [since[cell] for cell in suspects] + ([] if holes else [self.read_at])
-        if not 0 < len(suspects) <= _MOST_SUSPECTS or self._now() < max(times) + DOUBT_SECONDS:
+        if not 0 < len(suspects) <= _MAX_SUSPECTS or self._now() < max(times) + DEAD_SENSOR_SECONDS:
             return None
         if surplus < 0 and self._last_right == holes:
             # That sensor worked; the next move will tell.

@@ -49,8 +49,10 @@ class TrayLink:
 
     def poll(self, now: float) -> float:
         """Report a new reading, if there is one, and return when to poll again."""
-        if felt := self._driver.read(now):
-            self._on_reading(Reading(_named(felt.open), _named(felt.flickering), felt.unplugged))
+        if reading := self._driver.read(now):
+            self._on_reading(
+                Reading(_named(reading.open), _named(reading.flickering), reading.unplugged)
+            )
         return self._driver.due
 
 

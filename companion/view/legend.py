@@ -8,7 +8,7 @@ from companion.view.model import Direction
 from companion.view.picture import Canvas, Picture
 from companion.view.sprite import SHADED_TINT, TINT, Sprite, inks
 
-_MOST_DOTS = 12
+_MAX_DOTS = 12
 
 
 class Legend(Struct, frozen=True):
@@ -56,7 +56,7 @@ class Dots(Struct, frozen=True):
     colour: int
 
     def draw(self, size: int) -> Canvas:
-        if self.count > _MOST_DOTS:
+        if self.count > _MAX_DOTS:
             return Number(self.count, self.colour).draw(size)
         canvas, zoom = Canvas(size), size // 8
         for place in range(self.count):

@@ -1,1 +1,1 @@
-"""The table in a browser. It knows no game, and is imported only with `--web`."""
+"""The pages for phones. They know no game, and are imported only if the box serves them."""

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from companion.errors import UserError
+from companion.errors import UserError, reason_of
 from companion.words.message import say
 
 _ADDRESS = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]*)):([0-9]{1,5})")
@@ -86,8 +86,9 @@ def listen(address: str) -> tuple[socket.socket, Site]:
         if error.errno == errno.EADDRINUSE:
             problem = say("Port {port} is in use. Choose another one.", port=port)
         else:
-            reason = error.strerror or str(error)
-            problem = say("Cannot listen on {address}: {reason}", address=address, reason=reason)
+            problem = say(
+                "Cannot listen on {address}: {reason}", address=address, reason=reason_of(error)
+            )
         raise UserError(problem) from error
     _tune(listener)
     return listener, Site(host, *listener.getsockname()[:2])

@@ -12,29 +12,29 @@ from msgspec.structs import replace
 from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from companion.table.report import Report
+from companion.table.snapshot import Snapshot
 from companion.web import limits
 from companion.web.http import RefusedError
 from companion.words.translator import Translator
 
-MOST_UNREAD = 1000
+MAX_UNREAD = 1000
 """A reader that falls this many lines behind is told so, and disconnected."""
 
 
 class _Reader:
-    """The reports that one connection has not been sent yet."""
+    """The snapshots that one connection has not been sent yet."""
 
     def __init__(self) -> None:
-        self.reports: deque[Report] = deque()
+        self.snapshots: deque[Snapshot] = deque()
         self.error: str | None = None
         self.changed = asyncio.Event()
         self._loop = asyncio.get_running_loop()
 
-    def add(self, report: Report) -> None:
-        if len(self.reports) >= MOST_UNREAD:
+    def add(self, snapshot: Snapshot) -> None:
+        if len(self.snapshots) >= MAX_UNREAD:
             self.end("too-slow")
         elif not self.error:
-            self.reports.append(report)
+            self.snapshots.append(snapshot)
             self._wake()
 
     def end(self, error: str) -> None:
@@ -52,15 +52,15 @@ class EventStream:
     def __init__(self, translate: Translator) -> None:
         self._translate = translate
         self._readers: set[_Reader] = set()
-        self._latest: Report | None = None
+        self._latest: Snapshot | None = None
         self._lock = threading.Lock()
 
-    def publish(self, report: Report) -> None:
-        """Queue a report for every reader. For the table's thread."""
+    def publish(self, snapshot: Snapshot) -> None:
+        """Queue a snapshot for every reader. For the table's thread."""
         with self._lock:
-            self._latest = report
+            self._latest = snapshot
             for reader in self._readers:
-                reader.add(report)
+                reader.add(snapshot)
 
     def disconnect_all(self) -> None:
         """End every stream, as the key has changed."""
@@ -87,12 +87,12 @@ class EventStream:
 
     async def _lines(self, reader: _Reader) -> AsyncIterator[bytes]:
         sent = None
-        while reader.reports or not reader.error:
-            if not reader.reports:
+        while reader.snapshots or not reader.error:
+            if not reader.snapshots:
                 await reader.changed.wait()
                 reader.changed.clear()
                 continue
-            fields = reader.reports.popleft().fields(self._translate)
+            fields = reader.snapshots.popleft().fields(self._translate)
             if fields != sent:
                 sent = fields | {"events": []}
                 yield msgspec.json.encode(fields) + b"\n"

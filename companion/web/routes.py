@@ -52,34 +52,34 @@ class _Seat(_Tap, tag="seat"):
     child: str | None
 
 
-class _Aimed(_Tap):
+class _PromptTap(_Tap):
     opening: str | None
     """The key of the prompt that the page showed when it was tapped."""
 
 
-class _Pick(_Aimed, tag="pick"):
+class _Pick(_PromptTap, tag="pick"):
     choice: str
     onward: bool = False
     quick: bool = False
 
 
-class _Undo(_Aimed, tag="undo"):
+class _Undo(_PromptTap, tag="undo"):
     pass
 
 
-class _Back(_Aimed, tag="back"):
+class _Back(_PromptTap, tag="back"):
     pass
 
 
-class _Save(_Aimed, tag="save"):
+class _Save(_PromptTap, tag="save"):
     pass
 
 
-class _Cancel(_Aimed, tag="cancel"):
+class _Cancel(_PromptTap, tag="cancel"):
     pass
 
 
-class _Correct(_Aimed, tag="correct"):
+class _Correct(_PromptTap, tag="correct"):
     cell: str | None = None
     """One that was tapped, though the box thinks it impossible."""
 
@@ -105,13 +105,19 @@ def read_tap(body: bytes, moment: Moment | None, opening: str | None) -> Input:
         # These two follow quick taps, whose prompts the page may not have seen yet.
         case _Save() | _Cancel() if prompt and prompt.ask == correction_page.ASK:
             return SaveCorrections() if isinstance(tap, _Save) else Cancel()
-        case _Aimed() if moment and (tap.opening == opening or getattr(tap, "quick", False)):
-            return _read_aimed(tap, moment, on_time=tap.opening == opening)
+        case _PromptTap() if moment and tap.opening == opening:
+            return _read_prompt_tap(tap, moment, on_time=True)
+        case _Pick(quick=True) if moment:
+            return _read_prompt_tap(tap, moment, on_time=False)
     raise RefusedError(HTTPStatus.CONFLICT)
 
 
-def _read_aimed(tap: _Aimed, moment: Moment, *, on_time: bool) -> Input:
-    """A quick tap may be late. The table then takes it only for an option that can be repeated."""
+def _read_prompt_tap(tap: _PromptTap, moment: Moment, *, on_time: bool) -> Input:
+    """Return the input for a tap on a prompt.
+
+    A quick tap may name an earlier prompt. It then gets no `prompt_id`, and `admit` accepts it
+    only on an entry that steps through values.
+    """
     prompt, prompt_id = moment.view.prompt, moment.prompt_id
     match tap:
         case _Back():

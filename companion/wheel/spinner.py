@@ -96,7 +96,7 @@ PRESS_TO_SPIN = shortened(say("Press to spin"))
 
 _SECONDS, _LAPS = (3.0, 1.5, 0.9), (1.5, 1, 0.75)
 """A spin's duration, and its least number of laps, at the slow, normal and quick pace."""
-_USUAL_RING = 24
+_DEFAULT_RING = 24
 
 
 class Spinning:
@@ -106,7 +106,7 @@ class Spinning:
         self._spinner = spinner
         self.prompt = replace(SPIN, instructions=(how_to_spin(shown.controls),))
         self._seconds, self._laps = shown.seconds(*_SECONDS), shown.seconds(*_LAPS)
-        self._leds = sector_of_each_led(spinner.weights, shown.ring_size or _USUAL_RING)
+        self._leds = sector_of_each_led(spinner.weights, shown.ring_size or _DEFAULT_RING)
         self._pieces = tuple(
             Piece(
                 face.picture.name, face.label, "*", face.colour, weight, own_picture(face.picture)
@@ -127,7 +127,7 @@ class Spinning:
         start = self._stop(last_face, spins - 1).led if last_face else 0
         distance = (self._stop(face, spins).led - start) % size
         distance += size * math.ceil((self._laps * max(size, 16) - distance) / size)
-        stride = math.ceil(size / _USUAL_RING)
+        stride = math.ceil(size / _DEFAULT_RING)
         passed = range(distance % stride, distance + 1, stride)
         times = [self._seconds * (1 - math.sqrt(1 - gone / distance)) for gone in passed]
         for gone, (begins, ends) in zip(passed, pairwise(times), strict=False):

@@ -9,7 +9,7 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from companion.config.toml import ContentError, expects, read_toml
+from companion.config.toml import ContentError, checking, expects, read_toml
 from companion.config.toml.spellings import english_colour, plain
 from companion.config.toml.text import Document
 from companion.view.own_sprite import OwnSprite
@@ -64,7 +64,7 @@ SYNONYMS = {
     **dict.fromkeys(("poids", "angle"), "weight"),
     **dict.fromkeys(("image", "dessin"), "picture"),
 }
-_MOST_SECTORS, _LONGEST_NAME = 60, 16
+_MAX_SECTORS, _LONGEST_NAME = 60, 16
 
 
 def _name(text: str) -> str:
@@ -145,12 +145,10 @@ def picture_rows(text: str, place: str) -> tuple[str, ...]:
 def parse_spinner(document: Document) -> Spinner:
     """Convert a parsed file to a spinner. Raises UserError."""
     path, sectors = document.path, read_toml(document, _SpinnerFile, SYNONYMS).spinner
-    try:
-        if not 2 <= len(sectors) <= _MOST_SECTORS:
-            raise ContentError("spinner", say("list from 2 to {most} sectors.", most=_MOST_SECTORS))
+    with checking(path):
+        if not 2 <= len(sectors) <= _MAX_SECTORS:
+            raise ContentError("spinner", say("list from 2 to {most} sectors.", most=_MAX_SECTORS))
         faces = _faces(sectors)
-    except ContentError as error:
-        raise error.in_file(path) from None
     return Spinner(name_of(path), faces, whole_weights([sector.weight for sector in sectors]))
 
 

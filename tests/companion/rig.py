@@ -66,12 +66,17 @@ class Rig(ExitStack):
         app = self.app = self.enter_context(
             Application(options, Simulator, clock=self.clock, submit=submit)
         )
-        self.table, self.loop, self.store, self.games = app.table, app.loop, app.store, app.games
+        self.controller, self.loop, self.store, self.games = (
+            app.controller,
+            app.loop,
+            app.store,
+            app.games,
+        )
         self.simulator, self.buttons, self.player = app.machine, app.buttons, Player(app)
         self.press, self.settle, self.look = self.player.press, self.player.settle, self.player.look
         self.tap, self.wait = self.player.tap, self.player.wait
         self.events = []
-        self.table.runner.listeners.append(self.events.extend)
+        self.controller.runner.listeners.append(self.events.extend)
 
     @property
     def settings(self):
@@ -95,23 +100,25 @@ class Rig(ExitStack):
         return self
 
     def begin_dealt(self, game, setup, **plan):
-        self.table.begin(_DealtPlan(game=game, options=setup.options, dealt=setup, **plan))
+        self.controller.begin(_DealtPlan(game=game, options=setup.options, dealt=setup, **plan))
 
     def remember(self, game, picks):
-        self.table.preferences.save(self.table.preferences.current.with_picks(game, picks))
+        self.controller.preferences.save(
+            self.controller.preferences.current.with_picks(game, picks)
+        )
 
     def resume(self):
-        self.table.resume()
+        self.controller.resume()
         self.settle()
         return self
 
     @property
     def moment(self):
-        return self.table.playback.moment
+        return self.controller.playback.moment
 
     @property
     def match(self):
-        return self.table.runner.session.match
+        return self.controller.runner.session.match
 
     @property
     def ask(self):

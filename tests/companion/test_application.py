@@ -70,7 +70,7 @@ def test_a_change_of_brightness_survives_a_failing_bus_and_shows_once_it_works()
 
 
 def test_the_table_says_that_an_overlay_file_system_loses_the_games(monkeypatch):
-    monkeypatch.setattr(Application, "_forgets_at_power_off", lambda self: True)
+    monkeypatch.setattr(Application, "_check_storage", lambda self: True)
     with SimulatedBox() as box:
         assert any("lost at switch-off" in sentence for sentence in box.speech)
         assert "Not saving!" in box.now["text"]
@@ -83,7 +83,7 @@ def test_a_gamepad_that_was_never_learnt_plays():
             rig.simulator.inputs.set("key 304 on Any pad", is_down)
             rig.wait(0.1)
         assert rig.match.position.spins == 1
-        assert rig.table.runner.session.shown.controls == "pad"
+        assert rig.controller.runner.session.scene_options.controls == "pad"
 
 
 def test_a_name_for_no_player_is_pointed_out_at_the_start(capsys):

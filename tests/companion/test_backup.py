@@ -152,11 +152,11 @@ def test_a_board_remembered_by_position_is_migrated_to_its_name(stored, migrated
 def test_a_restore_adds_what_is_lacking_and_the_game_in_play_stays_in_play(box, open_box):
     other = open_box("other")
     theirs = [facts(begin(other.store, seed, 4)) for seed in (2, 3)]
-    other.store.prefer(
+    other.store.save_preferences(
         {"muted": True, "children": ["Léa", "Ben"], "seats": {"trap": {"red": "Léa"}}}
     )
     saved = begin(box.store, 1, 2)
-    box.store.prefer({"muted": False, "children": ["Ben"], "seats": {"sirene": {}}})
+    box.store.save_preferences({"muted": False, "children": ["Ben"], "seats": {"sirene": {}}})
     assert box.restore(other.backup()) == "Restored. Games added: 2."
     assert resumed(box.data) == facts(saved)
     assert play(box.store, saved)
@@ -338,12 +338,12 @@ def test_a_box_of_0_2_0_keeps_its_remembered_spinner_when_another_board_is_remov
     paths = [RELEASE / "box" / entry for entry in RELEASED_BOARDS]
     for listed in (paths, paths[1:]):
         with Rig(data=data, board_files=listed) as rig:
-            pick = Picker(rig.table.preferences.current.picks["spinner"])
+            pick = Picker(rig.controller.preferences.current.picks["spinner"])
             assert make_plan(rig.games["spinner"], pick).options.name == "ferme"
 
 
 def test_a_box_takes_back_an_unfinished_restore_when_it_starts(tmp_path):
     with opened_store(tmp_path) as store:
-        store.prefer({RESTORE_JOURNAL: {"boards": {}, "settings": {"names.red": None}}})
+        store.save_preferences({RESTORE_JOURNAL: {"boards": {}, "settings": {"names.red": None}}})
     with Rig('names.red = "Noé"', data=tmp_path) as rig:
         assert (rig.app.settings.current.names, rig.store.preferences()) == ({}, {})

@@ -89,7 +89,7 @@ def test_colours_that_differ_in_a_picture_are_lit_and_differ_on_a_sense_hat(game
     for dimmer in (1, 0.25):
         frames, palettes = Frames(wiring), set()
         for moment in (moment for _, moment in moments if moment.view.prompt):
-            frames.take(replace(moment, status=replace(moment.status, level=dimmer)))
+            frames.render(replace(moment, status=replace(moment.status, level=dimmer)))
             unlike = {colour & 0xF8F8F8: colour for colour in frames.at(0)[0] if colour}
             palettes.add(frozenset(unlike.values()))
         assert max(map(len, palettes)) >= 6

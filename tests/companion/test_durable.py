@@ -40,10 +40,10 @@ def test_a_new_name_points_at_its_content_before_its_folder_is_written(tmp_path,
     assert syncs == [("file", None, False), ("file", b"new", False), ("folder", b"new", False)]
 
 
-def test_a_refused_draft_leaves_nothing_behind(tmp_path):
+def test_an_unfinished_draft_leaves_nothing_behind(tmp_path):
     (tmp_path / "file").write_bytes(b"1")
-    with pytest.raises(ValueError, match="one"):
-        durable.replace(tmp_path / "file", b"one", check=lambda draft: int(draft.read_text()))
+    with pytest.raises(ValueError, match="one"), durable.replacing(tmp_path / "file") as draft:
+        draft.write(bytes(int("one")))
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"file": b"1"}
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from companion.config.schema import Display
 from companion.outputs.serial_display import SerialDisplay
 from companion.table.inputs import Back, Correct, OpenCorrections, Pick, Undo
-from companion.table.modes import Asking
+from companion.table.modes import AwaitingAnswer
 from companion.tray.link import CELLS
 from firmware_bridge import mirror
 from tests.companion.players import sensible_choice
@@ -24,7 +24,7 @@ from tests.firmware_bridge.support import eventually
 
 INPUTS = int(os.environ.get("SOAK_INPUTS", "4000"))
 CHECKPOINTS = 10
-MOST_GROWTH = 1.1
+MAX_GROWTH = 1.1
 WAYS = (
     ("trap", {"score_only": True, "deposit": True, "grace": True}),
     ("trap", {"tray": True}),
@@ -83,21 +83,21 @@ class Toddler:
         (action,) = self._rng.choices(list(self._odds), self._odds.values())
         action()
         self._cable.read()
-        if self._rig.table.switched_off:  # It is switched on again at once.
-            self._rig.table.mode = Asking()
-            self._rig.table.resume()
+        if self._rig.controller.switched_off:  # It is switched on again at once.
+            self._rig.controller.mode = AwaitingAnswer()
+            self._rig.controller.resume()
 
     def settle(self):
         """A prompt must come, within the time that the slowest computers' game takes."""
         deadline = self._rig.clock.now() + 20_000
-        while self._rig.moment.prompt_id is None and not self._rig.table.stopped:
+        while self._rig.moment.prompt_id is None and not self._rig.controller.stopped:
             assert self._rig.clock.now() < deadline, "the table is stuck"
             self._rig.wait(1)
 
     def _choose(self):
         self.settle()
         rig, rng = self._rig, self._rng
-        if rig.table.stopped:
+        if rig.controller.stopped:
             return
         if rig.ask == "over":
             self._submit(Back())
@@ -181,7 +181,7 @@ def test_nothing_breaks_sticks_or_grows(tmp_path, caplog, monkeypatch):
         display = SerialDisplay(str(cable.name), Display(), ENGLISH)
         rig.loop.outputs += [rig.app.lights, stack.enter_context(closing(display))]
         rig.device()  # A phone that never reads.
-        rig.table.runner.listeners[:] = [
+        rig.controller.runner.listeners[:] = [
             lambda events: seen.update(type(each).__name__ for each in events)
         ]
         toddler = Toddler(rig.resume(), cable, random.Random(1))
@@ -189,7 +189,7 @@ def test_nothing_breaks_sticks_or_grows(tmp_path, caplog, monkeypatch):
         for _ in range(CHECKPOINTS):
             for _ in range(INPUTS // CHECKPOINTS):
                 toddler.act()
-                if session := rig.table.runner.session:
+                if session := rig.controller.runner.session:
                     sources.add((session.match.setup.pieces, session.match.moves[-1].source))
             cable.close()
             eventually(lambda: open_descriptors() <= unplugged)
@@ -201,5 +201,5 @@ def test_nothing_breaks_sticks_or_grows(tmp_path, caplog, monkeypatch):
     assert {"Uncovered", "Flipped", "Undone", "Fixed"} <= set(seen)
     assert {("dealt", "sensor"), ("score", "person"), ("real", "correction")} <= sources
     blocks, threads, _ = zip(*readings, strict=True)
-    assert min(blocks[-3:]) < MOST_GROWTH * min(blocks[2:5])
+    assert min(blocks[-3:]) < MAX_GROWTH * min(blocks[2:5])
     assert max(threads) == threads[0]  # An earlier test's idle threads may end meanwhile.

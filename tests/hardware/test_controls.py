@@ -38,7 +38,7 @@ def packed(event, milliseconds=0):
 def edges_of(events, span=(0, 255), rest=None, *, then_unplugged=False):
     device, edges = decoder(span, rest)
     for event in events:
-        device.hear(packed(event), 0)
+        device.feed(packed(event), 0)
         device.advance(math.inf)
     if then_unplugged:
         device.release_all()
@@ -71,17 +71,17 @@ def test_a_stick_that_has_not_reported_yet_is_not_taken_for_a_trigger(axis, valu
 @pytest.mark.parametrize("read_late", [False, True])
 def test_a_press_of_a_few_milliseconds_is_ignored(down, up, milliseconds, count, read_late):
     device, edges = decoder()
-    device.hear(packed(down), 0)
+    device.feed(packed(down), 0)
     now = 0 if read_late else milliseconds / 1000
     device.advance(now)
-    device.hear(packed(up, milliseconds), now)
+    device.feed(packed(up, milliseconds), now)
     assert (device.advance(9), len(edges)) == (math.inf, count)
 
 
 @pytest.mark.parametrize(("removable", "delay"), [(True, 0.025), (False, 0)])
 def test_a_held_press_counts_after_25_ms_and_at_once_on_the_sense_hat(removable, delay):
     device, edges = decoder(removable=removable)
-    device.hear(packed((KEY, 28, 1)), 0)
+    device.feed(packed((KEY, 28, 1)), 0)
     assert (device.advance(-1), edges) == (delay, [])
     assert (device.advance(delay), edges) == (math.inf, ["+key 28"])
 

@@ -27,7 +27,7 @@ def during_play(rig, job):
             before = time.perf_counter()
             move()
             moves.append(1000 * (time.perf_counter() - before))
-            assert rig.store.saving
+            assert rig.store.all_saved
             time.sleep(SECONDS_A_MOVE)
     return ended.result() - began, moves
 

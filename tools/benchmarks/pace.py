@@ -5,7 +5,7 @@ import random
 
 from companion.engine.scenes import PACES
 from companion.table.inputs import Pick
-from companion.table.modes import Playing
+from companion.table.modes import Animating
 from tests.companion.players import sensible_choice
 from tests.companion.rig import Rig
 
@@ -23,10 +23,10 @@ def waiting(game, pace, games=GAMES, moves=math.inf, **options):
             while not rig.match.outcome and len(rig.match.moves) < moves:
                 rig.loop.inbox.put(Pick(sensible_choice(rig.match, rng), rig.moment.prompt_id))
                 rig.wait(0)
-                while isinstance(rig.table.mode, Playing):
-                    rig.loop.run(until=rig.table.playback.beat_ends)
+                while isinstance(rig.controller.mode, Animating):
+                    rig.loop.run(until=rig.controller.playback.beat_ends)
                 if not rig.moment.view.prompt.tap_answers:
-                    rig.loop.run(until=rig.table.timing.ready_at)
+                    rig.loop.run(until=rig.controller.timing.ready_at)
             position = rig.match.position
             turns += position.moves if game == "trap" else position.turns.turn + 1
             seconds += rig.clock.now() - began

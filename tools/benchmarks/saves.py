@@ -72,7 +72,7 @@ def mover(rig, moves):
 def lister(rig, moves):
     """What a game's page asks of the store."""
     mover(rig, moves)
-    return lambda: rig.store.waiting("trap")
+    return lambda: rig.store.resumable("trap")
 
 
 def first_write(folder):
@@ -80,7 +80,7 @@ def first_write(folder):
     with closing(SaveStore(folder, catalog())) as store:
         saved = store.unfinished(["trap"])
         began = time.perf_counter()
-        assert store.keep(saved)
+        assert store.save(saved)
         return 1000 * (time.perf_counter() - began)
 
 

@@ -10,7 +10,7 @@ from tests.companion.players import sensible_choice
 from tests.companion.rig import Rig, setup_for
 
 GAMES = 3
-WAYS = (("sirene", {"score_only": True}), ("sirene", {}), ("trap", {}), ("trap", {"real": True}))
+OTHER_WAYS = (("sirene", {}), ("trap", {}), ("trap", {"real": True}))
 SECONDS_TO_ANSWER = 2.0
 AT_ONCE = 0.15
 NAMES = {"en": ("Oliver", "Emily"), "fr": ("Nathan", "Mathilde")}
@@ -83,7 +83,7 @@ def main():
         print(f"{talking / seconds:.0%} {verdict(100 * talking / seconds, 35)}")
         print(f"  if the children took no time to answer: {talking / (seconds - unhurried):.0%}")
         print("  most often:", "; ".join(f"{text} ×{n}" for text, n in said.most_common(8)))
-    games += [RecordedGame(name, 0, language, **options) for name, options in WAYS[1:]]
+    games += [RecordedGame(name, 0, language, **options) for name, options in OTHER_WAYS]
     unanswered = sum((game.unanswered for game in games), Counter())
     print(f"Presses with no sound, of {sum(game.presses for game in games)}:", end=" ")
     print(unanswered.total(), verdict(unanswered.total(), 0), *unanswered.most_common())

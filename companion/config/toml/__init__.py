@@ -2,8 +2,8 @@
 
 import difflib
 import re
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar, get_args, get_origin
 
@@ -36,10 +36,15 @@ class ContentError(Exception):
         self.place = place
         self.problem = problem
 
-    def in_file(self, path: Path) -> FileContentError:
-        """Return the error for the user, with the file's name."""
-        where = say("{file}: {place}:", file=str(path), place=self.place)
-        return FileContentError(where, self.problem)
+
+@contextmanager
+def checking(path: Path) -> Iterator[None]:
+    """Turn a ContentError into a FileContentError, which names the file."""
+    try:
+        yield
+    except ContentError as error:
+        where = say("{file}: {place}:", file=str(path), place=error.place)
+        raise FileContentError(where, error.problem) from None
 
 
 def word(text: str) -> str:
@@ -74,10 +79,8 @@ def read_toml(
 
     Every plain field must be annotated with `expects`. `synonyms` maps other names to fields.
     """
-    try:
+    with checking(document.path):
         return _Converter(shape, synonyms or {}).structure(document.table, shape, "")
-    except ContentError as error:
-        raise error.in_file(document.path) from None
 
 
 class _Converter:

@@ -8,7 +8,7 @@ import tomllib
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from companion.errors import UserError
+from companion.errors import UserError, reason_of
 from companion.words.message import Message, say
 
 LARGEST_FILE = 64 * 1024
@@ -44,8 +44,7 @@ def read_text(path: Path) -> str:
         with path.open("rb") as file:
             return decode(file.read(LARGEST_FILE + 1), path)
     except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or str(error)
-        problem = say("Cannot read {file}: {reason}.", file=str(path), reason=reason)
+        problem = say("Cannot read {file}: {reason}.", file=str(path), reason=reason_of(error))
         if slip := misnamed(path):
             problem = say("{where} {problem}", where=problem, problem=slip)
         raise UserError(problem) from None

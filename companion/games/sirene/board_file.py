@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from companion.config.toml import ContentError, expects, one_of, read_toml
+from companion.config.toml import ContentError, checking, expects, one_of, read_toml
 from companion.config.toml.spellings import english_colour, folded
 from companion.config.toml.text import Document, load, parse
 from companion.errors import UserError
@@ -79,7 +79,7 @@ def _bare(text: str) -> str:
 
 
 BUILT_IN = ("lagoon", "reef", "cove")
-MOST_SECTORS = 24
+MAX_SECTORS = 24
 OWN_KEYS = {"map", "symbols", "tokens", "bands"}
 """Those that a spinner's file does not have."""
 _RESERVED = (FAUNA, URSULA, NOTHING, BLOCKED, PRINCE)
@@ -190,7 +190,7 @@ def parse_board(document: Document) -> Board:
     path, written = document.path, read_toml(document, _BoardFile, KEYS)
     if written == _BoardFile():
         raise UserError(say("{file} is empty. Is it the right file?", file=str(path)))
-    try:
+    with checking(path):
         rows = () if written.map is None else map_rows(written.map)
         symbols = _lagoon().symbols if written.symbols is None else _symbols(written.symbols)
         fauna, ursula = _tokens(written.tokens, rows, symbols)
@@ -206,8 +206,6 @@ def parse_board(document: Document) -> Board:
         )
         if rows:
             check_map(board)
-    except ContentError as error:
-        raise error.in_file(path) from None
     return board
 
 
@@ -253,10 +251,8 @@ def _bands(written: _Bands) -> dict[str, str]:
 
 
 def _spinner(sectors: tuple[_Sector, ...]) -> tuple[Sector, ...]:
-    if len(sectors) > MOST_SECTORS:
-        raise ContentError(
-            "spinner", say("there may be {most} sectors at most.", most=MOST_SECTORS)
-        )
+    if len(sectors) > MAX_SECTORS:
+        raise ContentError("spinner", say("there may be {most} sectors at most.", most=MAX_SECTORS))
     faces = [sector.face for sector in sectors]
     for colour in COLOURS:
         if colour not in faces:

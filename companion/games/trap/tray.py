@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.cells import reading_order
-from companion.engine.tray import Cells, Lie
+from companion.engine.tray import Cells, TrayMatch
 from companion.games.trap import say
 from companion.games.trap.pictures import OPEN_CELL, TrapGrid
 from companion.games.trap.rules import CELLS, PUSHES, Position
@@ -17,25 +17,25 @@ from companion.view.picture import Canvas
 from companion.view.sprite import colour
 from companion.words.message import Message
 
-_MOST_NAMED = 3
+_MAX_NAMED = 3
 """More cells than this do not fit a line of a display."""
 _CLOSED = steady(faded(colour("blue"), 0.1), ink.NEVER)
 _COVER_ME = blinking(colour("yellow"), ink.SLOW)
 
 
-def compare(hole: str | None, open_cells: Set[str]) -> Lie:
+def compare(hole: str | None, open_cells: Set[str]) -> TrayMatch:
     """Compare the tray's open cells with the hole that the game expects."""
     if open_cells == {hole} - {None}:
-        return Lie.RIGHT
+        return TrayMatch.RIGHT
     others = open_cells - {hole}
     if not others or not others <= set(PUSHES[hole]):
-        return Lie.WRONG
+        return TrayMatch.WRONG
     if len(open_cells) == 1:
-        return Lie.PUSHED
+        return TrayMatch.PUSHED
     # During a push, any of the cells on that one side of the hole may be open.
     if hole and len({(cell[0] == hole[0], cell < hole) for cell in others}) == 1:
-        return Lie.SLIDING
-    return Lie.WRONG
+        return TrayMatch.SLIDING
+    return TrayMatch.WRONG
 
 
 class TrayAdvice(Struct, frozen=True):
@@ -66,7 +66,7 @@ class TrapTray:
     def holes(self, position: Position) -> Cells:
         return frozenset([position.hole] if position.hole else [])
 
-    def compare(self, position: Position, open_cells: Cells) -> Lie:
+    def compare(self, position: Position, open_cells: Cells) -> TrayMatch:
         return compare(position.hole, open_cells)
 
     def put_back(
@@ -105,7 +105,7 @@ def _showing(advice: TrayAdvice, view: View) -> View:
 
 
 def _task(trap: str | None, to_cover: Cells) -> Message:
-    if not trap and len(to_cover) > _MOST_NAMED:
+    if not trap and len(to_cover) > _MAX_NAMED:
         return say("Close the traps")
     if not trap:
         return say("Cover {cells}", cells=reading_order(to_cover))

@@ -129,7 +129,8 @@ class Stream:
             )
         except OSError as error:
             raise SpeakerError(str(error)) from None
-        # aplay reads nothing until it has the card, so only a card that works takes a second.
+        # aplay reads nothing until it has opened the card. The first chunk only fills the pipe,
+        # so a second write succeeds only if the card works.
         if not all(self._write(lambda: bytes(2 * CHUNK)) for _ in range(2)):
             raise SpeakerError(self.close() or f"{PLAYER} does not answer")
 
@@ -149,7 +150,7 @@ class Stream:
         self._feeder.start()
 
     def close(self) -> str:
-        """Stop at once, and return the end of aplay's last complaint, if any."""
+        """Stop at once, and return the end of aplay's last error message, if any."""
         self._process.kill()
         if self._feeder:
             self._feeder.join()

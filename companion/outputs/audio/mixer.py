@@ -27,7 +27,7 @@ PAUSE_SECONDS = 0.16
 """Before a sentence that follows another, or a tune."""
 QUIET_TUNE = 0.3
 """The gain of a tune during speech. Their peaks must add up to less than 2**15."""
-MOST_WAITING = 8
+MAX_WAITING = 8
 """Beyond this even kept sentences go, oldest first: only hurried computers get so far ahead."""
 _SHORT_SOUND = 0.06 * RATE
 """Speech does not wait for a sound this short, or a spinner's ticks would hold it up."""
@@ -88,7 +88,7 @@ class Mixer:
                 self._waiting.append(
                     _Sentence(text, samples, keep or message in cue.keep, message == cue.turn)
                 )
-            self._keep_only(self._waiting[-MOST_WAITING:])
+            self._keep_only(self._waiting[-MAX_WAITING:])
 
     def clear(self) -> None:
         """Fall silent at once."""

@@ -1,6 +1,7 @@
 """The box's tunes, and how the speaker and the piezo play them.
 
-To add a sound, add its name to `Sound` in `view/model.py` and its notes to `TUNES`.
+To add a sound, add its name to `Sound` in `view/model.py` and its notes to `TUNES`. A game plays
+it as a `Beat`'s `sound`, and the controller with `Playback.sound`.
 """
 
 import math

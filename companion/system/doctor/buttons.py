@@ -10,7 +10,7 @@ from pathlib import Path
 
 from companion.config.schema import ButtonSettings, Changes, Settings
 from companion.system.device_checks import BUTTON_NAMES, check_readable, closed_contacts
-from companion.system.findings import FINE, Examination, Finding, fault, note
+from companion.system.findings import FINE, DoctorDialogue, Finding, fault, note
 from companion.words.message import Message, say
 from hardware.buttons import Buttons
 from hardware.evdev import list_devices
@@ -24,11 +24,11 @@ PRESS_TIMEOUT = 15.0
 class Presses:
     """Asks for a button, and waits for the press."""
 
-    def __init__(self, exam: Examination) -> None:
-        self._exam = exam
+    def __init__(self, doctor: DoctorDialogue) -> None:
+        self._exam = doctor
         self._edges: queue.SimpleQueue[tuple[str, bool]] = queue.SimpleQueue()
 
-    def hear(self, source: str, is_down: bool) -> None:
+    def on_edge(self, source: str, is_down: bool) -> None:
         """Take a press or release from a driver, on any thread."""
         self._edges.put((source, is_down))
 
@@ -48,16 +48,16 @@ class Presses:
         return None
 
 
-def try_buttons(settings: ButtonSettings, machine: Machine, exam: Examination) -> Changes:
+def try_buttons(settings: ButtonSettings, machine: Machine, doctor: DoctorDialogue) -> Changes:
     """Test the wired buttons. Return the changes that mend swapped or inverted ones."""
-    pins, presses = settings.pins(), Presses(exam)
+    pins, presses = settings.pins(), Presses(doctor)
     closed = closed_contacts(pins, machine)
-    with closing(Buttons(pins, machine, presses.hear, inverted=closed)):
+    with closing(Buttons(pins, machine, presses.on_edge, inverted=closed)):
         heard = {name: presses.ask_for(name) for name in pins}
     all_answered = set(heard.values()) == set(pins)
     for name, other in heard.items():
         if other is None:
-            exam.report(say("Buttons"), fault(_no_press(name, pins[name], closed)))
+            doctor.report(say("Buttons"), fault(_no_press(name, pins[name], closed)))
         elif other != name:
             mix_up = say(
                 "You pressed {button}, and GPIO{other} answered instead of GPIO{pin}.",
@@ -66,9 +66,9 @@ def try_buttons(settings: ButtonSettings, machine: Machine, exam: Examination) -
                 pin=pins[name],
             )
             again = say("Check its wire, and try again.")
-            exam.report(say("Buttons"), note(mix_up) if all_answered else fault(mix_up, again))
+            doctor.report(say("Buttons"), note(mix_up) if all_answered else fault(mix_up, again))
     if all(name == other for name, other in heard.items()):
-        exam.report(say("Buttons"), FINE)
+        doctor.report(say("Buttons"), FINE)
     if not all_answered:
         return {}
     swaps = {f"buttons.{name}": pins[to] for name, to in heard.items() if to and to != name}
@@ -93,10 +93,10 @@ def _no_press(name: str, pin: int, closed: Collection[str]) -> Message:
     )
 
 
-def try_stick(rotation: int, machine: Machine, exam: Examination) -> Finding:
+def try_stick(rotation: int, machine: Machine, doctor: DoctorDialogue) -> Finding:
     """Test that the Sense HAT's stick gives each button."""
-    exam.tell(say("On the Sense HAT, pushing the stick in is the big button."))
-    with _listening([STICK], machine, exam) as presses:
+    doctor.tell(say("On the Sense HAT, pushing the stick in is the big button."))
+    with _listening([STICK], machine, doctor) as presses:
         for control, button in stick_controls(rotation).items():
             if presses.ask_for(button) != control:
                 advice = say(
@@ -109,32 +109,32 @@ def try_stick(rotation: int, machine: Machine, exam: Examination) -> Finding:
 
 
 def learn_usb_buttons(
-    root: Path, settings: Settings, machine: Machine, exam: Examination
+    root: Path, settings: Settings, machine: Machine, doctor: DoctorDialogue
 ) -> Changes:
     """Offer to learn which USB control is which button, and return the changes."""
     devices = [device for device in list_devices(root) if device.removable and device.has_buttons]
     names = list(dict.fromkeys(device.name for device in devices))
     question = say("Learn buttons to play with on {devices}?", devices=", ".join(names))
-    if not names or not exam.confirm(question):
+    if not names or not doctor.confirm(question):
         return {}
     if (problem := check_readable(devices, root)) is not FINE:
-        exam.report(say("USB buttons"), problem)
+        doctor.report(say("USB buttons"), problem)
         return {}
-    exam.tell(say("If you have no such button, wait for the next."))
+    doctor.tell(say("If you have no such button, wait for the next."))
     learnt: dict[str, str] = {}
-    with _listening(names, machine, exam) as presses:
+    with _listening(names, machine, doctor) as presses:
         for button in BUTTON_NAMES:
             has_no_arrows = button in ARROWS[1:] and ARROWS[0] not in learnt
             if not has_no_arrows and (control := presses.ask_for(button)):
                 learnt[button] = control
     finding = _judge(learnt, settings)
-    exam.report(say("USB buttons"), finding)
+    doctor.report(say("USB buttons"), finding)
     if finding is not FINE:
         return {}
     changed = (name for name in BUTTON_NAMES if learnt.get(name) != settings.usb.get(name))
     changes: Changes = {f"usb.{name}": learnt.get(name) for name in changed}
     may_be_alone = changes and "go" in learnt and settings.buttons.wired
-    if may_be_alone and not exam.confirm(say("Does the box have wired buttons as well?")):
+    if may_be_alone and not doctor.confirm(say("Does the box have wired buttons as well?")):
         return {**changes, "buttons.wired": False}
     return changes
 
@@ -153,10 +153,12 @@ def _judge(learnt: dict[str, str], settings: Settings) -> Finding:
 
 
 @contextmanager
-def _listening(names: Collection[str], machine: Machine, exam: Examination) -> Iterator[Presses]:
+def _listening(
+    names: Collection[str], machine: Machine, doctor: DoctorDialogue
+) -> Iterator[Presses]:
     """Listen without grabbing the devices, so that Ctrl-C still works on a keyboard."""
-    presses = Presses(exam)
-    with closing(machine.watch_inputs(names, presses.hear, exclusive=False)):
+    presses = Presses(doctor)
+    with closing(machine.watch_inputs(names, presses.on_edge, exclusive=False)):
         yield presses
     with suppress(OSError, termios.error):  # What they typed there answers no later question.
         termios.tcflush(sys.stdin, termios.TCIFLUSH)

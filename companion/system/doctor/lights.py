@@ -10,17 +10,17 @@ from operator import contains
 from typing import Any
 
 from companion.system.advice import RESEAT
-from companion.system.findings import FINE, Examination, TrialError, fault, note
+from companion.system.findings import FINE, DoctorDialogue, PartTestError, fault, note
 from companion.words.message import Message, say
 from hardware import power
 from hardware.lights import Lights, open_lights
 from hardware.machine import Machine
 from hardware.wiring import (
+    DEFAULT_COLOUR_ORDER,
     LARGEST_RING,
     ROTATIONS,
     SENSE_HAT,
     SMALLEST_RING,
-    USUAL_COLOUR_ORDER,
     Wiring,
     matrix_chain,
     matrix_place,
@@ -75,53 +75,53 @@ def light(
     )
 
 
-def ask_numbers(exam: Examination, question: Message, *among: Collection[int]) -> list[int]:
-    """Ask for one number out of each of `among`. Raises TrialError if nothing is lit."""
-    nothing = exam.translate(NOTHING_LIT)
-    while (answer := exam.ask(question)).rstrip(".") not in ("n", nothing, nothing.split()[0]):
+def ask_numbers(doctor: DoctorDialogue, question: Message, *among: Collection[int]) -> list[int]:
+    """Ask for one number out of each of `among`. Raises PartTestError if nothing is lit."""
+    nothing = doctor.translate(NOTHING_LIT)
+    while (answer := doctor.ask(question)).rstrip(".") not in ("n", nothing, nothing.split()[0]):
         numbers = [int(number) for number in re.findall(r"-?[0-9]{1,4}", answer)]
         if len(numbers) == len(among) and all(map(contains, among, numbers)):
             return numbers
-        exam.tell(say("That cannot be. Look again, or type n if nothing is lit."))
-    raise TrialError(GAPS)
+        doctor.tell(say("That cannot be. Look again, or type n if nothing is lit."))
+    raise PartTestError(GAPS)
 
 
-def calibrate(wiring: Wiring, machine: Machine, exam: Examination) -> Wiring:
+def calibrate(wiring: Wiring, machine: Machine, doctor: DoctorDialogue) -> Wiring:
     """Return the wiring that the person confirms, or else the one that was given."""
-    exam.tell(say("Look at the box from where the players will sit."))
+    doctor.tell(say("Look at the box from where the players will sit."))
     try:
-        found = find_chain(wiring, machine, exam) if wiring.chained else wiring
+        found = find_chain(wiring, machine, doctor) if wiring.chained else wiring
         # In the simplest order, a place in a frame is a known LED.
         plain = replace(found, **_PLAIN, ring_first=0, ring_clockwise=True)
         with closing(open_lights(plain, machine)) as lights:
             if not found.chained:
-                _test_each_led(lights, exam)
+                _test_each_led(lights, doctor)
             if found.matrix_size:
-                found = find_matrix_order(found, lights, exam)
+                found = find_matrix_order(found, lights, doctor)
             if found.ring_size:
-                found = find_ring_order(found, lights, exam)
+                found = find_ring_order(found, lights, doctor)
         with closing(open_lights(found, machine)) as lights:
-            _confirm(lights, exam)
-    except TrialError as error:
+            _confirm(lights, doctor)
+    except PartTestError as error:
         (advice,) = error.args
         is_unseated = wiring.build == SENSE_HAT and advice in (DARK, GAPS)
-        exam.report(say("Lights"), fault(RESEAT if is_unseated else advice))
+        doctor.report(say("Lights"), fault(RESEAT if is_unseated else advice))
         return wiring
-    exam.report(say("Lights"), FINE)
-    return find_faintest(found, machine, exam) if found.chained else found
+    doctor.report(say("Lights"), FINE)
+    return find_faintest(found, machine, doctor) if found.chained else found
 
 
-def _test_each_led(lights: Lights, exam: Examination) -> None:
+def _test_each_led(lights: Lights, doctor: DoctorDialogue) -> None:
     light(lights, range(lights.wiring.matrix_leds), range(lights.wiring.ring_size))
     options = {"all": say("all of them"), "some": say("only some"), "none": NOTHING_LIT}
-    lit = exam.choose(say("Which LEDs are lit?"), options)
+    lit = doctor.choose(say("Which LEDs are lit?"), options)
     if lit == "none":
-        raise TrialError(DARK)
+        raise PartTestError(DARK)
     advice = RESEAT if lights.wiring.build == SENSE_HAT else GAPS
-    exam.report(say("Each LED"), FINE if lit == "all" else fault(advice))
+    doctor.report(say("Each LED"), FINE if lit == "all" else fault(advice))
 
 
-def _confirm(lights: Lights, exam: Examination) -> None:
+def _confirm(lights: Lights, doctor: DoctorDialogue) -> None:
     wiring = lights.wiring
     size = wiring.matrix_size
     zoom = size // len(_LETTER_F)  # On a 16×16 it reaches into every tile.
@@ -136,22 +136,22 @@ def _confirm(lights: Lights, exam: Examination) -> None:
         (wiring.ring_size > 0, say("The ring should be lit from the top round to the right.")),
         (not wiring.monochrome, say("The light should be red.")),
     ]
-    exam.tell(tuple(sight for applies, sight in sights if applies))
-    if not exam.confirm(say("Is that what you see?")):
-        raise TrialError(NO_FIT)
+    doctor.tell(tuple(sight for applies, sight in sights if applies))
+    if not doctor.confirm(say("Is that what you see?")):
+        raise PartTestError(NO_FIT)
 
 
-def find_chain(wiring: Wiring, machine: Machine, exam: Examination) -> Wiring:
+def find_chain(wiring: Wiring, machine: Machine, doctor: DoctorDialogue) -> Wiring:
     """Find a chain's colour order, hidden LEDs, ring size, and which part comes first."""
     with closing(open_lights(_as_one_string(wiring), machine)) as string:
-        order = _colour_order(string, exam)
+        order = _colour_order(string, doctor)
         light(string, ring=range(string.wiring.ring_size))
-        is_whole = exam.confirm(say("Is every LED lit, and white?"))
-        exam.report(say("Each LED"), FINE if is_whole else fault(GAPS))
-        hidden, ring_is_first = _start(wiring, string, exam)
-        size = _ring_size(string, exam) if wiring.ring_size or ring_is_first else 0
+        is_whole = doctor.confirm(say("Is every LED lit, and white?"))
+        doctor.report(say("Each LED"), FINE if is_whole else fault(GAPS))
+        hidden, ring_is_first = _start(wiring, string, doctor)
+        size = _ring_size(string, doctor) if wiring.ring_size or ring_is_first else 0
     if not size and (ring_is_first or not wiring.matrix_size):
-        raise TrialError(NO_FIT)
+        raise PartTestError(NO_FIT)
     found = replace(
         wiring,
         colour_order=order,
@@ -161,23 +161,23 @@ def find_chain(wiring: Wiring, machine: Machine, exam: Examination) -> Wiring:
         ring_first=0,
     )
     if (least := power.least_milliamps(found)) > found.max_milliamps:
-        raise TrialError(say("So many LEDs need max_milliamps = {least} or more.", least=least))
+        raise PartTestError(say("So many LEDs need max_milliamps = {least} or more.", least=least))
     return found
 
 
-def find_faintest(wiring: Wiring, machine: Machine, exam: Examination) -> Wiring:
+def find_faintest(wiring: Wiring, machine: Machine, doctor: DoctorDialogue) -> Wiring:
     """Find the lowest level at which the LEDs show blue, the hardest colour to see."""
     undimmed = replace(wiring, brightness=1, max_milliamps=100_000, faintest=1)
     leds = [*_FAINT_LEVELS, *[0] * (wiring.leds - len(_FAINT_LEVELS))]  # Far below any cap.
     question = say("Five LEDs should be blue, each fainter than the last. How many can you see?")
     visible = _SURELY_VISIBLE
-    with closing(open_lights(undimmed, machine)) as lights, suppress(TrialError):
+    with closing(open_lights(undimmed, machine)) as lights, suppress(PartTestError):
         lights.show(leds[: wiring.matrix_leds], leds[wiring.matrix_leds :])
-        (seen,) = ask_numbers(exam, question, range(len(_FAINT_LEVELS) + 1))
+        (seen,) = ask_numbers(doctor, question, range(len(_FAINT_LEVELS) + 1))
         visible = _FAINT_LEVELS[seen - 1] if seen else _SURELY_VISIBLE
     found = replace(wiring, faintest=max(wiring.faintest, visible))
     advice = say("They will not show until brightness or max_milliamps is raised in the settings.")
-    exam.report(
+    doctor.report(
         say("The faintest colours"), FINE if power.floor(found) >= visible else note(advice)
     )
     return found
@@ -193,7 +193,7 @@ def _as_one_string(wiring: Wiring) -> Wiring:
     return next(each for each in strings if power.least_milliamps(each) <= each.max_milliamps)
 
 
-def _colour_order(string: Lights, exam: Examination) -> str:
+def _colour_order(string: Lights, doctor: DoctorDialogue) -> str:
     """Send red and green, and deduce the colour order from the colours that are seen."""
     string.show([], [RED if led % 4 else GREEN for led in range(string.wiring.ring_size)])
     options: dict[str, Message] = {
@@ -201,15 +201,15 @@ def _colour_order(string: Lights, exam: Examination) -> str:
         for most, few in permutations(_COLOURS, 2)
     }
     options |= {"garbled": say("white, other colours, or flickering"), "dark": NOTHING_LIT}
-    seen = exam.choose(say("What colours are the lights?"), options)
+    seen = doctor.choose(say("What colours are the lights?"), options)
     if seen in ("dark", "garbled"):
-        raise TrialError(DARK if seen == "dark" else _GARBLED)
+        raise PartTestError(DARK if seen == "dark" else _GARBLED)
     (third,) = set("rgb") - set(seen)
     shown_for = dict(zip("rgb", seen + third, strict=True))
-    return "".join(shown_for[sent] for sent in USUAL_COLOUR_ORDER[string.wiring.build])
+    return "".join(shown_for[sent] for sent in DEFAULT_COLOUR_ORDER[string.wiring.build])
 
 
-def _start(wiring: Wiring, string: Lights, exam: Examination) -> tuple[int, bool]:
+def _start(wiring: Wiring, string: Lights, doctor: DoctorDialogue) -> tuple[int, bool]:
     """How many LEDs are hidden, and whether the ring follows them."""
     first = max(wiring.hidden_leds - 1, 0)
     light(string, ring=(first, first + 1))
@@ -220,17 +220,17 @@ def _start(wiring: Wiring, string: Lights, exam: Examination) -> tuple[int, bool
         (first + 1, True): say("one LED of the ring"),
         None: NOTHING_LIT,
     }
-    start = exam.choose(say("On the matrix and the ring, what is lit now?"), options)
+    start = doctor.choose(say("On the matrix and the ring, what is lit now?"), options)
     if start is None:
         advice = say("If two LEDs or more are hidden, write how many as `hidden` in the settings.")
-        raise TrialError(advice)
+        raise PartTestError(advice)
     return start
 
 
-def _ring_size(string: Lights, exam: Examination) -> int:
+def _ring_size(string: Lights, doctor: DoctorDialogue) -> int:
     light(string, ring=range(string.wiring.ring_size))
     question = say("Count the LEDs of the ring. How many are there (0 for no ring)?")
-    return ask_numbers(exam, question, [0, *range(SMALLEST_RING, LARGEST_RING + 1)])[0]
+    return ask_numbers(doctor, question, [0, *range(SMALLEST_RING, LARGEST_RING + 1)])[0]
 
 
 def matrix_orders(wiring: Wiring) -> Iterator[Wiring]:
@@ -246,14 +246,14 @@ def matrix_orders(wiring: Wiring) -> Iterator[Wiring]:
             yield replace(wiring, **_PLAIN | dict(zip(kind, values, strict=True)))
 
 
-def find_matrix_order(wiring: Wiring, lights: Lights, exam: Examination) -> Wiring:
+def find_matrix_order(wiring: Wiring, lights: Lights, doctor: DoctorDialogue) -> Wiring:
     """Find the matrix's order, asking each time about the LED that rules out the most."""
     orders, led = [wiring, *matrix_orders(wiring)], 1
     while True:
-        x, y = _ask_where(led, lights, exam)
+        x, y = _ask_where(led, lights, doctor)
         orders = [order for order in orders if matrix_place(order, x, y) == led]
         if not orders:
-            raise TrialError(NO_FIT)
+            raise PartTestError(NO_FIT)
         chains = {tuple(matrix_chain(order)) for order in orders}
         if len(chains) == 1:
             return orders[0]
@@ -264,24 +264,24 @@ def find_matrix_order(wiring: Wiring, lights: Lights, exam: Examination) -> Wiri
         led = left_at_worst.index(min(left_at_worst))
 
 
-def _ask_where(led: int, lights: Lights, exam: Examination) -> tuple[int, int]:
+def _ask_where(led: int, lights: Lights, doctor: DoctorDialogue) -> tuple[int, int]:
     wiring = lights.wiring
     glow = 0 if wiring.monochrome else _FAINT_BLUE
     light(lights, matrix=[matrix_chain(wiring).index(led)], rest_of_matrix=glow)
-    exam.tell(say("One LED of the matrix is bright. Count from 1 at the top left."))
+    doctor.tell(say("One LED of the matrix is bright. Count from 1 at the top left."))
     question = say("Type its row and its column, such as 2 5, or n if nothing is lit:")
     side = range(1, wiring.matrix_size + 1)
-    row, column = ask_numbers(exam, question, side, side)
+    row, column = ask_numbers(doctor, question, side, side)
     return column - 1, row - 1
 
 
-def find_ring_order(wiring: Wiring, lights: Lights, exam: Examination) -> Wiring:
+def find_ring_order(wiring: Wiring, lights: Lights, doctor: DoctorDialogue) -> Wiring:
     """Find the ring's top and direction. Its last LED must adjoin its first."""
     size = wiring.ring_size
     light(lights, ring=[0])
-    exam.tell(say("One LED of the ring is lit. Count clockwise, with 0 for the one at the top."))
+    doctor.tell(say("One LED of the ring is lit. Count clockwise, with 0 for the one at the top."))
     (place,) = ask_numbers(
-        exam, say("Type its number, or n if nothing is lit:"), range(-size, size)
+        doctor, say("Type its number, or n if nothing is lit:"), range(-size, size)
     )
     light(lights, ring=[0, size - 1])
     sides = {
@@ -290,10 +290,10 @@ def find_ring_order(wiring: Wiring, lights: Lights, exam: Examination) -> Wiring
         "apart": say("somewhere else"),
         "dark": say("no other LED is lit"),
     }
-    side = exam.choose(say("A second LED of the ring should be lit. Where is it?"), sides)
+    side = doctor.choose(say("A second LED of the ring should be lit. Where is it?"), sides)
     if side in ("apart", "dark"):
         advice = say("The ring does not seem to have {size} LEDs. Count them again.", size=size)
-        raise TrialError(advice)
+        raise PartTestError(advice)
     clockwise = side == "before"
     first = (-place if clockwise else place) % size
     return replace(wiring, ring_first=first, ring_clockwise=clockwise)

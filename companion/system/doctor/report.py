@@ -18,7 +18,7 @@ from companion.config.schema import Settings
 from companion.errors import UserError
 from companion.system import config_txt, host, service
 from companion.system.checks import check_all
-from companion.system.findings import Examination, Finding, fault
+from companion.system.findings import DoctorDialogue, Finding, fault
 from companion.words.message import Message, Value
 from companion.words.translator import Translator
 from hardware.controls import device_of
@@ -38,23 +38,23 @@ _HIDDEN = "…"
 
 def write_report(options: RunOptions) -> bool:
     """Print the report, and return whether all is well."""
-    exam = Examination(Translator("en"))
+    doctor = DoctorDialogue(Translator("en"))
     for line in ("```text", *_versions(options.root), ""):
-        exam.tell(line)
+        doctor.tell(line)
     try:
         settings = options.settings
     except UserError:
-        exam.report("Settings", fault("They cannot be read. `companion doctor` says why."))
+        doctor.report("Settings", fault("They cannot be read. `companion doctor` says why."))
         settings = options.settings = Settings()
     # A keyboard or a gamepad may be named after its owner.
     devices = [device_of(control) for control in settings.usb.values()]
     for topic, finding in check_all(options):
         shown = "USB buttons" if topic in devices else _public(topic)
-        exam.report(shown, Finding(finding.verdict, _public(finding.advice)))
+        doctor.report(shown, Finding(finding.verdict, _public(finding.advice)))
     for line in ("", *_settings(settings), *_boot_lines(options.root), *_timings(options)):
-        exam.tell(line)
-    exam.tell("```")
-    return not exam.faults
+        doctor.tell(line)
+    doctor.tell("```")
+    return not doctor.faults
 
 
 def _public(value: Value, name: str | None = None) -> Value:

@@ -8,19 +8,17 @@ from dataclasses import replace
 
 import click
 
-from companion.cells import cell_name
 from companion.config.schema import Changes, Settings
 from companion.system.device_checks import TRAY_SILENT
 from companion.system.doctor.lights import light, matrix_orders
-from companion.system.findings import FINE, Examination, TrialError, fault
+from companion.system.findings import FINE, DoctorDialogue, PartTestError, fault
+from companion.tray.link import CELLS, SIDE
 from companion.words.message import Message, say
 from hardware.lights import Lights, open_lights
 from hardware.machine import Machine
 from hardware.tray import INPUTS, Reading, Tray, input_name
 from hardware.wiring import Wiring, matrix_chain
 
-SIDE = 5
-CELLS = [cell_name(x, y) for y in range(SIDE) for x in range(SIDE)]
 _PLACES = {cell: place for place, cell in enumerate(CELLS)}
 TRAP_TIMEOUT = 10.0
 _STAYS_SECONDS = 0.4
@@ -60,7 +58,7 @@ class TrayWatcher:
         self.tray.close()
 
     def changes_within(self, seconds: float, if_unplugged: Message = LOST) -> bool:
-        """Wait for a reading, and return whether one came. Raises TrialError with no tray."""
+        """Wait for a reading, and return whether one came. Raises PartTestError with no tray."""
         deadline, reading = time.monotonic() + seconds, None
         while (now := time.monotonic()) < deadline:
             self._woken.clear()
@@ -70,7 +68,7 @@ class TrayWatcher:
                 break
             self._woken.wait(min(self.tray.due, deadline) - now)
         if self.reading.unplugged:
-            raise TrialError(if_unplugged)
+            raise PartTestError(if_unplugged)
         return reading is not None
 
     @property
@@ -87,20 +85,20 @@ class TrayWatcher:
         click.echo(f"\x1b[{SIDE + 1}A" * again + "\n".join(["    a b c d e", *rows]))
 
 
-def try_tray(settings: Settings, machine: Machine, exam: Examination) -> Changes:
+def try_tray(settings: Settings, machine: Machine, doctor: DoctorDialogue) -> Changes:
     """Test the tray, and return the settings that differ from what was found."""
-    tray, wiring, faults = settings.tray, settings.wiring(), exam.faults
+    tray, wiring, faults = settings.tray, settings.wiring(), doctor.faults
     changes: dict[str, list[int]] = {}
-    exam.ask(say("Sit where the players will. Take every trap off, then press Enter."))
+    doctor.ask(say("Sit where the players will. Take every trap off, then press Enter."))
     with ExitStack() as parts:
         watch = parts.enter_context(closing(TrayWatcher(tray.interrupt_pin, machine)))
         lights = order = None
         try:
-            _check_line(watch, tray.interrupt_pin, exam)
+            _check_line(watch, tray.interrupt_pin, doctor)
             if wiring.tray_leds:
                 plain = replace(wiring, tray_leds=PLAIN)
                 lights = parts.enter_context(closing(open_lights(plain, machine)))
-                order = find_strip_order(lights, exam)
+                order = find_strip_order(lights, doctor)
             if order and tuple(order) != tray.leds:
                 changes["tray.leds"] = order
 
@@ -108,18 +106,18 @@ def try_tray(settings: Settings, machine: Machine, exam: Examination) -> Changes
                 if lights:
                     light(lights, tray=[order[cell]] if order else [])
 
-            inputs = find_inputs(watch, point_at, exam)
+            inputs = find_inputs(watch, point_at, doctor)
             if len(inputs) == len(CELLS) and tuple(inputs.values()) != tray.sensors:
                 changes["tray.sensors"] = list(inputs.values())
-            show_live(watch, inputs, exam)
-        except TrialError as error:
-            exam.report(TOPIC, fault(*error.args))
-    if exam.faults == faults:
-        exam.report(TOPIC, FINE)
+            show_live(watch, inputs, doctor)
+        except PartTestError as error:
+            doctor.report(TOPIC, fault(*error.args))
+    if doctor.faults == faults:
+        doctor.report(TOPIC, FINE)
     return changes
 
 
-def _check_line(watch: TrayWatcher, pin: int, exam: Examination) -> None:
+def _check_line(watch: TrayWatcher, pin: int, doctor: DoctorDialogue) -> None:
     watch.changes_within(_SETTLED_SECONDS, TRAY_SILENT)
     if watch.tray.is_interrupting:
         advice = say(
@@ -127,11 +125,11 @@ def _check_line(watch: TrayWatcher, pin: int, exam: Examination) -> None:
             " tray's 3.3 V.",
             pin=pin,
         )
-        exam.report(TOPIC, fault(advice))
+        doctor.report(TOPIC, fault(advice))
 
 
 def find_inputs(
-    watch: TrayWatcher, point_at: Callable[[int], None], exam: Examination
+    watch: TrayWatcher, point_at: Callable[[int], None], doctor: DoctorDialogue
 ) -> dict[int, int]:
     """Find each cell's input, as traps are put on a bare tray one by one."""
     stuck = watch.covered
@@ -140,30 +138,32 @@ def find_inputs(
             "Input {input} feels a magnet where there is none. Look for a short to ground.",
             input=input_name(number),
         )
-        exam.report(TOPIC, fault(advice))
+        doctor.report(TOPIC, fault(advice))
     inputs: dict[int, int] = {}
     for place, cell in enumerate(CELLS):
         point_at(place)
         known = stuck | set(inputs.values())
-        exam.tell(say("Put a new trap on {cell}.", cell=cell))
-        found = _wait_for_trap(watch, known, exam)
+        doctor.tell(say("Put a new trap on {cell}.", cell=cell))
+        found = _wait_for_trap(watch, known, doctor)
         if found is None:
-            exam.tell(say("Set that trap aside. Try another, one that has worked if you can."))
-            found = _wait_for_trap(watch, known, exam)
-            exam.report(
+            doctor.tell(say("Set that trap aside. Try another, one that has worked if you can."))
+            found = _wait_for_trap(watch, known, doctor)
+            doctor.report(
                 TOPIC, fault(_silent_cell_advice(cell, another_trap_works=found is not None))
             )
         if found is not None:
             inputs[place] = found
             watch.show(inputs)
         elif not inputs and place + 1 == _GIVE_UP_AFTER:
-            raise TrialError(_NOTHING_ANSWERS)
+            raise PartTestError(_NOTHING_ANSWERS)
     return inputs
 
 
-def show_live(watch: TrayWatcher, inputs: Mapping[int, int], exam: Examination) -> None:
+def show_live(watch: TrayWatcher, inputs: Mapping[int, int], doctor: DoctorDialogue) -> None:
     """Show the sensors while the person moves traps, and report those that flicker."""
-    exam.tell(say("Lift a trap, and slide the others about. This ends when you leave them alone."))
+    doctor.tell(
+        say("Lift a trap, and slide the others about. This ends when you leave them alone.")
+    )
     watch.show(inputs)
     while watch.changes_within(_STILL_SECONDS):
         watch.show(inputs, again=True)
@@ -174,10 +174,12 @@ def show_live(watch: TrayWatcher, inputs: Mapping[int, int], exam: Examination) 
                 " pocket.",
                 cell=CELLS[place],
             )
-            exam.report(TOPIC, fault(advice))
+            doctor.report(TOPIC, fault(advice))
 
 
-def _wait_for_trap(watch: TrayWatcher, known: Collection[int], exam: Examination) -> int | None:
+def _wait_for_trap(
+    watch: TrayWatcher, known: Collection[int], doctor: DoctorDialogue
+) -> int | None:
     """Return the one input, other than the `known` ones, that comes to feel a magnet."""
     for timeout in (TRAP_TIMEOUT, _STAYS_SECONDS):
         new = watch.covered.difference(known)
@@ -186,7 +188,7 @@ def _wait_for_trap(watch: TrayWatcher, known: Collection[int], exam: Examination
         if len(new) == 1:
             return new.pop()
         if timeout == TRAP_TIMEOUT:
-            exam.ask(say("Nothing yet. Press Enter once the trap is in place."))
+            doctor.ask(say("Nothing yet. Press Enter once the trap is in place."))
     return None
 
 
@@ -203,19 +205,19 @@ def _silent_cell_advice(cell: str, *, another_trap_works: bool) -> Message:
     )
 
 
-def find_strip_order(lights: Lights, exam: Examination) -> list[int] | None:
+def find_strip_order(lights: Lights, doctor: DoctorDialogue) -> list[int] | None:
     """Find each cell's place along the strip, from where three of its LEDs are seen."""
     light(lights, tray=PLAIN)
-    if not exam.confirm(say("Is an LED lit in each of the 25 cells?")):
-        exam.report(TOPIC, fault(_GAPS))
+    if not doctor.confirm(say("Is an LED lit in each of the 25 cells?")):
+        doctor.report(TOPIC, fault(_GAPS))
         return None
     orders = [matrix_chain(wiring) for wiring in matrix_orders(Wiring(matrix_size=SIDE))]
     hint = say("Type a cell, from a1 (far left) to e5 (near right).")
     for led in (0, SIDE - 1, SIDE):
         light(lights, tray=[led])
-        place = exam.ask_among(say("Which cell is lit?"), _PLACES, hint)
+        place = doctor.ask_among(say("Which cell is lit?"), _PLACES, hint)
         orders = [order for order in orders if order[place] == led]
         if not orders:
-            exam.report(TOPIC, fault(_NO_FIT))
+            doctor.report(TOPIC, fault(_NO_FIT))
             return None
     return orders[0]

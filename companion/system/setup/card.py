@@ -7,7 +7,6 @@ file on the boot partition. Each step can be repeated, so a power cut only delay
 
 import os
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -17,17 +16,17 @@ from companion.config import saving
 from companion.config.options import FOLDER_NAME
 from companion.config.reading import parse_settings
 from companion.config.schema import Settings
-from companion.config.toml.text import Document, load, misnamed
-from companion.errors import UserError
+from companion.config.toml.text import Document, load, misnamed, parse
+from companion.errors import UserError, writing
 from companion.system import host
 from companion.system.service import SERVICE
 from companion.system.setup.command import HOME_NETWORK, sense_hat_changes
 from companion.system.setup.plan import plan_boot, plan_service
-from companion.system.setup.steps import take_all
+from companion.system.setup.steps import apply_all
 from companion.words.message import Message, say
 from companion.words.translator import Translator
 from hardware import sense_hat
-from hardware.pi import SYSTEM_ROOT, forgets_at_power_off
+from hardware.pi import SYSTEM_ROOT, has_volatile_storage
 from hardware.wiring import SENSE_HAT
 
 USER = "companion"
@@ -38,8 +37,8 @@ FIRST_START = f"{DATA}/first-start"
 """While it exists, the table begins by asking for the language."""
 
 BOOT = "boot/firmware"
-DROPPED = f"{BOOT}/settings.toml"
-TAKEN = f"{BOOT}/taken-settings.toml"
+NEW_SETTINGS = f"{BOOT}/settings.toml"
+IMPORTED_SETTINGS = f"{BOOT}/taken-settings.toml"
 REPORT = f"{BOOT}/settings-fault.txt"
 
 _GROUPS = "audio,dialout,gpio,i2c,input,spi,video"
@@ -77,17 +76,17 @@ WantedBy=multi-user.target
 def install(root: Path) -> None:
     """Add the game's own account, its first settings and its services."""
     account = ["--system", "--user-group", "--groups", _GROUPS, "--shell", "/usr/sbin/nologin"]
-    host.insist(root, "useradd", *account, "--create-home", "--home-dir", f"/{HOME}", USER)
+    host.sudo_or_raise(root, "useradd", *account, "--create-home", "--home-dir", f"/{HOME}", USER)
     with _as_the_game(root):
         # With no terminal, the parents' page is the only way to names and backups.
         durable.replace(root / SETTINGS, f'[web]\naddress = "{HOME_NETWORK}"\n'.encode())
         durable.replace(root / FIRST_START, b"")
-    take_all(plan_service(root, USER, Path("/", SETTINGS), Path("/", DATA)), root)
+    apply_all(plan_service(root, USER, Path("/", SETTINGS), Path("/", DATA)), root)
     unit = _PREPARE_UNIT.format(python=sys.executable)
     host.write_as_root(root, root / "etc/systemd/system" / _PREPARE_SERVICE, unit)
-    host.insist(root, "systemctl", "enable", _PREPARE_SERVICE)
+    host.sudo_or_raise(root, "systemctl", "enable", _PREPARE_SERVICE)
     # The system's wizard would take the stick's pushes as keys, and offer anybody an account.
-    host.insist(root, "systemctl", "mask", "userconfig.service")
+    host.sudo_or_raise(root, "systemctl", "mask", "userconfig.service")
 
 
 def prepare(root: Path) -> bool:
@@ -95,15 +94,15 @@ def prepare(root: Path) -> bool:
     faults: list[Message] = []
     steps = []
     try:
-        is_taken = _take_in(root)
+        imported = _import_settings(root)
     except UserError as error:  # The box goes on with the settings that it has.
-        is_taken = False
+        imported = False
         faults.append(error.message)
     try:
         steps = list(plan_boot(root, _settings_for_the_parts(root)))
-        take_all(steps, root)
-        if is_taken:  # Last, as the file's presence is what brings us back after a power cut.
-            (root / DROPPED).replace(root / TAKEN)
+        apply_all(steps, root)
+        if imported:  # Last, as the file's presence is what brings us back after a power cut.
+            (root / NEW_SETTINGS).replace(root / IMPORTED_SETTINGS)
     except UserError as error:
         steps = []  # Rebooting would fail in the same way, for ever.
         faults.append(error.message)
@@ -112,44 +111,38 @@ def prepare(root: Path) -> bool:
     return bool(steps)
 
 
-def _take_in(root: Path) -> bool:
+def _import_settings(root: Path) -> bool:
     """Replace the box's settings with those on the boot partition, if there are any."""
-    if advice := misnamed(root / DROPPED):
+    if advice := misnamed(root / NEW_SETTINGS):
         raise UserError(advice)
-    if not (root / DROPPED).exists():
+    if not (root / NEW_SETTINGS).exists():
         return False
-    if forgets_at_power_off(root):
+    if has_volatile_storage(root):
         raise UserError(host.OVERLAY_WARNING)
-    dropped, path = load(root / DROPPED), root / SETTINGS
-    with _as_the_game(root):
-        try:
-            old, new = host.read(path) or "", _completed(dropped, root)
-            if new != old:
-                durable.replace(path.with_suffix(".toml.old"), old.encode(errors="surrogateescape"))
-                durable.replace(path, new.encode())
-        except OSError as error:
-            reason = error.strerror or str(error)
-            problem = say("Cannot write {file}: {reason}.", file=str(path), reason=reason)
-            raise UserError(problem) from None
+    new_file, path = load(root / NEW_SETTINGS), root / SETTINGS
+    with _as_the_game(root), writing(path):
+        old, new = host.read(path) or "", _with_kept_choices(new_file, root)
+        if new != old:
+            durable.replace(path.with_suffix(".toml.old"), old.encode(errors="surrogateescape"))
+            durable.replace(path, new.encode())
     return True
 
 
-def _completed(dropped: Document, root: Path) -> str:
+def _with_kept_choices(new_file: Document, root: Path) -> str:
     """Return the new file's text, with the choices made at the box that it leaves empty."""
-    settings, path = parse_settings(dropped), root / SETTINGS
+    settings, path = parse_settings(new_file), root / SETTINGS
     kept, keys = {}, [*_FAMILY_KEYS]
-    if sense_hat.is_fitted(root) and saving.written(dropped.path, "lights.build") in (
-        None,
-        SENSE_HAT,
-    ):
+    build = saving.written(new_file.path, "lights.build")
+    if sense_hat.is_fitted(root) and build in (None, SENSE_HAT):
         kept = {**sense_hat_changes(settings)}
         keys.append("matrix.rotation")
     with suppress(UserError):  # A new file is also the cure for a damaged one.
         for key in keys:
-            if (value := saving.written(path, key)) and not saving.written(dropped.path, key):
+            if (value := saving.written(path, key)) and not saving.written(new_file.path, key):
                 kept[key] = value
-    with tempfile.TemporaryDirectory() as folder:
-        return saving.save_settings(Path(folder, path.name), kept, if_missing=dropped).text
+    text = saving.edited(new_file.text, kept)
+    parse_settings(parse(text, new_file.path))
+    return text
 
 
 def _settings_for_the_parts(root: Path) -> Settings:
@@ -158,7 +151,7 @@ def _settings_for_the_parts(root: Path) -> Settings:
     with _as_the_game(root):
         is_named = path.exists() and saving.written(path, "lights.build")
         if sense_hat.is_fitted(root) and not is_named:
-            host.save_settings(path, sense_hat_changes(saving.preview(path, {})))
+            saving.save_settings(path, sense_hat_changes(saving.preview(path, {})))
         return saving.preview(path, {})
 
 
@@ -194,6 +187,6 @@ if __name__ == "__main__":
         elif sys.argv[1:] != ["prepare"]:
             sys.exit("`make image` and the card's first start run this. Use `companion setup`.")
         elif prepare(SYSTEM_ROOT):
-            host.insist(SYSTEM_ROOT, "systemctl", "--force", "reboot")
+            host.sudo_or_raise(SYSTEM_ROOT, "systemctl", "--force", "reboot")
     except UserError as failure:
         sys.exit(Translator("en")(failure.message))

@@ -13,11 +13,11 @@ from companion.system import host
 from companion.system.dialogue import Dialogue
 from companion.system.host import Account
 from companion.system.setup.plan import plan, plan_undo
-from companion.system.setup.steps import Change, take_all
+from companion.system.setup.steps import Change, apply_all
 from companion.words.message import say
 from companion.words.translator import Translator
 from hardware import sense_hat
-from hardware.pi import forgets_at_power_off, pi_model
+from hardware.pi import has_volatile_storage, pi_model
 from hardware.wiring import SENSE_HAT, Wiring
 
 _LANGUAGE_NAMES = {"en": "English", "fr": "Français"}
@@ -41,10 +41,10 @@ def set_up(options: RunOptions, *, ask: bool) -> None:
     steps = list(plan(root, account, path, data, changes))
     if steps and not _agreed(steps, dialogue, ask):
         return
-    take_all(steps, root)
+    apply_all(steps, root)
     if ask and (phones := _ask_phones(settings, dialogue)):
         steps += (more := list(plan(root, Account.current(root), path, data, phones)))
-        take_all(more, root)
+        apply_all(more, root)
         dialogue.tell(say("To let a phone in, choose Connect a phone in the box's menu."))
     if steps:
         dialogue.tell(say("Done. Run `sudo reboot`, and then `companion doctor`."))
@@ -60,7 +60,7 @@ def take_down(options: RunOptions, *, ask: bool) -> None:
     if not steps:
         dialogue.tell(say("There is nothing to undo."))
     elif _agreed(steps, dialogue, ask):
-        take_all(steps, options.root)
+        apply_all(steps, options.root)
         dialogue.tell(say("Done. Your settings and saved games are kept. Run `sudo reboot`."))
 
 
@@ -73,7 +73,7 @@ def sense_hat_changes(settings: Settings) -> Changes:
 def _ordinary_user(options: RunOptions) -> Account:
     if pi_model(options.root) is None:
         raise UserError(say("This is not a Raspberry Pi. Here the games need no setting up."))
-    if forgets_at_power_off(options.root):
+    if has_volatile_storage(options.root):
         raise UserError(host.OVERLAY_WARNING)
     account = Account.current(options.root)
     if account.is_root or not account.name:

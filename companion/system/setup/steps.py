@@ -19,19 +19,19 @@ class Change:
 
     summary: Message
     details: Sequence[str]
-    take: Callable[[], None]
+    apply: Callable[[], object]
 
 
-def take_all(steps: Iterable[Change], root: Path) -> None:
+def apply_all(steps: Iterable[Change], root: Path) -> None:
     """Take the steps in order, and return once all that they wrote is on the card."""
     for step in steps:
-        step.take()
+        step.apply()
     host.run(root, "sync")  # For what other programs wrote, such as the link that systemd made.
 
 
 def command(root: Path, summary: Message, *words: str) -> Change:
     """Run a program as root."""
-    return Change(summary, [], partial(host.insist, root, *words))
+    return Change(summary, [], partial(host.sudo_or_raise, root, *words))
 
 
 def write(root: Path, name: str, text: str, summary: Message) -> Change:
@@ -42,7 +42,7 @@ def write(root: Path, name: str, text: str, summary: Message) -> Change:
 def remove(root: Path, name: str) -> Change:
     """Remove a system file."""
     summary = say("Remove /{file}.", file=name)
-    return Change(summary, [], partial(host.insist, root, "rm", "--force", root / name))
+    return Change(summary, [], partial(host.sudo_or_raise, root, "rm", "--force", root / name))
 
 
 def edit(root: Path, name: str, old: str, new: str) -> Iterator[Change]:
@@ -50,8 +50,8 @@ def edit(root: Path, name: str, old: str, new: str) -> Iterator[Change]:
     if new != old:
         compared = list(difflib.unified_diff(old.splitlines(), new.splitlines(), n=0))[2:]
         changed = [f"{line[0]} {line[1:]}" for line in compared if line[0] in "+-"]
-        take = partial(host.write_as_root, root, root / name, new)
-        yield Change(say("Change /{file}:", file=name), changed, take)
+        apply = partial(host.write_as_root, root, root / name, new)
+        yield Change(say("Change /{file}:", file=name), changed, apply)
 
 
 def edit_with_backup(root: Path, name: str, old: str, new: str) -> Iterator[Change]:
@@ -64,4 +64,4 @@ def edit_with_backup(root: Path, name: str, old: str, new: str) -> Iterator[Chan
 
 def change_settings(path: Path, changes: Changes, summary: Message) -> Change:
     """Change keys in the settings file."""
-    return Change(summary, saving.as_lines(changes), partial(host.save_settings, path, changes))
+    return Change(summary, saving.as_lines(changes), partial(saving.save_settings, path, changes))

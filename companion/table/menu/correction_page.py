@@ -53,7 +53,7 @@ class CorrectionPage(Page, frozen=True, kw_only=True):
         view = row(TITLE, entries, self.cursor or _likeliest(session, entries), ASK)
         if self.opened:
             view = _values_of(next(each for each in entries if each.name == self.cursor), view)
-        table = session.still(position)
+        table = session.view_without_prompt(position)
         return replace(view, hands=table.hands, grid=table.grid)
 
     def choose(self, name: str, context: MenuContext) -> Command:
@@ -71,7 +71,10 @@ class CorrectionPage(Page, frozen=True, kw_only=True):
         return Correct((*self.draft, name))
 
     def back(self, context: MenuContext) -> Command:
-        """Save the draft. The player in turn starts again, as the open question is outdated."""
+        """Close the list of values, or else save the draft.
+
+        Saving restarts the current turn, since a spin or a question may no longer fit the table.
+        """
         if self.opened:
             return replace(self, opened=False)
         if not self.draft:
@@ -100,7 +103,10 @@ class CorrectionPage(Page, frozen=True, kw_only=True):
         return session, session.match.corrections(self.draft)[-1].after
 
     def _with(self, text: str, session: Session) -> tuple[str, ...]:
-        """Only the last word on each thing counts, and not if it is what the box held before."""
+        """Return the draft with this fix in place of any earlier one about the same thing.
+
+        A fix that restores the game's own value is left out. Raises IllegalAnswerError.
+        """
         position = session.match.position
 
         def subject(fix: str) -> Fix:
@@ -118,7 +124,7 @@ def _entries(session: Session, position: Position) -> list[Option]:
     """Choosing whose turn it is also closes the page, so the player in turn has no entry."""
 
     def turn(player: str) -> Option:
-        label, shade = common_scenes.whose_turn(session.shown.names[player]), colour(player)
+        label, shade = common_scenes.whose_turn(session.scene_options.names[player]), colour(player)
         option = entry(str(Fix(TURN, None, player)), label, Sprite("starter", tint=shade))
         return replace(option, about=Piece("starter", label, ">", shade))
 

@@ -1,7 +1,9 @@
 """The menu's first page, with a child's row and a grown-ups' row.
 
 To add an entry, list it in `_entries`, and return a command for it from `choose`. A new kind of
-command goes in page.py, and is carried out by `Controller._execute`.
+command goes in page.py, and is carried out by `Controller._execute`. The entry is in the
+grown-ups' row unless `for_children` names it. Draw its picture in view/pictures.toml, and run
+`make words` to translate its label.
 """
 
 from collections.abc import Iterator
@@ -51,7 +53,9 @@ class MainPage(Page, frozen=True, kw_only=True):
         title = say("For grown-ups") if self.grown_ups else say("Menu")
         session, cursor = context.session, self.cursor
         for_children = {"carry-on", "again", *context.games}
-        if session and session.shown.score_only:  # The box cannot see the table, and may be wrong.
+        if (
+            session and session.scene_options.score_only
+        ):  # The box cannot see the table, and may be wrong.
             over = _is_over(session, context)
             for_children.add("undo" if over else "fix")
             cursor = cursor or (None if over else "fix")
@@ -85,20 +89,20 @@ def _entries(context: MenuContext) -> Iterator[Option]:
     """Yield the entries of both rows. A row wraps, so switching off is one step to the left."""
     session = context.session
     if session:
-        yield from _about_this_game(session, context)
+        yield from _game_entries(session, context)
     for game in context.games.values():
         yield entry(game.name, game.title, game.picture)
-    yield from _about_the_box(context)
+    yield from _settings_entries(context)
     if session and session.game.has_players and not _is_over(session, context):
         if can_hint(session.game, session.match.setup.options):
             hints = HINTS.settings[session.saved.hints]
             yield entry("hints", hints.label, hints.picture)
         yield entry("abandon", say("Abandon"), "abandon", hold=True)
-    if context.can_switch_off:
+    if not context.pipe_mode:
         yield entry("off", say("Switch off"), "off", hold=True)
 
 
-def _about_this_game(session: Session, context: MenuContext) -> Iterator[Option]:
+def _game_entries(session: Session, context: MenuContext) -> Iterator[Option]:
     if _is_over(session, context):
         yield entry("again", say("Play again"), "again")
     else:
@@ -110,7 +114,7 @@ def _about_this_game(session: Session, context: MenuContext) -> Iterator[Option]
     yield entry("repeat", say("Say it again"), "repeat")
 
 
-def _about_the_box(context: MenuContext) -> Iterator[Option]:
+def _settings_entries(context: MenuContext) -> Iterator[Option]:
     preferences, status = context.preferences, context.status
     yield entry("dim", _LIGHTS[LEVELS.index(preferences.level)], "dim")
     if preferences.muted:

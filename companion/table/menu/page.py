@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from companion.config.schema import Changes, Settings
 from companion.engine.game import AnyGame
 from companion.engine.plan import Plan
-from companion.saves.saved_game import Waiting
+from companion.saves.saved_game import ResumableGame
 from companion.table.inputs import Refusal
 from companion.table.preferences import Preferences
 from companion.table.session import Session
@@ -46,14 +46,13 @@ class MenuContext(Struct, frozen=True, kw_only=True):
     preferences: Preferences
     status: Status
     fits: Callable[[AnyGame], bool]
-    waiting: Callable[[str], list[Waiting]]
+    resumable: Callable[[str], list[ResumableGame]]
     phone: PhoneAccess | None
     settings: Settings | None
     """None if there is no file in which to change them."""
-    for_a_program: bool
+    pipe_mode: bool
     controls: Controls
     one_button: bool
-    can_switch_off: bool
     has_a_tray: bool
 
 

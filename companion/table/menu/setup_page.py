@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from companion.engine.knobs import Knob, Picker, Setting
 from companion.engine.plan import Plan, make_plan
-from companion.saves.saved_game import Waiting
+from companion.saves.saved_game import ResumableGame
 from companion.table.menu.page import (
     GROWN_UPS,
     Begin,
@@ -47,7 +47,7 @@ class SetupPage(Page, frozen=True, kw_only=True):
         return bool(self._plan(context)[1])
 
     def view(self, context: MenuContext) -> View:
-        game, (last, earlier) = context.games[self.game], _waiting(self.game, context)
+        game, (last, earlier) = context.games[self.game], _resumable(self.game, context)
         entries = [entry("start", say("New game"), "play")]
         if last:
             entries.append(entry("reopen", say("Unfinished game"), "reopen"))
@@ -81,7 +81,7 @@ class SetupPage(Page, frozen=True, kw_only=True):
                 return Teach(plan, SetupPage(game=self.game))
             case "earlier":
                 return EarlierPage(game=self.game, grown_ups=self.grown_ups)
-            case "reopen" if last := _waiting(self.game, context)[0]:
+            case "reopen" if last := _resumable(self.game, context)[0]:
                 return Reopen(last.key)
         turned = {knob.key: knob.following(now).name for knob, now in knobs if knob.name == name}
         return SavePreferences(context.preferences.with_picks(self.game, turned), here)
@@ -122,7 +122,7 @@ class SetupPage(Page, frozen=True, kw_only=True):
             *(replace(each, hidden=True) for each in others),
             replace(more, arrow="down"),
         )
-        cursor = self.cursor or ("start" if context.for_a_program else "own-board")
+        cursor = self.cursor or ("start" if context.pipe_mode else "own-board")
         words = _first_question(context)
         prompt = Prompt("menu", options, cursor, arrows_answer=not self.cursor, reminder=words)
         return replace(page, picture=Sprite("board_or_box"), news=words, prompt=prompt)
@@ -140,7 +140,7 @@ class EarlierPage(Page, frozen=True, kw_only=True):
     grown_ups: bool = False
 
     def view(self, context: MenuContext) -> View:
-        games = _waiting(self.game, context)[1]
+        games = _resumable(self.game, context)[1]
         entries = list(map(_earlier_game, games)) or [entry("none", say("No game"), "nothing")]
         return row(_EARLIER_GAMES, entries, self.cursor)
 
@@ -164,15 +164,15 @@ def _first_question(context: MenuContext) -> Message:
     return say("Playing on your own board? Go left. In the box? Go right.")
 
 
-def _waiting(game: str, context: MenuContext) -> tuple[Waiting | None, list[Waiting]]:
-    """Return the last unfinished game, and the others. One with no move hides no real one."""
-    games = context.waiting(game)
+def _resumable(game: str, context: MenuContext) -> tuple[ResumableGame | None, list[ResumableGame]]:
+    """Return the last unfinished game, preferring one with moves, and the others with moves."""
+    games = context.resumable(game)
     unfinished = [each for each in games if not each.abandoned]
     last = next((each for each in unfinished if each.moves), next(iter(unfinished), None))
     return last, [each for each in games if each is not last and each.moves]
 
 
-def _earlier_game(game: Waiting) -> Option:
+def _earlier_game(game: ResumableGame) -> Option:
     day = ""
     with suppress(ValueError):
         day = f"{datetime.fromisoformat(game.started).astimezone():%d/%m %H:%M}"

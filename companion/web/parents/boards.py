@@ -179,7 +179,7 @@ class Boards:
 
     def _entries_with(self, name: str, without: Path | None = None) -> list[str]:
         """Return the settings' list with this file of our folder, in place of any of its name."""
-        files, most = self.files(), board_files.MOST_BOARDS
+        files, most = self.files(), board_files.MAX_BOARDS
         others = [
             e for e, path in files.items() if path.stem != Path(name).stem and path != without
         ]

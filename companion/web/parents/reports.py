@@ -63,7 +63,7 @@ class Reports:
 
     def _findings(self) -> Iterator[tuple[Value, Finding]]:
         unsaved = fault(say("Games are not being saved. The memory card may be full or worn out."))
-        yield say("Saving games"), FINE if self._context.store.saving else unsaved
+        yield say("Saving games"), FINE if self._context.store.all_saved else unsaved
         for path in self._context.settings.board_files:
             yield say("Your board “{name}”", name=path.stem), _check_board(path)
         try:

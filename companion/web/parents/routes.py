@@ -14,7 +14,7 @@ from starlette.routing import Route
 
 from companion.backup import LARGEST_BACKUP, restore_backup, write_backup
 from companion.config.toml.text import LARGEST_FILE
-from companion.errors import UserError
+from companion.errors import UserError, reason_of
 from companion.web import limits
 from companion.web.access import AdminTokens
 from companion.web.approval import Joining
@@ -79,7 +79,7 @@ class Parents:
             ),
             "boards/remove": post(str, lambda entry, _: boards.remove(entry)),
             "boards/put-back": post(str, lambda name, _: boards.put_back(name)),
-            "backup": self._back_up,  # It holds the deals.
+            "backup": self._back_up,  # It changes nothing, but would reveal the deals.
             "backup/link": post(dict, lambda *_: self._backup_links.grant()),
             "restore": self._restore,
             "shut-out": self._shut_out,
@@ -120,8 +120,7 @@ class Parents:
         except UserError as error:
             raise RefusedError(HTTPStatus.UNPROCESSABLE_ENTITY, error.message) from None
         except OSError as error:
-            reason = error.strerror or str(error)
-            problem = say("The box could not save it: {reason}.", reason=reason)
+            problem = say("The box could not save it: {reason}.", reason=reason_of(error))
             raise RefusedError(HTTPStatus.INSUFFICIENT_STORAGE, problem) from None
 
     async def _page(self, request: Request) -> Response:

@@ -7,7 +7,7 @@ import { find, findAll, html, setText } from "./dom.js";
 import { change, leaveFor, on, openTopic, options, read, rowButton, submit, topic } from "./forms.js";
 import { arcs, dial, turnTo } from "./wheel.js";
 
-const MOST_ROWS = { spinner: 60, symbols: 4 };
+const MAX_ROWS = { spinner: 60, symbols: 4 };
 
 /** The open draft: its `form` or its `name` and `text`, and the `entry` and `version` that it edits. */
 let draft = null;
@@ -85,7 +85,7 @@ function drawForm() {
   for (const list of findAll("[data-list]", design)) {
     const rows = form[list.dataset.list];
     list.replaceChildren(...rows.map((row) => drawRow(`#${form.kind}-${list.dataset.list}`, row, rows)));
-    list.nextElementSibling.hidden = rows.length >= MOST_ROWS[list.dataset.list];
+    list.nextElementSibling.hidden = rows.length >= MAX_ROWS[list.dataset.list];
   }
   for (const select of findAll(".bands select", design)) {
     select.replaceChildren(...options(choices.bands));

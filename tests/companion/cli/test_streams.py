@@ -36,7 +36,7 @@ def test_a_letter_that_the_terminal_lacks_is_written_as_its_nearest(tmp_path):
         saved.names = {"white": "Éva’s cœur", "red": "Éva’s cœur"}
         while not saved.match.winner:
             saved.match.play(saved.match.game.computer_choice(saved.match.position, "medium", 1))
-        store.keep(saved)
+        store.save(saved)
     result = in_a_shell(f"history --data '{tmp_path}'", PYTHONIOENCODING="iso-8859-1")
     assert "Éva's coeur wins" in result.stdout.decode("iso-8859-1")
 

@@ -188,7 +188,7 @@ def test_a_bad_tap_or_wait_is_refused(simulated_box, line):
 
 
 def test_computers_that_cannot_finish_still_let_the_pipe_answer(simulated_box, monkeypatch):
-    monkeypatch.setattr("companion.pipe.player.MOST_COMPUTER_MOVES", 20)
+    monkeypatch.setattr("companion.pipe.player.MAX_COMPUTER_MOVES", 20)
     box = simulated_box("play", "sirene", "--bot", "pink=easy", "--bot", "cyan=easy")
     assert (box.now["ask"], box.now["winner"]) == (None, None)
     assert box.now["events"]

@@ -43,7 +43,7 @@ def opened_store(folder):
 
 def begin(store, seed, moves=0, game="trap"):
     saved = SavedGame(Match(GAMES[game], setup_for(GAMES[game], seed)))
-    store.keep(saved)
+    store.save(saved)
     play(store, saved, moves)
     return saved
 
@@ -53,8 +53,8 @@ def play(store, saved, moves=1, choice=0):
     for _ in range(moves):
         answers = list(saved.match.position.ask().answers)
         saved.match.play(answers[choice % len(answers)])
-        store.keep(saved)
-    return store.saving
+        store.save(saved)
+    return store.all_saved
 
 
 def win(store, seed, game="trap", **fields):
@@ -63,7 +63,7 @@ def win(store, seed, game="trap", **fields):
     rng = random.Random(seed)
     while not saved.match.outcome:
         saved.match.play(sensible_choice(saved.match, rng))
-    store.keep(saved)
+    store.save(saved)
     return saved
 
 

@@ -55,14 +55,14 @@ def sequel(folder):
     """Play on in the game that resumes, then abandon it so that the next one does."""
     with Rig(data=folder) as rig:
         pipe = Pipe(rig.app)
-        rig.table.resume()
+        rig.controller.resume()
         lines = [pipe.greet()]
         for _ in range(6):
             moves, line = len(rig.match.moves), pipe.answer("go")
             lines.append(line if len(rig.match.moves) > moves else pipe.answer("go"))  # To confirm.
-        saved = rig.table.runner.session.saved
+        saved = rig.controller.runner.session.saved
         saved.abandoned = True
-        rig.store.keep(saved)
+        rig.store.save(saved)
     lines = json.loads(msgspec.json.encode(lines))
     return [{field: line[field] for field in FIELDS} for line in lines]
 
@@ -114,7 +114,7 @@ def test_an_upgrade_that_cannot_finish_leaves_the_old_file_and_still_resumes(old
             saved = store.unfinished(["trap"])
             assert not play(store, saved)
         assert [path.read_bytes() for path in old.parent.iterdir()] == [before]
-        assert store.check()
+        assert store.flush()
     assert (resumed(old.parent), len(readable_games(old.parent))) == (facts(saved), 8)
 
 

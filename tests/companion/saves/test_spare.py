@@ -40,7 +40,7 @@ def rows(folder):
 def twelve_games(tmp_path_factory):
     folder = tmp_path_factory.mktemp("twelve")
     with opened_store(folder) as store:
-        store.prefer({"children": ["Léa", "Ben"]})
+        store.save_preferences({"children": ["Léa", "Ben"]})
         for seed in range(12):
             win(store, seed, names={"red": "Léa"})
     return folder
@@ -102,14 +102,14 @@ def test_what_was_played_since_the_spare_is_read_from_the_damaged_file(folder):
     with opened_store(folder) as store:
         undone = store.just_won(["trap"])
         undone.match.undo()
-        store.keep(undone)
+        store.save(undone)
         win(store, "next")
     expected = readable_games(folder)
     (folder / SPARE_NAME).write_bytes(spare)
     ((index,),) = run_sql(path, "SELECT rootpage FROM sqlite_master WHERE name = 'games_by_touch'")
     flip(path, (index - 1) * PAGE, 6)
     with opened_store(folder) as store:
-        assert store.keep(store.unfinished(["trap"]))
+        assert store.save(store.unfinished(["trap"]))
     assert (readable_games(folder), len(list(folder.glob("damaged-*")))) == (expected, 1)
 
 
@@ -140,7 +140,7 @@ def test_a_copy_that_fails_leaves_the_last_one(folder):
         begin(store, "next")
         with full_disk(9000):
             store.update_spare()
-        assert ((folder / SPARE_NAME).read_bytes(), store.saving) == (before, True)
+        assert ((folder / SPARE_NAME).read_bytes(), store.all_saved) == (before, True)
 
 
 def test_a_win_is_copied_once_and_no_move_waits_for_it(folder, monkeypatch):

@@ -53,10 +53,10 @@ def test_all_unfinished_games_wait_and_five_abandoned_ones(folder, kept):
         begin(store, 1, game="sirene")
         for saved in games[1:8]:
             saved.abandoned = True
-            store.keep(saved)
-        keys = {game.moves: game.key for game in store.waiting("trap")}
-        store.keep(games[0])
-        waiting = store.waiting("trap")
+            store.save(saved)
+        keys = {game.moves: game.key for game in store.resumable("trap")}
+        store.save(games[0])
+        waiting = store.resumable("trap")
         assert [game.moves for game in waiting] == [0, 7, 6, 5, 4, 3, 8]
         assert [game.abandoned for game in waiting] == [False, *[True] * 5, False]
         assert {game.moves: game.key for game in waiting} == keys
@@ -72,17 +72,17 @@ def test_listing_replays_nothing_and_a_game_that_will_not_reopen_stops_waiting(
     with opened_store(folder) as store:
         with monkeypatch.context() as patch:
             patch.delattr(Match, "__init__")
-            (game,) = store.waiting("trap")
-        assert (store.reopen(game.key), store.waiting("trap")) == (None, [])
+            (game,) = store.resumable("trap")
+        assert (store.reopen(game.key), store.resumable("trap")) == (None, [])
 
 
 def test_names_and_preferences_outlast_a_restart_and_a_deletion(folder, path):
     preferences = {"level": 0.5, "muted": True, "trap": {"deposit": ["on", None]}, "pace": "1"}
     with opened_store(folder) as store:
-        store.prefer(preferences)
+        store.save_preferences(preferences)
         saved = begin(store, 1, 1)
         saved.names["red"] = "Zoé'); --"
-        store.keep(saved)
+        store.save(saved)
         path.unlink()
     with opened_store(folder) as store:
         assert store.preferences() == preferences
@@ -95,7 +95,7 @@ def test_a_deleted_file_is_written_again_whole(store, folder, path, delete, more
     saved = begin(store, 1, 6)
     delete(path)
     assert play(store, saved, more_moves)
-    assert store.check()
+    assert store.flush()
     assert readable_games(folder) == [facts(saved)]
     with pytest.raises(UserError), opened_store(folder):
         pass
@@ -120,7 +120,7 @@ def test_a_backup_of_the_game_in_play_is_kept_only_if_it_has_other_moves(store, 
         saved.match.undo()
     play(store, saved, 2, choice=1)
     path.write_bytes(content)
-    assert store.check()
+    assert store.flush()
     assert readable_games(path.parent) == [earlier] * undone + [facts(saved)]
 
 
@@ -135,10 +135,10 @@ def test_damage_met_in_the_menu_costs_no_game(store, folder, path):
     older, saved = facts(begin(store, 2, 2)), begin(store, 1, 3)
     store.update_spare()
     flip(path, 3, 0)
-    assert [game.moves for game in store.waiting("trap")] == [3, 2]
+    assert [game.moves for game in store.resumable("trap")] == [3, 2]
     assert readable_games(folder) == [older, facts(saved)]
     path.write_bytes(b"Dear diary")
-    assert [game.moves for game in store.waiting("trap")] == [3, 2]
+    assert [game.moves for game in store.resumable("trap")] == [3, 2]
     assert resumed(folder) == facts(saved)
 
 
@@ -163,7 +163,7 @@ def test_with_no_spare_the_games_on_both_sides_of_a_ruined_page_are_rescued(fold
     content[start : start + 4096] = bytes(4096)
     path.write_bytes(content)
     with opened_store(folder) as store:
-        store.waiting("trap")
+        store.resumable("trap")
     assert readable_games(folder) == [game for game in games if game.seed.encode() in content]
     assert {games[0], games[-1]} < set(readable_games(folder))
     assert (folder / f"damaged-1-{FILE_NAME}").read_bytes() == content
@@ -176,7 +176,7 @@ def test_a_garbled_game_alone_is_passed_over_and_tells_no_secret(
 ):
     with opened_store(folder) as store:
         secret, older = facts(begin(store, 135792468, 2)), facts(begin(store, 2, 2))
-        play(store, store.reopen(store.waiting("trap")[1].key))
+        play(store, store.reopen(store.resumable("trap")[1].key))
     content = bytearray(path.read_bytes())
     row = content.rindex(b'{"options"', 0, content.index(b"135792468"))
     place = content.index(near, row) + len(near)
@@ -198,7 +198,7 @@ def test_a_game_that_is_not_installed_is_passed_over_and_outlasts_a_rescue(store
     run_sql(path, "UPDATE games SET game = 'ludo' WHERE id = 1")
     store.update_spare()
     flip(path, 0, 0)
-    assert store.check()
+    assert store.flush()
     assert readable_games(folder) == [facts(saved)]
     assert run_sql(path, "SELECT game, moves FROM games") == [("ludo", 2), ("trap", 1)]
 
@@ -207,8 +207,8 @@ def test_a_drawn_game_is_over_and_counts_for_nobody(folder, monkeypatch):
     with opened_store(folder) as store:
         saved = begin(store, 1, 2)
         monkeypatch.setattr(Match, "outcome", Over(None, "stalemate"))
-        store.keep(saved)
-        assert (store.waiting("trap"), store.just_won(["trap"])) == ([], saved)
+        store.save(saved)
+        assert (store.resumable("trap"), store.just_won(["trap"])) == ([], saved)
     assert companion("history", "--data", folder).stdout.endswith("A draw\n")
 
 
@@ -233,7 +233,7 @@ def test_a_viewers_lock_is_waited_for_only_once(store, folder, path, monkeypatch
         monkeypatch.setattr(Database, "execute", spy)
         assert not play(store, saved, 3)
     assert {wait for wait in waits if "timeout" in wait} == {"PRAGMA busy_timeout = 0"}
-    assert store.check()
+    assert store.flush()
     assert resumed(folder) == facts(saved)
 
 
@@ -266,15 +266,15 @@ def test_a_newer_file_put_in_place_is_left_alone_and_the_warning_stays(store, pa
     saved = begin(store, 1, 2)
     run_sql(path, "PRAGMA user_version = 99")
     newer = path.read_bytes()
-    assert (play(store, saved), store.check(), path.read_bytes()) == (False, False, newer)
+    assert (play(store, saved), store.flush(), path.read_bytes()) == (False, False, newer)
 
 
 def test_games_abandoned_before_a_move_push_no_real_one_out(store):
     for seed, moves in enumerate([4, *[0] * 7]):
         saved = begin(store, seed, moves)
         saved.abandoned = True
-        store.keep(saved)
-    assert [game.moves for game in store.waiting("trap")] == [4]
+        store.save(saved)
+    assert [game.moves for game in store.resumable("trap")] == [4]
 
 
 @pytest.mark.parametrize("restart", [False, True])
@@ -287,8 +287,8 @@ def test_a_finished_game_keeps_its_names_unless_it_is_undone(folder, path, resta
             store = stack.enter_context(opened_store(folder))
             saved = store.just_won(["trap"])
         saved.names = {"red": "Dan"}
-        assert store.keep(saved)
+        assert store.save(saved)
         assert run_sql(path, "SELECT names FROM games") == [('{"red":"Ben"}',)]
         saved.match.undo()
-        store.keep(saved)
+        store.save(saved)
         assert run_sql(path, "SELECT names, status FROM games") == [('{"red":"Dan"}', "playing")]

@@ -15,7 +15,7 @@ from companion.system.checks import check_all
 from companion.system.findings import Verdict
 from companion.system.service import RULE_PATH
 from companion.words.translator import Translator
-from hardware.pi import forgets_at_power_off
+from hardware.pi import has_volatile_storage
 from tests.companion.rig import settings_from
 from tests.companion.system.stand_in_os import CMDLINE, CONFIG, FIRST_CONFIG
 from tests.companion.system.test_checks import findings
@@ -261,4 +261,4 @@ def test_the_overlay_file_system_is_a_fault(system):
 def test_the_overlay_may_spare_another_partition(system, word, card, elsewhere):
     system.write("proc/cmdline", f"quiet {word}\n")
     folders = (system.root / "proc", Path("/dev"))
-    assert [forgets_at_power_off(system.root, folder) for folder in folders] == [card, elsewhere]
+    assert [has_volatile_storage(system.root, folder) for folder in folders] == [card, elsewhere]

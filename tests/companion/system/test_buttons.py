@@ -12,7 +12,7 @@ from companion.config.schema import ButtonSettings
 from companion.system.device_checks import check_parts
 from companion.system.doctor import buttons as presses
 from companion.system.doctor.buttons import learn_usb_buttons, try_buttons, try_stick
-from companion.system.findings import FINE, Examination, Verdict
+from companion.system.findings import FINE, DoctorDialogue, Verdict
 from companion.words.translator import Translator
 from hardware.pi import import_lgpio
 from hardware.simulator import Simulator
@@ -40,7 +40,7 @@ def simulator(monkeypatch):
 
 
 def talk(monkeypatch, tap, buttons, replies=None):
-    return Person(monkeypatch, None, tap, buttons, replies), Examination(Translator("en"))
+    return Person(monkeypatch, None, tap, buttons, replies), DoctorDialogue(Translator("en"))
 
 
 def tapping(simulator):

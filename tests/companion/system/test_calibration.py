@@ -9,14 +9,14 @@ from companion.config.reading import read_settings
 from companion.config.saving import save_settings
 from companion.system.doctor.command import wiring_changes
 from companion.system.doctor.lights import calibrate, matrix_orders
-from companion.system.findings import Examination
+from companion.system.findings import DoctorDialogue
 from companion.words.translator import Translator
 from hardware import virtual_leds
 from hardware.simulator import Simulator
 from hardware.wiring import ROTATIONS, TRAY_LEDS, Wiring
 from tests.companion.system.person import Person
 
-MOST_QUESTIONS = 11
+MAX_QUESTIONS = 11
 """So that with "Save them?" there are 12."""
 ORIENTATIONS = [
     {"rotation": rotation, "mirror": mirror}
@@ -51,10 +51,10 @@ def calibrated(monkeypatch):
 
         with closing(Simulator()) as simulator:
             person = Person(monkeypatch, look, replies=replies)
-            found = calibrate(assumed, simulator, Examination(Translator("en")))
+            found = calibrate(assumed, simulator, DoctorDialogue(Translator("en")))
             left = simulator.look(true)
         assert not any(map(any, [*left.matrix, left.ring]))
-        assert replies or person.questions <= MOST_QUESTIONS
+        assert replies or person.questions <= MAX_QUESTIONS
         return found, person.getvalue()
 
     return run

@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from companion.config.reading import read_settings
-from companion.system.setup.card import DROPPED, REPORT, SETTINGS, TAKEN, prepare
+from companion.system.setup.card import IMPORTED_SETTINGS, NEW_SETTINGS, REPORT, SETTINGS, prepare
 from tests.companion.system.stand_in_os import CONFIG, FIRST_CONFIG, StandInOs, on_every_model
 from tests.hardware.stand_in_devices import fit_eeprom
 
@@ -60,20 +60,23 @@ def test_with_no_hat_it_is_the_reference_build_until_one_is_fitted(system):
 def test_a_dropped_file_replaces_the_wiring_and_keeps_the_family_s_choices(system):
     system.write(SETTINGS, FAMILY)
     fit_a_hat(system)
-    (system.root / DROPPED).write_text('boards = []\r\n[lights]\r\nbuild = "apa102"', "utf-16")
+    (system.root / NEW_SETTINGS).write_text('boards = []\r\n[lights]\r\nbuild = "apa102"', "utf-16")
     assert prepare(system.root)
     now = settings(system)
     assert (now.lights.build, now.matrix.rotation) == ("apa102", 0)
     assert (now.language, now.names, now.boards) == ("fr", {"pink": "Léa"}, ("boards/attic.toml",))
     assert now.web.address
     assert system.read(f"{SETTINGS}.old") == FAMILY
-    assert [(system.root / name).exists() for name in (DROPPED, TAKEN)] == [False, True]
+    assert [(system.root / name).exists() for name in (NEW_SETTINGS, IMPORTED_SETTINGS)] == [
+        False,
+        True,
+    ]
 
 
 def test_a_dropped_file_that_names_no_build_leaves_the_hat_the_right_way_up(system):
     system.write(SETTINGS, FAMILY)
     fit_a_hat(system)
-    system.write(DROPPED, 'language = "en"')
+    system.write(NEW_SETTINGS, 'language = "en"')
     assert not prepare(system.root)
     now = settings(system)
     assert (now.language, now.lights.build, now.matrix.rotation) == ("en", "sense-hat", 90)
@@ -81,7 +84,7 @@ def test_a_dropped_file_that_names_no_build_leaves_the_hat_the_right_way_up(syst
 
 def test_a_dropped_file_cures_damaged_settings(system):
     system.write(SETTINGS, "\0\0\0")
-    system.write(DROPPED, 'language = "fr"')
+    system.write(NEW_SETTINGS, 'language = "fr"')
     prepare(system.root)
     assert settings(system).language == "fr"
 
@@ -113,10 +116,10 @@ def test_a_fault_is_reported_beside_the_file_and_the_box_still_plays(system, nam
 
 def test_a_system_that_forgets_does_not_use_up_the_file(system):
     system.write("proc/cmdline", "overlayroot=tmpfs")
-    system.write(DROPPED, 'language = "fr"')
+    system.write(NEW_SETTINGS, 'language = "fr"')
     prepare(system.root)
     assert "overlay" in system.read(REPORT).lower()
-    assert (system.root / DROPPED).exists()
+    assert (system.root / NEW_SETTINGS).exists()
 
 
 def test_a_start_that_stops_at_any_step_is_finished_by_the_next(tmp_path):
@@ -124,7 +127,7 @@ def test_a_start_that_stops_at_any_step_is_finished_by_the_next(tmp_path):
     for allowed in itertools.count():
         with StandInOs(tmp_path / str(allowed)) as system:
             system.write(SETTINGS, FAMILY)
-            system.write(DROPPED, 'display.port = "/dev/serial0"')
+            system.write(NEW_SETTINGS, 'display.port = "/dev/serial0"')
             system.set(**{"changes-left": allowed})
             is_whole = prepare(system.root)
             assert is_whole != (system.root / REPORT).exists()

@@ -80,8 +80,9 @@ def test_a_full_card_loses_nothing(path, monkeypatch):
 
     path.write_text("# Ours\n")
     monkeypatch.setattr(os, "fsync", no_room)
-    with pytest.raises(OSError, match="No space"):
+    with pytest.raises(UserError) as refusal:
         save_settings(path, CHANGES)
+    assert refusal.value.message.values == {"file": str(path), "reason": "No space left on device"}
     assert (path.read_text(), list(path.parent.iterdir())) == ("# Ours\n", [path])
 
 

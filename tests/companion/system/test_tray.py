@@ -11,7 +11,7 @@ import pytest
 from companion.games.trap.rules import CELLS
 from companion.system.device_checks import check_expanders, check_tray
 from companion.system.doctor import tray as doctor
-from companion.system.findings import FINE, Examination
+from companion.system.findings import FINE, DoctorDialogue
 from companion.words.translator import Translator
 from hardware.simulator import Simulator
 from hardware.virtual_tray import VirtualTray
@@ -19,7 +19,7 @@ from hardware.wiring import TRAY_LEDS, TRAY_SENSORS, Wiring, matrix_chain
 from tests.companion.rig import settings_from
 
 
-class Builder(Examination):
+class Builder(DoctorDialogue):
     def __init__(self, monkeypatch, sensors=TRAY_SENSORS, leds=TRAY_LEDS, build="ws2812"):
         super().__init__(Translator("en"))
         self.settings = settings_from(f"tray.fitted = true\nlights.build = '{build}'")

@@ -40,12 +40,12 @@ def outcome(situation, prepare, press, times):
             press(rig)
             rig.wait(GAP - 0.05)
         rig.settle()
-        session, mode = rig.table.runner.session, rig.table.mode
+        session, mode = rig.controller.runner.session, rig.controller.mode
         return (
-            rig.table.stopped or (rig.ask, rig.moment.cursor, bool(rig.moment.browsed)),
+            rig.controller.stopped or (rig.ask, rig.moment.cursor, bool(rig.moment.browsed)),
             mode.page if isinstance(mode, InMenu) else None,
             session and (session.match.setup, rig.log(), session.saved.hints),
-            rig.table.preferences.current,
+            rig.controller.preferences.current,
         )
 
 
@@ -66,7 +66,7 @@ def test_on_the_box(situation):
     options, prompt = on_offer(situation)
     if prompt.ask in ("menu", "fix"):
         for option in options:
-            point = lambda rig, option=option: rig.table.playback.point_at(option)  # noqa: E731
+            point = lambda rig, option=option: rig.controller.playback.point_at(option)  # noqa: E731
             assert_one_action(situation, lambda rig: rig.tap("go"), point)
     else:
         for button in ("go", *ARROWS) if prompt.arrows_answer else ("go",):

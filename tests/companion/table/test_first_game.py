@@ -135,17 +135,17 @@ def test_a_seated_child_takes_a_colour_and_no_child_plays_twice():
         ]
         rig.player.submit(SeatChild("trap", "white", "Zoé"))
         rig.pick("own-board")
-        assert rig.table.runner.session.saved.names == {"white": "Zoé", "red": "Léa"}
+        assert rig.controller.runner.session.saved.names == {"white": "Zoé", "red": "Léa"}
         assert rig.moment.status.seats == ()
 
 
 def test_new_names_leave_a_finished_game_alone_and_play_the_next(tmp_path):
     with Rig('names.white = "Ben"', data=tmp_path) as rig:
         rig.start("trap", score_only=True).pick(*["white"] * 12)
-        won = rig.table.runner.session.saved
+        won = rig.controller.runner.session.saved
         rig.app.change_settings({"names.white": "Dan", "names.red": "Eve"})
         rig.settle()
         rig.press("go")
         rig.pick("again")
         assert won.names == {"white": "Ben"}
-        assert rig.table.runner.session.saved.names == {"white": "Dan", "red": "Eve"}
+        assert rig.controller.runner.session.saved.names == {"white": "Dan", "red": "Eve"}

@@ -7,7 +7,7 @@ import pytest
 
 from companion.engine.scenes import PACES
 from companion.table.inputs import Hurry, Pick
-from companion.table.modes import InMenu, Playing
+from companion.table.modes import Animating, InMenu
 from companion.view.model import GLANCE
 from tests.companion.players import sensible_choice
 from tests.companion.rig import ENGLISH, ONLY_GO, Rig, setup_for
@@ -61,7 +61,7 @@ def test_a_hurried_spin_is_soon_over_and_its_result_is_seen(game, press):
         assert len(rig.log()) == 2
         result = next(at for at, moment in moments if moment.view.news)
         assert rig.clock.now() - result >= GLANCE
-        assert rig.table.playback.refusal is None
+        assert rig.controller.playback.refusal is None
 
 
 @pytest.mark.parametrize("game", ["trap", "sirene"])
@@ -73,7 +73,7 @@ def test_hurrying_every_move_hides_no_finding_and_changes_no_game(game):
         while rig.ask != "over" and len(rig.log()) < 35:
             rig.loop.inbox.put(Pick(sensible_choice(rig.match, rng), rig.moment.prompt_id))
             rig.wait(0.01)
-            while isinstance(rig.table.mode, Playing):
+            while isinstance(rig.controller.mode, Animating):
                 rig.tap("up", 0.02)
                 rig.wait(0.05)
             rig.wait(0.5)
@@ -109,7 +109,7 @@ def test_the_menu_opens_during_a_telling_gives_nothing_away_and_the_move_is_told
             rig.start("trap", deposit=True, deal=[pawn] * 25)  # Finding nothing loses at once.
             rig.tap("go")
             rig.tap("back")
-            assert isinstance(rig.table.mode, InMenu)
+            assert isinstance(rig.controller.mode, InMenu)
             menu, moments = (rig.choices, rig.moment.status, rig.look()), rig.record()
             rig.settle()
             rig.press("go")

@@ -126,7 +126,7 @@ def test_lessons_and_prompts_name_only_the_controls_in_use(game, controls):
     own |= {"pad": "pad's|up arrow", "phone": "Touch"}
     with Rig().drawing_only_when_looked_at() as rig:
         rig.start(game, score_only=True)
-        session = Session(rig.table.runner.session.saved, 0, controls=controls)
+        session = Session(rig.controller.runner.session.saved, 0, controls=controls)
     lesson = tuple(beat.view.news for beat in session.lesson())
     for text in map(ENGLISH, (lesson, session.rest().prompt.instructions)):
         assert re.search(own[controls], text)

@@ -58,12 +58,12 @@ def test_what_cannot_be_taken_back_needs_a_deliberate_hold(settings, entry):
         rig.open_menu()
         rig.steer(entry)
         rig.press("go", 1.4)
-        assert (rig.table.playback.refusal, len(rig.log())) == ("needs-hold", 2)
-        session = rig.table.runner.session
+        assert (rig.controller.playback.refusal, len(rig.log())) == ("needs-hold", 2)
+        session = rig.controller.runner.session
         rig.press("go", 1.6)
         done = {
             "abandon": session.saved.abandoned,
-            "off": rig.table.switched_off,
+            "off": rig.controller.switched_off,
             "undo": len(session.match.moves) == 1,
         }
         assert [name for name in done if done[name]] == [entry]

@@ -26,7 +26,10 @@ def test_the_last_options_and_the_pace_outlast_a_restart(tmp_path):
 def test_the_starter_and_hints_are_chosen_before_a_game():
     with Rig() as rig:
         rig.resume().choose("trap", "first", "first", "hints", "start")
-        assert (rig.match.position.mover, rig.table.runner.session.saved.hints) == ("red", True)
+        assert (rig.match.position.mover, rig.controller.runner.session.saved.hints) == (
+            "red",
+            True,
+        )
 
 
 def test_a_new_game_buries_no_other_and_an_abandoned_one_can_be_had_back(tmp_path):
@@ -114,7 +117,11 @@ def test_a_lesson_takes_about_a_minute_and_teaches_this_box_s_buttons(
         spoken = [ENGLISH(each) for _, moment in moments for each in moment.cue.speech]
         assert 40 < rig.clock.now() - began < 75
         assert any(about_buttons in sentence for sentence in spoken)
-        assert (rig.ask, rig.moment.cursor, rig.table.runner.session) == ("menu", "start", None)
+        assert (rig.ask, rig.moment.cursor, rig.controller.runner.session) == (
+            "menu",
+            "start",
+            None,
+        )
 
 
 TO_THE_LESSON = ("pick score-only", "pick score-only", "right")

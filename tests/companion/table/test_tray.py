@@ -321,7 +321,9 @@ def test_nothing_depends_on_a_hidden_pawn_and_no_led_is_lit_under_a_trap():
         draw = random.Random(1)
         with TrayRig() as rig:
             film, record = rig.film(), rig.record()
-            under_traps = rig.watch(lambda _: rig.lit.keys() - rig.table.runner.tray.reading.open)
+            under_traps = rig.watch(
+                lambda _: rig.lit.keys() - rig.controller.runner.tray.reading.open
+            )
             rig.begin("a1", deal=deal, hints=True)
             for push in "cbec":
                 rig.flash(f"{push}1", 0.3)

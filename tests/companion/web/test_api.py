@@ -55,7 +55,7 @@ def test_a_move_that_is_undone_before_it_was_seen_is_never_told(trap):
     trap.buttons.press("back")
     trap.buttons.release("back")
     trap.settle()
-    assert trap.table.runner.unshown
+    assert trap.controller.runner.unshown
     trap.pick("undo")
     lines = read_until(response, lambda line: line["ask"] == "cell")
     assert [event["type"] for event in events(lines)] == ["undone"]
@@ -65,7 +65,7 @@ def test_a_move_that_is_undone_before_it_was_seen_is_never_told(trap):
 def test_a_reader_that_falls_behind_is_told_so_after_an_unbroken_run(trap, monkeypatch):
     response = reader(trap)
     response.readline()
-    monkeypatch.setattr(api, "MOST_UNREAD", 5)
+    monkeypatch.setattr(api, "MAX_UNREAD", 5)
     monkeypatch.setattr(api._Reader, "_wake", lambda self: None)  # As if its socket were full.
     trap.play_until("over")
     monkeypatch.undo()

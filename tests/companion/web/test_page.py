@@ -64,7 +64,7 @@ def test_what_takes_a_hold_on_the_box_takes_a_yes(trap, sit_at):
     button(page, "Abandon").tap()
     expect(page.get_by_role("dialog")).to_have_accessible_name("Abandon. Are you sure?")
     tap(trap, page, "Yes")
-    assert trap.table.runner.session is None
+    assert trap.controller.runner.session is None
 
 
 def test_a_question_goes_when_the_game_moves_on(trap, sit_at):

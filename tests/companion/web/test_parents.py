@@ -271,7 +271,7 @@ def test_a_faulty_or_huge_board_or_one_too_many_is_refused(box, monkeypatch):
     assert "Did you mean fauna?" in examined["fault"]
     assert post(box, "boards", faulty, name="sea.toml").text == examined["fault"]
     assert "over 64 KB" in post(box, "boards", b"#" * 70_000, name="sea.toml").text
-    monkeypatch.setattr(board_files, "MOST_BOARDS", 0)
+    monkeypatch.setattr(board_files, "MAX_BOARDS", 0)
     assert "Remove one" in post(box, "boards", LAGOON, name="sea.toml").text
     assert files(box) == before
 

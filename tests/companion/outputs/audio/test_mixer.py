@@ -5,7 +5,7 @@ from typing import get_args
 
 import pytest
 
-from companion.outputs.audio.mixer import CHUNK, CHUNK_SECONDS, MOST_WAITING, QUIET_TUNE, Mixer
+from companion.outputs.audio.mixer import CHUNK, CHUNK_SECONDS, MAX_WAITING, QUIET_TUNE, Mixer
 from companion.outputs.audio.sounds import RATE, TUNE_PEAK, TUNES, tune_samples
 from companion.outputs.audio.voice import SPEECH_PEAK
 from companion.table.inputs import SetMuted
@@ -86,7 +86,7 @@ def test_the_backlog_is_bounded(listener):
     texts = list(map(str, range(50)))
     for text in texts:
         listener.play(text, keep=[text], seconds=0)
-    assert listener.finish() == texts[-MOST_WAITING:]
+    assert listener.finish() == texts[-MAX_WAITING:]
 
 
 def test_speech_waits_for_a_tune(listener):

@@ -15,7 +15,7 @@ from firmware_bridge.screen import Size
 _DISPLAY = Size(columns=40, rows=4)
 
 
-class Report(Struct, frozen=True):
+class Snapshot(Struct, frozen=True):
     """The table at one instant. It is immutable, so any thread may describe it."""
 
     game: AnyGame | None
@@ -43,40 +43,42 @@ class Report(Struct, frozen=True):
         }
 
 
-def report_of(runner: GameRunner, moment: Moment, events: Sequence[Event] = ()) -> Report:
+def snapshot_of(runner: GameRunner, moment: Moment, events: Sequence[Event] = ()) -> Snapshot:
     """Return the table as it really stands, which may be ahead of what has been shown."""
     if session := runner.session:
-        return Report(session.game, session.match.position, moment, events)
-    return Report(None, None, moment, events)
+        return Snapshot(session.game, session.match.position, moment, events)
+    return Snapshot(None, None, moment, events)
 
 
-class Reporter:
-    """An output that reports each change, but a move only once the players have seen it."""
+class SnapshotPublisher:
+    """An output that publishes each change, but a move only once the players have seen it."""
 
-    def __init__(self, runner: GameRunner, moment: Moment, send: Callable[[Report], None]) -> None:
+    def __init__(
+        self, runner: GameRunner, moment: Moment, send: Callable[[Snapshot], None]
+    ) -> None:
         self._runner, self._send = runner, send
-        self._last = Report(None, None, moment)
+        self._last = Snapshot(None, None, moment)
         self._events: list[Event] = []
         runner.shown_listeners.append(self._on_shown)
-        self._report(moment)
+        self._publish(moment)
 
     def show(self, moment: Moment, now: float) -> None:
-        """Send a report if anything that it holds has changed."""
-        if self._events or _reported(moment) != _reported(self._last.moment):
-            self._report(moment)
+        """Send a snapshot if anything that it holds has changed."""
+        if self._events or _published_fields(moment) != _published_fields(self._last.moment):
+            self._publish(moment)
 
     def _on_shown(self, events: Sequence[Event]) -> None:
         """A computer's move may follow before the next `show`, so the position is taken now."""
         self._events += events
-        self._last = report_of(self._runner, self._last.moment)
+        self._last = snapshot_of(self._runner, self._last.moment)
 
-    def _report(self, moment: Moment) -> None:
-        shown = self._last if self._runner.unshown else report_of(self._runner, moment)
-        self._last, self._events = Report(shown.game, shown.position, moment, self._events), []
+    def _publish(self, moment: Moment) -> None:
+        shown = self._last if self._runner.unshown else snapshot_of(self._runner, moment)
+        self._last, self._events = Snapshot(shown.game, shown.position, moment, self._events), []
         self._send(self._last)
 
 
-def _reported(moment: Moment) -> object:
-    """Leave out the pictures, so that an animation's frames are not reports."""
+def _published_fields(moment: Moment) -> object:
+    """Leave out the pictures, so that an animation's frames are not published."""
     view, status = moment.view, moment.status
     return moment.prompt_id, moment.cursor, moment.task, view.turn, view.news, view.hands, status
