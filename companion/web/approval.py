@@ -50,8 +50,8 @@ class Approvals:
         """Refuse if another device is waiting for its answer."""
         if self._answer and not self._answer.done():
             reason = say(
-                "Another device is asking. Do not hold the big button for it unless you know it."
-                " To send it away, choose the cross on the box. Then try again."
+                "Another device is asking, and the box shows its picture. If you do not know it,"
+                " step through the box's choices to the cross, and choose that. Then try again."
             )
             raise RefusedError(HTTPStatus.CONFLICT, reason)
 

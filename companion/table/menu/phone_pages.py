@@ -65,7 +65,9 @@ class ApprovalPage(Page, frozen=True, kw_only=True):
         deny = entry("deny", say("Refuse"), "abandon")
         view = row(say("A phone asks"), [allow, deny], None)
         assert view.prompt
-        return replace(view, news=self.request.words, prompt=replace(view.prompt, on_the_box=True))
+        how = say("If so, press and hold. If not, move on to the cross.")
+        prompt = replace(view.prompt, on_the_box=True, instructions=(how,))
+        return replace(view, news=self.request.words, prompt=prompt)
 
     def choose(self, name: str, context: MenuContext) -> Command:
         return "approve" if name == "allow" else self.back(context)

@@ -73,6 +73,7 @@ def test_every_box_can_send_a_phone_away(serve, settings, presses):
     box.open_menu()
     box.choose("phone")
     phone = ask(box)
+    assert "move on to the cross" in box.moment.cue.speech[-1].template
     for button, seconds in presses:
         box.press(button, seconds)
     assert phone.read() == {"granted": None}
