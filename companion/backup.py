@@ -17,7 +17,7 @@ from msgspec import Struct
 
 from companion import durable
 from companion.config.reading import parse_settings
-from companion.config.saving import written
+from companion.config.saving import value_in_file
 from companion.config.schema import Settings, SettingValue
 from companion.config.store import SettingsStore
 from companion.config.toml.text import Document, decode, parse
@@ -117,7 +117,7 @@ def undo_restore(store: SaveStore, settings: SettingsStore) -> None:
     """Take back the boards and settings of a restore that did not finish, if there was one."""
     with suppress(KeyError, msgspec.ValidationError, UserError, OSError):  # The next start retries.
         journal = msgspec.convert(store.preferences()[RESTORE_JOURNAL], _Journal)
-        now = {key: written(settings.file, key) for key in journal.settings}
+        now = {key: value_in_file(settings.file, key) for key in journal.settings}
         if now != journal.settings:
             settings.change(journal.settings)
         for path in (settings.file.parent / FOLDER).glob("*.toml"):
@@ -162,7 +162,7 @@ class _Plan:
         if not (self._changes or self._new_files):
             return
         checksums = {name: zlib.crc32(content) for name, content in self._new_files.items()}
-        old = {key: written(self._settings.file, key) for key in self._changes}
+        old = {key: value_in_file(self._settings.file, key) for key in self._changes}
         store.save_preferences({RESTORE_JOURNAL: msgspec.to_builtins(_Journal(checksums, old))})
         if not store.all_saved:
             raise store.error()

@@ -74,7 +74,7 @@ def button_of(control: str, learnt: Mapping[str, str]) -> str | None:
     code, _, device = control.partition(" on ")
     if device in map(device_of, learnt):
         return learnt.get(control)
-    buttons = {usual: button for button, codes in _DEFAULT_CODES.items() for usual in codes}
+    buttons = {default: button for button, codes in _DEFAULT_CODES.items() for default in codes}
     buttons |= {known.partition(" on ")[0]: button for known, button in learnt.items()}
     return buttons.get(code)
 

@@ -85,8 +85,8 @@ class _ColourLights(Lights):
         self._cap = power.ColourCap(wiring)
         self._sent = b""
         # The device sends the chip's usual order, so for another one we swap colours beforehand.
-        usual = DEFAULT_COLOUR_ORDER[wiring.build]
-        sent_as = dict(zip(usual, wiring.colour_order or usual, strict=True))
+        default = DEFAULT_COLOUR_ORDER[wiring.build]
+        sent_as = dict(zip(default, wiring.colour_order or default, strict=True))
         self._offsets = ["rgb".index(sent_as[colour]) for colour in "rgb"]
 
     def _draw(self, matrix: Colours, ring: Colours, tray: Colours, level: float) -> None:

@@ -116,30 +116,32 @@ class Application:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _own(self, part: ClosableT) -> ClosableT:
+    def _close_on_exit(self, part: ClosableT) -> ClosableT:
         return self._parts.enter_context(closing(part))
 
     def _open_devices(self, open_machine: Callable[[], "Pi | Simulator"]) -> None:
         """The saved games come first: if another process has them, it has the pins too."""
-        self.store = self._own(SaveStore(self._folder, self.games))
+        self.store = self._close_on_exit(SaveStore(self._folder, self.games))
         if RESTORE_JOURNAL in self.store.preferences():  # A power cut interrupted a restore.
             from companion.backup import undo_restore
 
             undo_restore(self.store, self.settings)
         settings = self.settings.current
-        self.machine = self._own(open_machine())
+        self.machine = self._close_on_exit(open_machine())
         self.on_a_pi = isinstance(self.machine, Pi)
         any_size = settings.matrix.size is None and settings.lights.build != SENSE_HAT
         by_keys = not (self.on_a_pi or self.options.pipe or self.options.isolated)
         may_grow = any_size and not self.on_a_pi
-        self.lights = self._own(LightsOutput(settings.wiring(), self.machine, may_grow=may_grow))
-        self.buttons = self._own(
+        self.lights = self._close_on_exit(
+            LightsOutput(settings.wiring(), self.machine, may_grow=may_grow)
+        )
+        self.buttons = self._close_on_exit(
             ButtonPanel(settings, self.machine, self._inbox, self.clock, by_keys=by_keys)
         )
 
     def _create_controller(self) -> Controller:
         options, now = self.options, self.clock.now
-        preferences = PreferenceStore(self.store, remembers=not options.pipe, pace=options.pace)
+        preferences = PreferenceStore(self.store, pipe_mode=options.pipe, pace=options.pace)
         tray = TrayFollower(
             now,
             fitted=self.settings.current.tray.fitted,
@@ -161,7 +163,7 @@ class Application:
             preferences,
             self.settings,
             now=now,
-            buttons=self.buttons.always_present,
+            buttons=self.buttons.names_for_gestures,
             phone_access=lambda: self.web if self.web and self.web.on_network else None,
             pipe_mode=options.pipe,
             volatile_storage=self._check_storage(),
@@ -205,7 +207,7 @@ class Application:
 
         settings = self.settings.current.tray
         link = TrayLink(settings, self.machine, self.loop.wake, self.controller.handle)
-        self.tray = self._own(link)
+        self.tray = self._close_on_exit(link)
         self.loop.pollers.append(link.poll)
         self.lights.add_tray(settings.leds)
 
@@ -218,10 +220,10 @@ class Application:
             if alsa.installed():
                 has_piezo = sound.piezo and self.on_a_pi
                 speaker = SpeakerOutput(self.settings, options.root, has_piezo=has_piezo)
-                self.speaker = self._own(speaker)
+                self.speaker = self._close_on_exit(speaker)
                 self.loop.outputs.append(speaker)
         if sound.piezo:
-            buzzer = self._own(Buzzer(sound.piezo_pin, self.machine))
+            buzzer = self._close_on_exit(Buzzer(sound.piezo_pin, self.machine))
             piezo = PiezoOutput(buzzer, lambda: bool(self.speaker and self.speaker.plays_tunes()))
             self.loop.outputs.append(piezo)
 
@@ -232,7 +234,7 @@ class Application:
 
             display = replace(display, dialect=options.dialect or display.dialect)
             output = SerialDisplay(port, display, self.settings.translate)
-            self.loop.outputs.append(self._own(output))
+            self.loop.outputs.append(self._close_on_exit(output))
 
     def _open_web(self) -> None:
         """A Pi's network may come up late, so the address in its settings is tried again."""
@@ -257,7 +259,7 @@ class Application:
             check=self._check,
             speaker=self.speaker,
         )
-        self.web = self._own(
+        self.web = self._close_on_exit(
             WebView(
                 address,
                 submit=self._submit,

@@ -33,10 +33,10 @@ class ButtonPanel:
         self._machine, self._inbox, self._clock = machine, inbox, clock
         present, fixed = {*self.pins, *self._controls.values()}, settings.fixed_buttons()
         self.names = tuple(name for name in BUTTON_PINS if name in present)
-        self.always_present = [
+        self.names_for_gestures = [
             name for name in self.names if name != "back" or name in fixed or not fixed
         ]
-        """The buttons, less a menu button on USB when the others are wired.
+        """`names`, less a menu button on USB in a box that also has wired buttons or a stick.
 
         That one may be unplugged, so a long hold of the big button must open the menu too.
         """

@@ -39,7 +39,7 @@ def preview(path: Path, changes: Changes) -> Settings:
     return parse_settings(parse(edited(_text(path), changes), path))
 
 
-def written(path: Path, dotted: str) -> Any:
+def value_in_file(path: Path, dotted: str) -> Any:
     """Return a key's value as the file has it, or None. A missing file counts as the example."""
     value: Any = tomlkit.parse(_text(path)).unwrap()
     for name in dotted.split("."):

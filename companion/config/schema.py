@@ -2,7 +2,7 @@
 
 To add a key, give its section a field typed `Annotated[..., expects(...)]`, and describe it in
 example.toml. What only the menu remembers is a preference instead: see table/preferences.py.
-docs/programmers/development.md has the further steps for one that the menu or a phone can change.
+docs/programmers/development.md has the further steps for a key of the lights, or for phones.
 """
 
 import re
@@ -15,7 +15,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 from msgspec.structs import force_setattr, replace
 
-from companion.config.toml import expects, one_of, word
+from companion.config.toml import expects, one_of, strip_lower
 from companion.words.message import say
 from companion.words.translator import LANGUAGES
 from firmware_bridge.dialects import DIALECTS
@@ -26,15 +26,15 @@ LONGEST_NAME = 24
 
 
 def _pin_number(text: str) -> str:
-    return re.sub(r"^(gpio|bcm)\s*", "", word(text))
+    return re.sub(r"^(gpio|bcm)\s*", "", strip_lower(text))
 
 
-def _name_among(names: Collection[str], tidy: Callable[[str], str] = word) -> Meta:
+def _name_among(names: Collection[str], tidy: Callable[[str], str] = strip_lower) -> Meta:
     return expects(one_of(names), tidy, pattern=rf"^({'|'.join(names)})\Z")
 
 
 def _build(text: str) -> str:
-    return re.sub(r"sense[\s_]*hat", SENSE_HAT, word(text).replace("ws2812b", "ws2812"))
+    return re.sub(r"sense[\s_]*hat", SENSE_HAT, strip_lower(text).replace("ws2812b", "ws2812"))
 
 
 def _single_spaced(text: str) -> str:

@@ -28,7 +28,7 @@ class Frames:
         fewest = max(_MIN_STEPS, power.MIN_CONTRAST * power.floor(wiring))
         self._lowest_level = 0 if wiring.monochrome else min(fewest / self._steps, 1)
         self.level = 1.0
-        """The dimmer's, as far as these lights can follow it."""
+        """The dimmer's level, raised to the lowest at which these LEDs keep their colours."""
         self._picture: Picture | None = None
         self._ring: Ring | None = None
         self._canvas = Canvas(0)

@@ -16,7 +16,7 @@ from hardware.wiring import DEFAULT_RING, Wiring
 REFUSAL_SECONDS = 0.2
 _AMBER, _HOLD_COLOURS = 0xFF6400, (0x00C800, 0xC85000)
 _LIT = 0xFF0000
-"""To the guard against flashes, every colour of a monochrome LED must be the same one."""
+"""The colour that the flash guard is given for every lit LED of a monochrome build."""
 _TAP_SECONDS = 0.15
 """The ring shows no hold before this, or every tap would make it flicker."""
 _INSTANT = 1e-6

@@ -70,13 +70,13 @@ class Pipe:
         """Return the first line of output."""
         with self._lock:
             self._player.settle()
-            return self._report(None)
+            return self._answer_line(None)
 
     def answer(self, line: str) -> Line:
         """Play one line of input, and return its answer."""
         with self._lock:
             self._controller.playback.refusal = None
-            return self._report(self._play(line.strip()) or self._controller.playback.refusal)
+            return self._answer_line(self._play(line.strip()) or self._controller.playback.refusal)
 
     def submit(self, given: Input) -> None:
         """Play a browser's tap at once, on its own thread. The next report has its events."""
@@ -130,7 +130,7 @@ class Pipe:
         (self._player.press if patient else self._player.tap)(button, seconds)
         return None
 
-    def _report(self, refused: Refusal | None) -> Line:
+    def _answer_line(self, refused: Refusal | None) -> Line:
         controller = self._controller
         snapshot = snapshot_of(controller.runner, controller.playback.moment, self._events)
         line, seen = snapshot.fields(self._translate, refused), self._player.look()

@@ -32,7 +32,7 @@ class Player:
         self._settle_if_put_off()
         controller = self.app.controller
         if (moment := controller.playback.moment).prompt_id is not None and moment.view.prompt:
-            counts_at = controller.timing.report_counts_at(button, moment.view.prompt)
+            counts_at = controller.timing.repeat_guard_ends(button, moment.view.prompt)
             self.wait(max(counts_at - self._now() + _INSTANT, 0))
         self.tap(button, seconds)
         self.wait(2 * BOUNCE)
@@ -76,7 +76,7 @@ class Player:
         self._wait_for_the_beats()
         moment, timing = controller.playback.moment, controller.timing
         refusal_ends = (moment.refused_at or 0) + REFUSAL_SECONDS
-        ready = max(self._now(), timing.ready_at, timing.reports_at, refusal_ends)
+        ready = max(self._now(), timing.ready_at, timing.hurry_guard_ends, refusal_ends)
         loop.run(until=moment.since + math.ceil((ready - moment.since) / _CYCLE) * _CYCLE)
 
     def look(self) -> Seen:

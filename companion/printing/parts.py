@@ -18,7 +18,7 @@ WIDEST_WINDOW = 168.0
 
 _COLOUR_PITCH, _MAX7219_PITCH = 10.0, 4.0
 _SMALLEST_PITCH, _SMALLEST_RING, _LARGEST_RING = 2, 20, 1000
-_DEFAULT_RINGS = {8: 24.0, 9: 24.0, 12: 30.0, 16: 38.0, 24: 59.0}
+_RING_DIAMETERS = {8: 24.0, 9: 24.0, 12: 30.0, 16: 38.0, 24: 59.0}
 _RING_PITCH = 7.9
 
 
@@ -47,7 +47,7 @@ class Parts(Struct, frozen=True, kw_only=True):
         if ring_diameter is None:
             # Plain LEDs are not on a ring, so draw one wide enough to go round the big button.
             leds = max(wiring.ring_size, 24 if wiring.monochrome else 8)
-            ring_diameter = _DEFAULT_RINGS.get(leds, leds * _RING_PITCH / math.pi)
+            ring_diameter = _RING_DIAMETERS.get(leds, leds * _RING_PITCH / math.pi)
         widest = int(WIDEST_WINDOW / max(wiring.matrix_size, 1))
         _check("--led-pitch", led_pitch, _SMALLEST_PITCH, widest)
         _check("--ring-diameter", ring_diameter, _SMALLEST_RING, _LARGEST_RING)

@@ -12,14 +12,14 @@ from companion.view.moment import Hold, Moment
 
 BOUNCE = 0.02
 """A contact that opens for less than this has not been let go."""
-HOLD, DELIBERATE_HOLD, LONG_HOLD = MARKS = (0.6, 1.5, 2.5)
+HOLD, DELIBERATE_HOLD, LONG_HOLD = HOLD_THRESHOLDS = (0.6, 1.5, 2.5)
 LONGEST_TAP = 1.0
 """A longer press of the big button was meant for the menu, if a hold is what opens that."""
 HOLDABLE = ("go", "back")
 
 
 class Gesture(Struct, frozen=True):
-    """A debounced press, a hold that has lasted one of `MARKS` seconds, or a release."""
+    """A debounced press, a hold that has lasted one of `HOLD_THRESHOLDS` seconds, or a release."""
 
     kind: Literal["press", "held", "release"]
     button: str
@@ -39,7 +39,7 @@ class GestureRecogniser:
         self._closed: set[str] = set()
         self._held = ""
         self._held_since: float | None = None
-        self._marks_to_come: list[float] = []
+        self._thresholds_left: list[float] = []
 
     def on_edge(self, edge: Edge) -> Iterator[Gesture]:
         """Yield the gestures that are due before this edge, and the one that it makes."""
@@ -52,14 +52,14 @@ class GestureRecogniser:
             if edge.at >= self._opened_at.get(edge.button, -BOUNCE) + BOUNCE:
                 if edge.button in HOLDABLE:
                     self._held = edge.button
-                    self._held_since, self._marks_to_come = edge.at, list(MARKS)
+                    self._held_since, self._thresholds_left = edge.at, list(HOLD_THRESHOLDS)
                 yield Gesture("press", edge.button, edge.at)
 
     def advance(self, now: float) -> Iterator[Gesture]:
         """Yield the holds and the release that are due by `now`."""
         while (since := self._held_since) is not None and (due := self.due) and due <= now:
             if self._held in self._closed:
-                yield Gesture("held", self._held, since, self._marks_to_come.pop(0))
+                yield Gesture("held", self._held, since, self._thresholds_left.pop(0))
             else:
                 self._held_since = None
                 yield Gesture("release", self._held, since, self._opened_at[self._held] - since)
@@ -71,7 +71,7 @@ class GestureRecogniser:
             return None
         if self._held not in self._closed:
             return self._opened_at[self._held] + BOUNCE
-        return self._held_since + self._marks_to_come[0] if self._marks_to_come else None
+        return self._held_since + self._thresholds_left[0] if self._thresholds_left else None
 
 
 Result = tuple[Intent, Press] | Literal["tick", "needs-hold"] | None
@@ -155,8 +155,8 @@ class ButtonInterpreter:
             return (target, press) if target else None
         if self._one_button and seconds < HOLD and not prompt.tap_answers:
             return Point(along_the_row(prompt, option).name), press
-        moves = prompt.ask not in ("menu", "fix") and not prompt.tap_answers
-        given_up = moves and seconds > LONGEST_TAP and not self._one_button
+        is_game_move = prompt.ask not in ("menu", "fix") and not prompt.tap_answers
+        given_up = is_game_move and seconds > LONGEST_TAP and not self._one_button
         return "needs-hold" if self._deliberate or given_up else (target, press)
 
     def _begin_hold(self, target: Intent | None, at: float, *, deliberate: bool = False) -> None:
@@ -179,7 +179,7 @@ def _go_intent(moment: Moment, prompt: Prompt, option: Option | None) -> Intent:
         return Hurry()
     if prompt.shows_first and not moment.browsed:
         return Point(option.name)
-    return Pick(option.name, moment.prompt_id, onward=True)
+    return Pick(option.name, moment.prompt_id, with_follow_up=True)
 
 
 def _arrow_intent(moment: Moment, prompt: Prompt, option: Option | None, arrow: str) -> Intent:
@@ -189,8 +189,8 @@ def _arrow_intent(moment: Moment, prompt: Prompt, option: Option | None, arrow: 
         return Pick(on_it.name, moment.prompt_id) if on_it else Point(None)
     if option and (value := next_value(option, arrow)):
         return Pick(value.name, moment.prompt_id)
-    onward = option and toward(prompt, option, arrow, browsing=bool(moment.browsed))
-    return Point(onward.name if onward else None)
+    destination = option and toward(prompt, option, arrow, browsing=bool(moment.browsed))
+    return Point(destination.name if destination else None)
 
 
 _STEPS = {"up": (0, -1), "right": (1, 0), "down": (0, 1), "left": (-1, 0)}

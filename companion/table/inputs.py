@@ -27,7 +27,7 @@ class Pick(Struct, frozen=True):
 
     choice: str
     prompt_id: int | None
-    onward: bool = False
+    with_follow_up: bool = False
     """Also give the option's `then`, as the big button does."""
     quick: bool = False
     """A phone's tap on one of a game's options, which may be repeated at any speed."""

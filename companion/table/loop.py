@@ -70,7 +70,7 @@ class Loop:
         self.clock = clock
         self.outputs = list(outputs)
         self.pollers: list[Callable[[float], float]] = []
-        """Each is called with the time at every turn, and returns when it must next be called."""
+        """Each is called with the time by `run_once`, and returns when it must next be called."""
         self._faults: set[tuple[int, type[Exception]]] = set()
 
     def run(self, until: float = math.inf) -> None:
@@ -83,18 +83,18 @@ class Loop:
                 self.controller.handle(given)
 
     def wake(self) -> None:
-        """Have the loop take a turn. For any thread."""
+        """Make the loop run once more. Any thread may call it."""
         self.inbox.put(None)
 
     def run_once(self) -> float:
-        """Do what is due and show the result. Return when the next turn is needed."""
+        """Do what is due and show the result. Return when it must next be called."""
         dues = [poll(self.clock.now()) for poll in self.pollers]
         due = min([self.controller.advance(inputs_waiting=not self.inbox.empty()), *dues])
         moment, now = self.controller.playback.moment, self.clock.now()
         for output in self.outputs:
             try:
                 due = min(due, output.show(moment, now) or math.inf)
-            except Exception as error:  # It is asked again at the next turn, and may recover.
+            except Exception as error:  # It is tried again next time, and may recover.
                 if (fault := (id(output), type(error))) not in self._faults:
                     self._faults.add(fault)
                     log.exception("%s failed; the game goes on", type(output).__name__)

@@ -1,6 +1,8 @@
 """The table's mode, how it changes, and which presses each mode admits. It reads no clock.
 
 input ─► gesture ─► intent ─► admit ─► command ─► game or menu ─► next mode ─► Moment
+
+A "report" is a press that tells the box what a player found on a real board.
 """
 
 import math
@@ -18,8 +20,8 @@ DOUBLE_PRESS = 0.4
 """A press that comes this soon after an action is taken for an accidental double press."""
 DOUBLE_REPORT = 0.75
 """Likewise for the same report twice. Children double a press more slowly than adults."""
-QUIET = 0.2
-"""After a playback, the seconds before a guarded answer counts."""
+AFTER_ANIMATION = 0.2
+"""The seconds after an animation before a press that changes the game counts."""
 AFTER_EARLY_PRESS = 0.5
 """After a press that came too early, the seconds without any press before one counts again."""
 AFTER_HURRYING = 1.0
@@ -129,18 +131,20 @@ class PressTiming(Struct, frozen=True):
     """The time of the last press that hurried an animation, or was refused soon after one."""
 
     @property
-    def reports_at(self) -> float:
-        """The time from which an arrow reports a finding, and is not another hurrying press."""
+    def hurry_guard_ends(self) -> float:
+        """The time from which a press is a report, and not one more attempt to hurry."""
         return self.hurried_at + AFTER_HURRYING
 
     @property
     def ready_at(self) -> float:
         """The time from which any other press counts."""
         return max(
-            self.action.at + DOUBLE_PRESS, self.played_at + QUIET, self.early.at + AFTER_EARLY_PRESS
+            self.action.at + DOUBLE_PRESS,
+            self.played_at + AFTER_ANIMATION,
+            self.early.at + AFTER_EARLY_PRESS,
         )
 
-    def report_counts_at(self, button: str, prompt: Prompt) -> float:
+    def repeat_guard_ends(self, button: str, prompt: Prompt) -> float:
         """Return the time from which a press of this button may be a one-press report."""
         again = self.action.at + DOUBLE_REPORT if button == self.action.button else -math.inf
         moving = self.played_at + prompt.wait_for_cursor if button == "go" else -math.inf
@@ -169,15 +173,15 @@ class PressTiming(Struct, frozen=True):
         """Return the timing once a press has been accepted or refused."""
         # The big button first shows a finding, and then confirms it. The first press counts as
         # an action, so that a double press does not do both.
-        shows = (
+        previews = (
             isinstance(intent, Point) and intent.choice == moment.cursor and press.button == "go"
         )
-        action = press if verdict == "act" or (verdict == "navigate" and shows) else self.action
+        action = press if verdict == "act" or (verdict == "navigate" and previews) else self.action
         early, hurried_at = self.early, self.hurried_at
         impatient = verdict in ("hurry", "wake", "too-soon") or self.is_impatient(press)
         if impatient and press.at >= early.at:
             early = press
-        if verdict == "hurry" or (verdict == "too-soon" and press.at < self.reports_at):
+        if verdict == "hurry" or (verdict == "too-soon" and press.at < self.hurry_guard_ends):
             hurried_at = max(hurried_at, press.at)
         return replace(self, action=action, early=early, hurried_at=hurried_at)
 
@@ -232,11 +236,11 @@ def _admit_answer(pick: Pick, press: Press, timing: PressTiming, moment: Moment)
         return "needs-hold"
     if option not in prompt.options:  # A value of a correction, which is only a draft so far.
         return "navigate"
-    if press.at < timing.report_counts_at(press.button, prompt):
+    if press.at < timing.repeat_guard_ends(press.button, prompt):
         return "too-soon"
     if prompt.tap_answers:
         early = timing.is_double(press)
-    elif prompt.arrows_answer and press.at < timing.reports_at:
+    elif prompt.arrows_answer and press.at < timing.hurry_guard_ends:
         early = True
     elif prompt.arrows_answer and press.button == option.arrow:
         early = timing.is_accidental(press)

@@ -251,8 +251,8 @@ class Playback:
 
 def _with_prompt(view: View, prompt_view: View, beat: Beat | None) -> View:
     """Put the open prompt over a beat's view. Its task appears only under its own player's name."""
-    alone = view.turn != prompt_view.turn or (beat and beat.instruction)
-    return replace(view, prompt=prompt_view.prompt, task=None if alone else prompt_view.task)
+    hide_task = view.turn != prompt_view.turn or (beat and beat.instruction)
+    return replace(view, prompt=prompt_view.prompt, task=None if hide_task else prompt_view.task)
 
 
 def _after_instructions(interrupted: Iterable[Beat], beats: Iterable[Beat]) -> Iterator[Beat]:

@@ -21,7 +21,7 @@ from companion.table.inputs import (
 
 LEVELS = (1.0, 0.5, 0.2)
 """The steps of the dimmer."""
-_WAYS_OF_PLAYING = ("pace", "picks")
+_NOT_SAVED_BY_THE_PIPE = ("pace", "picks")
 
 
 class Preferences(Struct, frozen=True):
@@ -74,13 +74,13 @@ class Preferences(Struct, frozen=True):
 class PreferenceStore:
     """Owns the current preferences, and saves those that change.
 
-    A program on the pipe expects the default pace and options, so without `remembers` those are
+    A program on the pipe expects the default pace and options, so in `pipe_mode` those are
     neither loaded nor saved. `pace` overrides the stored one for this run.
     """
 
-    def __init__(self, store: SaveStore, *, remembers: bool, pace: str | None = None) -> None:
+    def __init__(self, store: SaveStore, *, pipe_mode: bool, pace: str | None = None) -> None:
         self._store = store
-        self._unsaved = () if remembers else _WAYS_OF_PLAYING
+        self._unsaved = _NOT_SAVED_BY_THE_PIPE if pipe_mode else ()
         self.current = Preferences()
         self._stored: dict[str, object] = {}
         self.reload()

@@ -173,7 +173,7 @@ class GameRunner:
         if then and then in match.position.ask().answers:
             self._notify(move.events())
             move = match.play(then, "computer")
-        return self._commit(move, by_hand=source == "sensor")
+        return self._commit(move, from_tray=source == "sensor")
 
     def automatic_answer(self) -> str | None:
         """Return a computer's choice, or at the quick pace a place that is the only one."""
@@ -186,13 +186,13 @@ class GameRunner:
             and isinstance(ask, Choice)
             and len(ask.answers) == 1
         ):
-            prompt = session.rest().prompt
+            prompt = session.prompt_view().prompt
             return ask.answers[0] if prompt and not prompt.tap_answers else None
         return None
 
     def waiting_view(self) -> View:
         """Return the view in which the game waits for an answer."""
-        view = self._current.rest()
+        view = self._current.prompt_view()
         return self.tray.with_advice(view) if self.on_the_tray else view
 
     def mark_shown(self) -> None:
@@ -267,10 +267,10 @@ class GameRunner:
         for listener in self.listeners:
             listener(events)
 
-    def _commit(self, move: Move, *, by_hand: bool = False) -> Beats:
+    def _commit(self, move: Move, *, from_tray: bool = False) -> Beats:
         self.unshown = True
         self._notify(move.events())
-        return self._save(self._current.beats(move, by_hand=by_hand))
+        return self._save(self._current.beats(move, from_tray=from_tray))
 
     def _save(self, beats: Beats) -> Beats:
         """Save the game. The first failure adds a warning to the beats."""

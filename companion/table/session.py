@@ -60,15 +60,15 @@ class Session:
         """Whether an undo lets a player use what the box has just revealed."""
         return not self.real_pieces
 
-    def rest(self, position: Position | None = None) -> View:
+    def prompt_view(self, position: Position | None = None) -> View:
         """Return the view, with its prompt, in which the game waits."""
         return self._scenes.rest(position or self.match.position)
 
     def view_without_prompt(self, position: Position | None = None) -> View:
-        """Return that view with nothing to answer."""
-        return replace(self.rest(position), task=None, prompt=None)
+        """Return the position's view, with no prompt and no task."""
+        return replace(self.prompt_view(position), task=None, prompt=None)
 
-    def beliefs(self, position: Position) -> Sequence[Option]:
+    def correction_options(self, position: Position) -> Sequence[Option]:
         """Return the entries of *Put it right*."""
         return self._scenes.beliefs(position)
 
@@ -76,10 +76,10 @@ class Session:
         """Yield the beats of *How to play*."""
         yield from self._scenes.lesson(self.match.position)
 
-    def beats(self, move: Move, *, by_hand: bool = False) -> Iterator[Beat]:
+    def beats(self, move: Move, *, from_tray: bool = False) -> Iterator[Beat]:
         """Yield a move's beats. It is lazy, so a faulty scene cannot prevent the save."""
         over = self.match.outcome is not None
-        for beat in self._findings(move) if by_hand else self._whole_move(move):
+        for beat in self._findings(move) if from_tray else self._whole_move(move):
             yield replace(beat, lingers=False) if over else beat
 
     def story(self) -> tuple[Message, ...]:

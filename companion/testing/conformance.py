@@ -72,7 +72,7 @@ def test_with_any_option_it_shows_what_it_asks(game: AnyGame) -> None:
     for number, plan in enumerate(_plans(game)):
         session = Session(SavedGame(Match(game, plan.setup("1")), plan.hints), ring_size=24)
         for match in islice(_played(session.match), 4 if number else _MOVES_SHOWN):
-            view = session.rest()
+            view = session.prompt_view()
             assert view.prompt
             assert {each.name for each in view.prompt.options} == set(match.position.ask().answers)
             beats = list(session.beats(match.moves[-1]))

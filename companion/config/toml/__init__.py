@@ -47,12 +47,12 @@ def checking(path: Path) -> Iterator[None]:
         raise FileContentError(where, error.problem) from None
 
 
-def word(text: str) -> str:
+def strip_lower(text: str) -> str:
     """Strip and lower-case a value."""
     return text.strip().lower()
 
 
-def expects(advice: Message, tidy: Callable[[str], object] = word, **limits: Any) -> Meta:
+def expects(advice: Message, tidy: Callable[[str], object] = strip_lower, **limits: Any) -> Meta:
     """Annotate a field with advice for its error, and a function that normalises its text."""
     return Meta(extra={"advice": advice, "tidy": tidy}, **limits)
 
@@ -64,7 +64,7 @@ def one_of(names: Iterable[object]) -> Message:
 
 def key_name(key: str) -> str:
     """Normalise a key's letter case, spaces and hyphens, and put a colour in English."""
-    return re.sub(r"[\s_-]+", "_", word(plain(_in_english(key)))).replace("color", "colour")
+    return re.sub(r"[\s_-]+", "_", strip_lower(plain(_in_english(key)))).replace("color", "colour")
 
 
 def keys_in(document: Document, synonyms: Mapping[str, str]) -> set[str]:
@@ -100,7 +100,9 @@ class _Converter:
         for key, value in table.items():
             name = self._field(key)
             if name not in kinds:
-                raise ContentError(_within(place, key), self._stray(name) or _unknown(name, kinds))
+                raise ContentError(
+                    _within(place, key), self._misplaced_key_advice(name) or _unknown(name, kinds)
+                )
             if name in values:
                 raise ContentError(_within(place, key), say("this key is given twice. Keep one."))
             values[name] = self._value(value, kinds[name], _within(place, name))
@@ -121,9 +123,9 @@ class _Converter:
             within = _within(place, key)
             if self._belongs_at_the_top(self._field(key), value):
                 raise ContentError(within, _AT_THE_TOP)
-            name = word(key) if key_kind is str else self._value(key, key_kind, within)
-            if key_kind is str and _in_english(key) not in {*values, *map(word, table)}:
-                name = word(_in_english(key))  # Beside `pink`, `rose` is left as it is.
+            name = strip_lower(key) if key_kind is str else self._value(key, key_kind, within)
+            if key_kind is str and _in_english(key) not in {*values, *map(strip_lower, table)}:
+                name = strip_lower(_in_english(key))  # Beside `pink`, `rose` is left as it is.
             if name in values:
                 raise ContentError(within, say("this key is given twice. Keep one."))
             values[name] = self._value(value, kind, within)
@@ -150,7 +152,7 @@ class _Converter:
                 return True
         return False
 
-    def _stray(self, name: str) -> Message | None:
+    def _misplaced_key_advice(self, name: str) -> Message | None:
         if name in self._whole:
             return _AT_THE_TOP
         homes = [

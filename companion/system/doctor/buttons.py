@@ -25,7 +25,7 @@ class Presses:
     """Asks for a button, and waits for the press."""
 
     def __init__(self, doctor: DoctorDialogue) -> None:
-        self._exam = doctor
+        self._doctor = doctor
         self._edges: queue.SimpleQueue[tuple[str, bool]] = queue.SimpleQueue()
 
     def on_edge(self, source: str, is_down: bool) -> None:
@@ -36,7 +36,7 @@ class Presses:
         """The first source to go down and come up again, or None if none does in time."""
         while not self._edges.empty():  # An extra tap on the last button is not this one's.
             self._edges.get()
-        self._exam.tell(say("Press {button}.", button=BUTTON_NAMES[button]))
+        self._doctor.tell(say("Press {button}.", button=BUTTON_NAMES[button]))
         deadline, pressed = time.monotonic() + PRESS_TIMEOUT, set()
         with suppress(queue.Empty):
             while True:

@@ -132,13 +132,15 @@ def _with_kept_choices(new_file: Document, root: Path) -> str:
     """Return the new file's text, with the choices made at the box that it leaves empty."""
     settings, path = parse_settings(new_file), root / SETTINGS
     kept, keys = {}, [*_FAMILY_KEYS]
-    build = saving.written(new_file.path, "lights.build")
+    build = saving.value_in_file(new_file.path, "lights.build")
     if sense_hat.is_fitted(root) and build in (None, SENSE_HAT):
         kept = {**sense_hat_changes(settings)}
         keys.append("matrix.rotation")
     with suppress(UserError):  # A new file is also the cure for a damaged one.
         for key in keys:
-            if (value := saving.written(path, key)) and not saving.written(new_file.path, key):
+            if (value := saving.value_in_file(path, key)) and not saving.value_in_file(
+                new_file.path, key
+            ):
                 kept[key] = value
     text = saving.edited(new_file.text, kept)
     parse_settings(parse(text, new_file.path))
@@ -149,7 +151,7 @@ def _settings_for_the_parts(root: Path) -> Settings:
     """Choose a fitted Sense HAT, unless the settings name a build."""
     path = root / SETTINGS
     with _as_the_game(root):
-        is_named = path.exists() and saving.written(path, "lights.build")
+        is_named = path.exists() and saving.value_in_file(path, "lights.build")
         if sense_hat.is_fitted(root) and not is_named:
             saving.save_settings(path, sense_hat_changes(saving.preview(path, {})))
         return saving.preview(path, {})

@@ -156,7 +156,7 @@ class Record(msgspec.Struct, frozen=True, omit_defaults=True):
         keys = dict(self.keys) if self.settings_file == str(path) else {}
         for key, value in changes.items():
             assert isinstance(value, _Value)
-            keys[key] = keys[key][0] if key in keys else saving.written(path, key), value
+            keys[key] = keys[key][0] if key in keys else saving.value_in_file(path, key), value
         return replace(self, settings_file=str(path), keys=keys)
 
     def reversal(self) -> Changes:
@@ -168,7 +168,7 @@ class Record(msgspec.Struct, frozen=True, omit_defaults=True):
             changes = {
                 key: before
                 for key, (before, after) in self.keys.items()
-                if saving.written(path, key) == after != before
+                if saving.value_in_file(path, key) == after != before
             }
             saving.preview(path, changes)
         except UserError:  # Broken settings must not stop the rest.

@@ -15,7 +15,7 @@ from companion.words.message import Message, say
 
 @dataclass(frozen=True)
 class Change:
-    """One step: what to show for it, and the function that takes it."""
+    """One step: what to show for it, and the function that applies it."""
 
     summary: Message
     details: Sequence[str]
@@ -23,7 +23,7 @@ class Change:
 
 
 def apply_all(steps: Iterable[Change], root: Path) -> None:
-    """Take the steps in order, and return once all that they wrote is on the card."""
+    """Apply the steps in order, and return once all that they wrote is on the card."""
     for step in steps:
         step.apply()
     host.run(root, "sync")  # For what other programs wrote, such as the link that systemd made.

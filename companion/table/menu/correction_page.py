@@ -15,7 +15,7 @@ from companion.table.menu.page import (
     Page,
     Refuse,
     entry,
-    row,
+    menu_view,
 )
 from companion.table.session import Session
 from companion.view import common_scenes
@@ -40,7 +40,7 @@ class CorrectionPage(Page, frozen=True, kw_only=True):
         """Open the page with the hole, or else the mover's own piece, on `cell`."""
         position = session.match.position
         owners = (None, colour(position.ask().player or "white"))
-        for belief in session.beliefs(position) if cell else ():
+        for belief in session.correction_options(position) if cell else ():
             for value in belief.values if belief.about and belief.about.colour in owners else ():
                 if value.place and cell_name(*value.place) == cell:
                     with suppress(IllegalAnswerError):
@@ -50,7 +50,7 @@ class CorrectionPage(Page, frozen=True, kw_only=True):
     def view(self, context: MenuContext) -> View:
         session, position = self._drafted(context)
         entries = _entries(session, position)
-        view = row(TITLE, entries, self.cursor or _likeliest(session, entries), ASK)
+        view = menu_view(TITLE, entries, self.cursor or _likeliest(session, entries), ASK)
         if self.opened:
             view = _values_of(next(each for each in entries if each.name == self.cursor), view)
         table = session.view_without_prompt(position)
@@ -113,7 +113,7 @@ class CorrectionPage(Page, frozen=True, kw_only=True):
             return replace(Fix.parse(fix, position.players), value="")
 
         others = tuple(fix for fix in self.draft if subject(fix) != subject(text))
-        unchanged = text in (option.current for option in session.beliefs(position))
+        unchanged = text in (option.current for option in session.correction_options(position))
         draft = others if unchanged else (*others, text)
         if draft:
             session.match.corrections(draft)
@@ -129,7 +129,7 @@ def _entries(session: Session, position: Position) -> list[Option]:
         return replace(option, about=Piece("starter", label, ">", shade))
 
     others = (player for player in position.players if player != position.ask().player)
-    return [*session.beliefs(position), *map(turn, others)]
+    return [*session.correction_options(position), *map(turn, others)]
 
 
 def _likeliest(session: Session, entries: list[Option]) -> str | None:
@@ -145,7 +145,7 @@ def _likeliest(session: Session, entries: list[Option]) -> str | None:
 
 def _values_of(option: Option, page: View) -> View:
     if not option.values[0].place:
-        return row(option.label, option.values, option.current, ASK)
+        return menu_view(option.label, option.values, option.current, ASK)
     assert option.picture
     start = next((each for each in option.values if each.name == option.current), option.values[0])
     prompt = Prompt(ASK, option.values, start.name)

@@ -10,8 +10,8 @@ from companion.table.menu.page import (
     Page,
     Refuse,
     entry,
+    menu_view,
     next_of,
-    row,
 )
 from companion.table.notices import notice
 from companion.view.controls import how_to_choose, press
@@ -81,4 +81,4 @@ def _has_a_stick(context: MenuContext) -> bool:
 
 def _question(title: Message, words: Message, *options: Option) -> View:
     prompt = Prompt("menu", options, options[0].name, arrows_answer=True, reminder=words)
-    return replace(row(title, options[:1], None), news=words, prompt=prompt)
+    return replace(menu_view(title, options[:1], None), news=words, prompt=prompt)

@@ -1,9 +1,9 @@
 """The menu's first page, with a child's row and a grown-ups' row.
 
-To add an entry, list it in `_entries`, and return a command for it from `choose`. A new kind of
-command goes in page.py, and is carried out by `Controller._execute`. The entry is in the
-grown-ups' row unless `for_children` names it. Draw its picture in view/pictures.toml, and run
-`make words` to translate its label.
+To add an entry, list it in `_entries`, and return a command for it from `choose`. For one that
+steps through values, do that in `_next_setting`. A new kind of command goes in page.py, and is
+carried out by `Controller._execute`. The entry is in the grown-ups' row unless `for_children`
+names it. Draw its picture in view/pictures.toml, and run `make words` to translate its label.
 """
 
 from collections.abc import Iterator
@@ -25,8 +25,8 @@ from companion.table.menu.page import (
     Refuse,
     SavePreferences,
     entry,
+    menu_view,
     next_of,
-    row,
     split,
 )
 from companion.table.menu.phone_pages import NO_NETWORK, PhonePage
@@ -53,14 +53,13 @@ class MainPage(Page, frozen=True, kw_only=True):
         title = say("For grown-ups") if self.grown_ups else say("Menu")
         session, cursor = context.session, self.cursor
         for_children = {"carry-on", "again", *context.games}
-        if (
-            session and session.scene_options.score_only
-        ):  # The box cannot see the table, and may be wrong.
+        # With score only, the box cannot see the table, and may be wrong.
+        if session and session.scene_options.score_only:
             over = _is_over(session, context)
             for_children.add("undo" if over else "fix")
             cursor = cursor or (None if over else "fix")
         entries = split(_entries(context), for_children, grown_ups=self.grown_ups)
-        return row(self.headline or context.status.warning or title, entries, cursor)
+        return menu_view(self.headline or context.status.warning or title, entries, cursor)
 
     def choose(self, name: str, context: MenuContext) -> Command:
         here = MainPage(cursor=name, grown_ups=self.grown_ups)

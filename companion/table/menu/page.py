@@ -110,7 +110,9 @@ def next_of(values: Sequence[ValueT], value: ValueT) -> ValueT:
     return values[(values.index(value) + 1) % len(values)]
 
 
-def row(title: Message, entries: Sequence[Option], cursor: str | None, ask: str = "menu") -> View:
+def menu_view(
+    title: Message, entries: Sequence[Option], cursor: str | None, ask: str = "menu"
+) -> View:
     """Make a page's view from its entries. The ring shows the place, and blinks for a hold."""
     plain, guarded = ink.steady(colour("cyan")), ink.blinking(colour("orange"))
     places = {option.name: place for place, option in enumerate(o for o in entries if not o.hidden)}

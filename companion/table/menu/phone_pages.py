@@ -13,7 +13,7 @@ from companion.table.menu.page import (
     Page,
     ShowMainPage,
     entry,
-    row,
+    menu_view,
 )
 from companion.table.notices import notice
 from companion.view.digits import Ticker, writing
@@ -34,7 +34,7 @@ class PhonePage(Page, frozen=True, kw_only=True):
     timeout: ClassVar[float | None] = 60.0
 
     def view(self, context: MenuContext) -> View:
-        view = row(TITLE, [entry("close", say("Close"), "phone")], None)
+        view = menu_view(TITLE, [entry("close", say("Close"), "phone")], None)
         return replace(view, news=say("Open {address}", address=self.address))
 
     def beats(self, view: View) -> Iterator[Beat]:
@@ -63,7 +63,7 @@ class ApprovalPage(Page, frozen=True, kw_only=True):
         allow = entry("allow", say("Allow"), self.request.picture, hold=True)
         # A box with no menu button needs this entry: there, the hold for the menu would allow.
         deny = entry("deny", say("Refuse"), "abandon")
-        view = row(say("A phone asks"), [allow, deny], None)
+        view = menu_view(say("A phone asks"), [allow, deny], None)
         assert view.prompt
         how = say("If so, press and hold. If not, move on to the cross.")
         prompt = replace(view.prompt, on_the_box=True, instructions=(how,))

@@ -20,7 +20,7 @@ from companion.table.menu.page import (
     ShowMainPage,
     Teach,
     entry,
-    row,
+    menu_view,
     split,
 )
 from companion.view.digits import Number
@@ -63,8 +63,8 @@ class SetupPage(Page, frozen=True, kw_only=True):
             grown_ups=self.grown_ups,
         )
         if self._asks_where(context) and not last:
-            return self._where_to_play(row(game.title, entries, self.cursor), context)
-        return row(game.title, entries, self.cursor)
+            return self._where_to_play(menu_view(game.title, entries, self.cursor), context)
+        return menu_view(game.title, entries, self.cursor)
 
     def choose(self, name: str, context: MenuContext) -> Command:
         (plan, knobs), here = self._plan(context), replace(self, cursor=name)
@@ -142,7 +142,7 @@ class EarlierPage(Page, frozen=True, kw_only=True):
     def view(self, context: MenuContext) -> View:
         games = _resumable(self.game, context)[1]
         entries = list(map(_earlier_game, games)) or [entry("none", say("No game"), "nothing")]
-        return row(_EARLIER_GAMES, entries, self.cursor)
+        return menu_view(_EARLIER_GAMES, entries, self.cursor)
 
     def choose(self, name: str, context: MenuContext) -> Command:
         if name == "none":

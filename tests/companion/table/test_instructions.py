@@ -128,7 +128,7 @@ def test_lessons_and_prompts_name_only_the_controls_in_use(game, controls):
         rig.start(game, score_only=True)
         session = Session(rig.controller.runner.session.saved, 0, controls=controls)
     lesson = tuple(beat.view.news for beat in session.lesson())
-    for text in map(ENGLISH, (lesson, session.rest().prompt.instructions)):
+    for text in map(ENGLISH, (lesson, session.prompt_view().prompt.instructions)):
         assert re.search(own[controls], text)
         others = "|".join(words for words in own.values() if words != own[controls])
         assert set(re.findall(others, text)) <= {"up arrow"}

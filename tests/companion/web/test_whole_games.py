@@ -15,7 +15,7 @@ from selenium.webdriver.common.by import By
 from companion.cells import cell_place
 from companion.engine.match import Match
 from companion.games.catalog import catalog
-from companion.table.modes import QUIET
+from companion.table.modes import AFTER_ANIMATION
 from tests.companion.rig import ENGLISH, setup_for
 from tests.companion.system.stand_in_os import StandInOs
 from tests.companion.web.chromium import BEFORE_THE_PAGE, button
@@ -95,7 +95,7 @@ def test_with_no_terminal_a_browser_is_enough(visit, tmp_path):
     with Companion("play", "trap", "--simulate", *places) as companion:
         phone = visit(companion.link)
         phone.wait_for_selector("[data-choice='b2']")
-        time.sleep(QUIET)  # In real time, a tap right after a telling does not count.
+        time.sleep(AFTER_ANIMATION)  # In real time, a tap right after a telling does not count.
         phone.tap("[data-choice='b2']")
         expect(phone.get_by_text("opens b2")).to_be_visible()
         companion.process.terminate()
