@@ -214,10 +214,9 @@ class Controller:
                 self._change_mode("browsed")
             case inputs.Pick(choice) if isinstance(self.mode, InMenu):
                 self._execute(self.mode.page.choose(choice, self._menu_context()))
-            case inputs.Pick(choice, _, with_follow_up) if prompt and (
-                option := prompt.option(choice)
-            ):
-                self._play(self.runner.answer(choice, then=option.then if with_follow_up else None))
+            case inputs.Pick(choice) if prompt and (option := prompt.option(choice)):
+                follow_up = option.then if intent.with_follow_up else None
+                self._play(self.runner.answer(choice, then=follow_up))
             case inputs.Back():
                 self._go_back(press)
             case inputs.Undo():

@@ -100,9 +100,8 @@ class _Converter:
         for key, value in table.items():
             name = self._field(key)
             if name not in kinds:
-                raise ContentError(
-                    _within(place, key), self._misplaced_key_advice(name) or _unknown(name, kinds)
-                )
+                problem = self._misplaced_key_advice(name) or _unknown(name, kinds)
+                raise ContentError(_within(place, key), problem)
             if name in values:
                 raise ContentError(_within(place, key), say("this key is given twice. Keep one."))
             values[name] = self._value(value, kinds[name], _within(place, name))

@@ -138,9 +138,8 @@ def _with_kept_choices(new_file: Document, root: Path) -> str:
         keys.append("matrix.rotation")
     with suppress(UserError):  # A new file is also the cure for a damaged one.
         for key in keys:
-            if (value := saving.value_in_file(path, key)) and not saving.value_in_file(
-                new_file.path, key
-            ):
+            value = saving.value_in_file(path, key)
+            if value and not saving.value_in_file(new_file.path, key):
                 kept[key] = value
     text = saving.edited(new_file.text, kept)
     parse_settings(parse(text, new_file.path))

@@ -1,4 +1,4 @@
-"""Any press hurries a telling, and answers nothing."""
+"""Any press hurries an animation, and answers nothing."""
 
 import random
 from itertools import groupby
@@ -103,7 +103,7 @@ def test_hurrying_shows_nothing_of_a_move_before_its_finding():
     assert until_the_finding("white") == until_the_finding("red")
 
 
-def test_the_menu_opens_during_a_telling_gives_nothing_away_and_the_move_is_told_after_it():
+def test_the_menu_opens_mid_animation_gives_nothing_away_and_the_move_is_told_after_it():
     def interrupted(pawn):
         with Rig() as rig:
             rig.start("trap", deposit=True, deal=[pawn] * 25)  # Finding nothing loses at once.

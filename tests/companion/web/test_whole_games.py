@@ -95,7 +95,7 @@ def test_with_no_terminal_a_browser_is_enough(visit, tmp_path):
     with Companion("play", "trap", "--simulate", *places) as companion:
         phone = visit(companion.link)
         phone.wait_for_selector("[data-choice='b2']")
-        time.sleep(AFTER_ANIMATION)  # In real time, a tap right after a telling does not count.
+        time.sleep(AFTER_ANIMATION)  # In real time, a tap just after an animation is refused.
         phone.tap("[data-choice='b2']")
         expect(phone.get_by_text("opens b2")).to_be_visible()
         companion.process.terminate()
