@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.companion.rig import settings_from
+from harness.rig import settings_from
 
 ROOT = Path(__file__).parents[1]
 PAGES = [

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.programs import require
+from harness.programs import require
 from tools.image.__main__ import IMAGE_NAME, manifest
 
 PROJECT = Path(__file__).parents[1]

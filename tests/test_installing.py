@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from tests import programs
-from tests.companion.command import Conversation
+from harness import programs
+from harness.command import Conversation
 from tests.test_docs import recipes
 
 ROOT = Path(__file__).parents[1]

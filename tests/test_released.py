@@ -12,7 +12,7 @@ import msgspec
 import pytest
 
 from companion.config.reading import read_settings
-from tests.companion.command import companion, piped
+from harness.command import companion, piped
 from tests.companion.saves.test_formats import has_all_of
 
 RELEASE = Path(__file__).with_name("released") / "0.2.0"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from tests.programs import require
+from harness.programs import require
 
 ROOT = Path(__file__).parents[1]
 WORKFLOWS = ROOT / ".github" / "workflows"

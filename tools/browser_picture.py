@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from tests.companion.web.chromium import PHONE, catch_up, chromium, open_page
-from tests.companion.web.served import Served
+from harness.web.chromium import PHONE, catch_up, chromium, open_page
+from harness.web.served import Served
 
 PICTURE = Path(__file__).parents[1] / "docs" / "pictures" / "browser-phone.png"
 ICON = Path(__file__).parents[1] / "companion" / "web" / "static" / "icon.png"

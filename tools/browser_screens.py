@@ -6,9 +6,9 @@ from unittest.mock import patch
 
 from companion.web.address import Site
 from companion.words.translator import LANGUAGES
-from tests.companion.web.chromium import chromium, open_page
-from tests.companion.web.screens import SETTINGS, SIZES, screens
-from tests.companion.web.served import Served
+from harness.web.chromium import chromium, open_page
+from harness.web.screens import SETTINGS, SIZES, screens
+from harness.web.served import Served
 
 
 def main(folder):

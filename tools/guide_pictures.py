@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 
 from companion.app.application import FIRST_START_FILE
 from companion.testing.photo import photo
-from tests.companion.rig import Rig
+from harness.rig import Rig
 from tools.photos import captioned, sheet
 
 FOLDER = Path(__file__).parents[1] / "docs" / "pictures"

@@ -10,8 +10,8 @@ from PIL import Image
 from companion.table.buttons import HOLD
 from companion.table.menu.page import GROWN_UPS
 from companion.testing.photo import photo
-from tests.companion.players import play_out
-from tests.companion.rig import ENGLISH, Rig
+from harness.players import play_out
+from harness.rig import ENGLISH, Rig
 from tools.photos import captioned, sheet
 
 FOLDER = Path(__file__).parents[1] / "docs" / "pictures"

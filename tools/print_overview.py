@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image
 
-from tests.companion.printing.reading import printed
+from harness.printing import printed
 
 PICTURE = Path(__file__).parents[1] / "docs" / "pictures" / "print-overview.png"
 COLUMNS, ROWS, GAP = 5, 2, 12

@@ -12,7 +12,7 @@ import random
 import sys
 from pathlib import Path
 
-from tests.companion.command import Conversation
+from harness.command import Conversation
 
 FOLDER = Path(__file__).parents[1] / "tests" / "companion" / "pipe" / "released"
 FIELDS = ("game", "players", "player", "winner", "ask", "choices", "cursor", "refused")

@@ -5,7 +5,7 @@ import pytest
 from companion.app.application import Application
 from companion.config.reading import read_settings
 from companion.testing import SimulatedBox
-from tests.companion.rig import Rig
+from harness.rig import Rig
 
 OWN = """language = "fr"
 names.red = "Zoé"

@@ -20,8 +20,8 @@ from companion.games.board_files import boards_by_name, read_files
 from companion.saves.files import FILE_NAME
 from companion.saves.history import History
 from companion.saves.store import RESTORE_JOURNAL
-from tests.companion.rig import ENGLISH, Rig
-from tests.companion.saves.support import (
+from harness.rig import ENGLISH, Rig
+from harness.saves import (
     GAMES,
     begin,
     facts,

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from companion.outputs.frames import Frames
 from companion.table.buttons import LONG_HOLD
-from tests.companion.players import play_out
-from tests.companion.rig import Rig
+from harness.players import play_out
+from harness.rig import Rig
 from tests.hardware.frames import seen
 
 SENSE_HAT = 'lights.build = "sense-hat"\n'

@@ -17,10 +17,10 @@ from companion.table.inputs import Back, Correct, OpenCorrections, Pick, Undo
 from companion.table.modes import AwaitingAnswer
 from companion.tray.link import CELLS
 from firmware_bridge import mirror
-from tests.companion.players import sensible_choice
-from tests.companion.rig import ARROWS, ENGLISH
-from tests.companion.web.served import Served
-from tests.firmware_bridge.support import eventually
+from harness.players import sensible_choice
+from harness.rig import ARROWS, ENGLISH
+from harness.waiting import eventually
+from harness.web.served import Served
 
 INPUTS = int(os.environ.get("SOAK_INPUTS", "4000"))
 CHECKPOINTS = 10

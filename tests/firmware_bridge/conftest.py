@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from firmware_bridge import link, mirror
-from tests.firmware_bridge.support import eventually
+from harness.waiting import eventually
 
 
 @pytest.fixture

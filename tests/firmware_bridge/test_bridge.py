@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 from firmware_bridge import frames, link
 from firmware_bridge.mirror import Mirror
 from firmware_bridge.screen import Size, plain
-from tests.firmware_bridge.displays import WAIT_SECONDS, open_display
-from tests.firmware_bridge.support import eventually, reads, text
+from harness.displays import WAIT_SECONDS, open_display
+from harness.waiting import eventually, reads, text
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 WAITING = reads("Waiting for Pi", "J'attends le Pi")

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from firmware_bridge.dialects import DIALECTS
 from firmware_bridge.screen import Size, plain
-from tests.firmware_bridge.displays import ONE_WAY_MODELS
+from harness.displays import ONE_WAY_MODELS
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 COMMANDS = ["|\x0b", "|-", "\xfe\x58", "\x1b[2J", "\x9b2J", "\x07", "\r\n", "\x08", "\uff5c\x0b"]

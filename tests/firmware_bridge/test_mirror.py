@@ -16,8 +16,8 @@ from firmware_bridge import mirror as mirror_module
 from firmware_bridge.dialects import DIALECTS
 from firmware_bridge.mirror import Mirror
 from firmware_bridge.screen import Size
-from tests.firmware_bridge.displays import ONE_WAY_MODELS, WAIT_SECONDS, open_display
-from tests.firmware_bridge.support import eventually, reads, text
+from harness.displays import ONE_WAY_MODELS, WAIT_SECONDS, open_display
+from harness.waiting import eventually, reads, text
 
 HUGE = {"size": Size(255, 255), "baud": 4_000_000}  # one screen is more than a pty holds
 

@@ -11,8 +11,8 @@ from serial.rfc2217 import PortManager
 from firmware_bridge.link import PortProblem, probe
 from firmware_bridge.mirror import Mirror
 from firmware_bridge.screen import Size
-from tests.firmware_bridge.displays import WAIT_SECONDS, open_display
-from tests.firmware_bridge.support import text
+from harness.displays import WAIT_SECONDS, open_display
+from harness.waiting import text
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from hardware.pi import import_lgpio, import_spidev
-from tests.hardware.stand_in_pi import StandInPi
+from harness.stand_in_pi import StandInPi
 
 GUEST_BOARD = Path("/sys/module/board/parameters")
 CHIP_SELECT = 8

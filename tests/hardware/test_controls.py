@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from hardware import evdev
 from hardware.controls import Axis, Decoder, InputDevice, button_of
-from tests.hardware.stand_in_devices import ARCADE, GAMEPAD, MEDIA, StandInInput
+from harness.stand_in_devices import ARCADE, GAMEPAD, MEDIA, StandInInput
 
 SYNC, KEY, AXIS, MISCELLANEOUS = 0, 1, 3, 4
 REPORT, DROPPED = (SYNC, 0, 0), (SYNC, 3, 0)

@@ -11,8 +11,8 @@ from hardware import sense_hat as framebuffer
 from hardware.faults import HardwareError
 from hardware.lights import open_lights
 from hardware.wiring import ROTATIONS, STICK, Wiring, stick_controls
-from tests.companion.rig import Rig
-from tests.hardware.stand_in_devices import fit_framebuffer
+from harness.rig import Rig
+from harness.stand_in_devices import fit_framebuffer
 
 FIRST_LIT = 6 << 3
 """Below this, the kernel's gamma table leaves an LED dark."""

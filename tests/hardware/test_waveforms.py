@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests import programs
+from harness import programs
 from tests.hardware.frames import noise, undimmed, written
 
 # The clock that feeds SPI0: Pi 5's own, then the core clocks that the other models are held at.

@@ -3,10 +3,10 @@ from contextlib import suppress
 
 import pytest
 
-from tests.pi import cards
-from tests.pi.machine.guest import Guest, GuestError
-from tests.pi.machine.qemu import SILENT
-from tests.pi.player import Player
+from harness.guest import cards
+from harness.guest.guest import Guest, GuestError
+from harness.guest.player import Player
+from harness.guest.qemu import SILENT
 
 PROGRAMS = ("qemu-system-x86_64", "mmdebstrap", "mtype", "gcc", "xz", "make")
 

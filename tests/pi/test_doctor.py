@@ -1,7 +1,7 @@
 """The doctor on a sound box, and on one that is really broken."""
 
-from tests.pi import manual
-from tests.pi.player import SERVICE, SETTINGS
+from harness.guest import manual
+from harness.guest.player import SERVICE, SETTINGS
 
 RULE = "/etc/polkit-1/rules.d/50-tabletop-companion.rules"
 

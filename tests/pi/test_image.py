@@ -11,12 +11,12 @@ from contextlib import ExitStack
 import pytest
 
 from companion.system.setup import card as layout
-from tests.pi import cards
-from tests.pi.machine.card import ROOT_START
-from tests.pi.machine.guest import PASSWORD, Guest
-from tests.pi.machine.probe import MATRIX
-from tests.pi.machine.qemu import SILENT, Parts
-from tests.pi.player import FIRE, GAMEPAD, STICK, HatPlayer, Player, logged_in
+from harness.guest import cards
+from harness.guest.card import ROOT_START
+from harness.guest.guest import PASSWORD, Guest
+from harness.guest.player import FIRE, GAMEPAD, STICK, HatPlayer, Player, logged_in
+from harness.guest.probe import MATRIX
+from harness.guest.qemu import SILENT, Parts
 from tests.test_image import check_manifest
 from tools.image.__main__ import IMAGE_NAME, MANIFEST_NAME
 

@@ -6,10 +6,10 @@ from collections import Counter
 import pytest
 
 from hardware.wiring import PIEZO_PIN
-from tests.pi import ticks
-from tests.pi.cards import in_checkout
-from tests.pi.machine.probe import OUTPUT
-from tests.pi.player import SERVICE
+from harness.guest import ticks
+from harness.guest.cards import in_checkout
+from harness.guest.player import SERVICE
+from harness.guest.probe import OUTPUT
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -1,8 +1,8 @@
 """An evening with the reference build, in order: from plugging it in to switching it off."""
 
 from hardware.wiring import BUTTON_PINS, PIEZO_PIN
-from tests.pi.machine.probe import OUTPUT, TRANSFER
-from tests.pi.player import logged_in
+from harness.guest.player import logged_in
+from harness.guest.probe import OUTPUT, TRANSFER
 
 
 def test_the_box_wakes_by_itself_as_an_unprivileged_service(guest, player):

@@ -5,11 +5,11 @@ from bisect import bisect
 import pyte
 import pytest
 
-from tests.pi import boot_copies, cards
-from tests.pi.boot_copies import BACKUPS, BOOT_FILES, contents
-from tests.pi.machine.guest import Guest
-from tests.pi.machine.qemu import SILENT
-from tests.pi.player import SERVICE, Player, write_settings
+from harness.guest import boot_copies, cards
+from harness.guest.boot_copies import BACKUPS, BOOT_FILES, contents
+from harness.guest.guest import Guest
+from harness.guest.player import SERVICE, Player, write_settings
+from harness.guest.qemu import SILENT
 
 
 @pytest.fixture(scope="module")

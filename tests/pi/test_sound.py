@@ -9,14 +9,14 @@ import pytest
 from companion.outputs.audio.sounds import RATE
 from companion.outputs.audio.voice import PICO, Voice
 from companion.testing import SimulatedBox
-from tests import programs
-from tests.pi import cards
-from tests.pi.machine.card import ROOT_START
-from tests.pi.machine.guest import Guest
-from tests.pi.machine.probe import CONTACT
-from tests.pi.machine.qemu import Parts
-from tests.pi.player import SETTINGS as SETTINGS_FILE
-from tests.pi.player import Player, logged_in
+from harness import programs
+from harness.guest import cards
+from harness.guest.card import ROOT_START
+from harness.guest.guest import Guest
+from harness.guest.player import SETTINGS as SETTINGS_FILE
+from harness.guest.player import Player, logged_in
+from harness.guest.probe import CONTACT
+from harness.guest.qemu import Parts
 from tools.image.__main__ import enter
 
 NAME = "<ignore>Zoe"

@@ -1,8 +1,8 @@
 """The manual's last three sections, in order, on a box with a game in progress."""
 
-from tests.pi import cards, manual
-from tests.pi.boot_copies import contents
-from tests.pi.player import SETTINGS
+from harness.guest import cards, manual
+from harness.guest.boot_copies import contents
+from harness.guest.player import SETTINGS
 
 FOLDERS = "/home/pi/.config/tabletop-companion /home/pi/.local/share/tabletop-companion"
 

@@ -11,7 +11,7 @@ from manifold3d import Manifold, Mesh
 
 from companion.cells import cell_place
 from companion.games.trap.rules import CELLS, PUSHES
-from tests.tray.model import SOURCE, dimensions, openscad
+from harness.tray.model import SOURCE, dimensions, openscad
 
 PRINTER = 220
 SMALL_PARTS_CYLINDER = 31.7

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from tests.companion.rig import Rig
-from tests.tray.sliding import FITTED, Tally, play_by_sliding
+from harness.rig import Rig
+from harness.tray.sliding import FITTED, Tally, play_by_sliding
 
 
 @pytest.mark.parametrize(

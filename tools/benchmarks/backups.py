@@ -10,7 +10,7 @@ from pathlib import Path
 
 from companion.backup import restore_backup, write_backup
 from companion.saves.files import FILE_NAME, SPARE_NAME
-from tests.companion.rig import Rig
+from harness.rig import Rig
 from tools.benchmarks.report import compare, peak_megabytes
 from tools.benchmarks.saves import fill, mover
 

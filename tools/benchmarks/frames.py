@@ -7,7 +7,7 @@ from pathlib import Path
 
 from companion.table.controller import SLEEP_AFTER
 from companion.table.loop import VirtualClock
-from tests.companion.rig import Rig
+from harness.rig import Rig
 from tools.benchmarks.report import compare
 
 SPINS, SLOWER, FRAME_MILLISECONDS = 100, 10, 1000 / 30

@@ -8,10 +8,10 @@ import io
 import statistics
 from typing import NamedTuple
 
-from tests.pi import cards
-from tests.pi.machine.guest import Guest
-from tests.pi.machine.probe import CONTACT
-from tests.pi.player import SERVICE, Player
+from harness.guest import cards
+from harness.guest.guest import Guest
+from harness.guest.player import SERVICE, Player
+from harness.guest.probe import CONTACT
 
 LAUNCHES, PRESSES, IDLE_SECONDS = 5, 40, 20
 SPARE_PIN = 2

@@ -10,11 +10,11 @@ import statistics
 
 from companion.system.service import UNIT_PATH
 from companion.system.setup.card import FIRST_START
-from tests.pi import cards
-from tests.pi.machine.card import ROOT_START
-from tests.pi.machine.guest import Guest
-from tests.pi.machine.qemu import Parts
-from tests.pi.player import HatPlayer
+from harness.guest import cards
+from harness.guest.card import ROOT_START
+from harness.guest.guest import Guest
+from harness.guest.player import HatPlayer
+from harness.guest.qemu import Parts
 from tools.image.__main__ import enter
 
 BOOTS = 3

@@ -23,7 +23,7 @@ from companion.view.moment import Cue
 from companion.web.server import WebView
 from companion.words.message import verbatim
 from hardware.simulator import Simulator
-from tests.companion.rig import ENGLISH, Rig
+from harness.rig import ENGLISH, Rig
 from tools.benchmarks import baseline
 from tools.benchmarks.report import compare
 

@@ -8,8 +8,8 @@ import time
 from pathlib import Path
 
 from hardware.ws2812 import ONE
-from tests.companion.command import ON_A_STAND_IN_PI, piped
-from tests.hardware.stand_in_pi import StandInPi
+from harness.command import ON_A_STAND_IN_PI, piped
+from harness.stand_in_pi import StandInPi
 from tools.benchmarks.report import compare, peak_megabytes
 
 ROUNDS = 11

@@ -6,8 +6,8 @@ import random
 from companion.engine.scenes import PACES
 from companion.table.inputs import Pick
 from companion.table.modes import Animating
-from tests.companion.players import sensible_choice
-from tests.companion.rig import Rig
+from harness.players import sensible_choice
+from harness.rig import Rig
 
 GAMES = 20
 TARGETS = {"trap": {"normal": 1.5, "quick": 1}, "sirene": {"normal": 5, "quick": 3}}

@@ -1,7 +1,7 @@
 """How many score-only games are recorded as meant, when children double and hurry presses."""
 
-from tests.companion.hasty_family import HastyFamily
-from tests.companion.rig import Rig
+from harness.hasty_family import HastyFamily
+from harness.rig import Rig
 
 GAMES = 20
 BUILDS = {"reference build": "", "Sense HAT": 'lights.build = "sense-hat"'}

@@ -10,8 +10,8 @@ from pathlib import Path
 from companion.games.catalog import catalog
 from companion.saves.files import FILE_NAME
 from companion.saves.store import SaveStore
-from tests.companion.rig import Rig
-from tests.companion.saves.support import win
+from harness.rig import Rig
+from harness.saves import win
 from tools.benchmarks.report import compare
 
 SAMPLES = 101

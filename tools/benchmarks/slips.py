@@ -5,7 +5,7 @@ from itertools import pairwise, permutations, product
 from statistics import median
 
 from companion.testing import SimulatedBox
-from tests.companion.family import BUTTONS, SireneFamily, TrapFamily, believed
+from harness.family import BUTTONS, SireneFamily, TrapFamily, believed
 
 GAMES = 100
 SLIPS = ("one unreported", "three unreported", "wrong finding", "swapped turn")

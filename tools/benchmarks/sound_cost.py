@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from companion.view.moment import Cue
 from companion.words.message import verbatim
-from tests.companion.rig import Rig
+from harness.rig import Rig
 from tools.benchmarks.report import peak_megabytes
 
 SENTENCES, SECONDS = 80, 5

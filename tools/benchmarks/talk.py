@@ -6,8 +6,8 @@ from itertools import groupby
 
 from companion.outputs.audio import voice
 from companion.outputs.audio.mixer import CHUNK_SECONDS, Recorder
-from tests.companion.players import sensible_choice
-from tests.companion.rig import Rig, setup_for
+from harness.players import sensible_choice
+from harness.rig import Rig, setup_for
 
 GAMES = 3
 OTHER_WAYS = (("sirene", {}), ("trap", {}), ("trap", {"real": True}))

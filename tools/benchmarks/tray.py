@@ -4,8 +4,8 @@ import itertools
 import random
 import statistics
 
-from tests.companion.rig import Rig
-from tests.tray.sliding import FITTED, Tally, play_by_sliding
+from harness.rig import Rig
+from harness.tray.sliding import FITTED, Tally, play_by_sliding
 
 PUSHES = 10_000
 VARIANTS = ({}, {"deposit": True}, {"deposit": True, "grace": True}, {"bots": {"red": "easy"}})

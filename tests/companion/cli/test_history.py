@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from tests.companion.command import companion, piped
-from tests.companion.rig import Rig
+from harness.command import companion, piped
+from harness.rig import Rig
 
 
 @pytest.fixture

@@ -15,9 +15,9 @@ from companion.errors import UserError
 from companion.table.loop import Retry
 from companion.words.message import verbatim
 from hardware.wiring import Wiring
-from tests.companion.command import ON_A_STAND_IN_PI, companion
-from tests.firmware_bridge.support import eventually
-from tests.hardware.stand_in_pi import StandInPi
+from harness.command import ON_A_STAND_IN_PI, companion
+from harness.stand_in_pi import StandInPi
+from harness.waiting import eventually
 from tests.hardware.test_pi import WIRED_FAULTS
 
 

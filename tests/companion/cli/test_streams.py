@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.companion.command import COMMAND, companion
-from tests.companion.saves.support import begin, opened_store, without_privileges
+from harness.command import COMMAND, companion
+from harness.saves import begin, opened_store, without_privileges
 
 needs_a_full_device = pytest.mark.skipif(not Path("/dev/full").exists(), reason="no /dev/full")
 

@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from tests.companion.command import companion, piped
+from harness.command import companion, piped
 
 
 @pytest.mark.parametrize(

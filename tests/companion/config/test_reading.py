@@ -12,8 +12,8 @@ from companion.config.schema import Settings
 from companion.errors import UserError
 from hardware.lights import open_lights
 from hardware.simulator import Simulator
-from tests.companion.command import companion as run
-from tests.companion.rig import ENGLISH, settings_from
+from harness.command import companion as run
+from harness.rig import ENGLISH, settings_from
 
 EXAMPLE = Path(companion.config.__file__).with_name("example.toml")
 KEYS = [

@@ -14,8 +14,8 @@ from companion.config.toml.text import decode
 from companion.errors import UserError
 from companion.games import sirene
 from companion.games.sirene.board_file import read_board
-from tests.companion.command import companion
-from tests.companion.rig import ENGLISH
+from harness.command import companion
+from harness.rig import ENGLISH
 
 LAGOON = Path(sirene.__file__).with_name("boards") / "lagoon.toml"
 CLEAN = """language = "fr"  # Léa's

@@ -2,7 +2,6 @@
 
 import codecs
 import re
-from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
@@ -13,8 +12,8 @@ from companion.errors import UserError
 from companion.games.catalog import catalog
 from companion.games.sirene.board import Symbol
 from companion.games.sirene.board_file import find_board, read_board
-from tests.companion.command import companion, piped
-from tests.companion.games.support import LAGOON, LAGOON_TEXT, REEF, english, manuals_examples
+from harness.command import companion, piped
+from harness.games import CASES, LAGOON, LAGOON_TEXT, REEF, english, manuals_examples
 
 MAP = "\n".join(LAGOON.rows)
 
@@ -215,7 +214,7 @@ def test_a_faulty_file_is_reported_and_left_off_the_menu(saved, tmp_path):
 
 
 def test_the_example_of_the_first_manual_is_still_won_with_its_two_symbols():
-    board = Path(__file__).with_name("cases") / "rockpool.toml"
+    board = CASES / "rockpool.toml"
     bots = ("--bot", "pink=easy", "--bot", "cyan=hard")
     (end,) = piped("play", "sirene", "--board", board, "--seed", 1, *bots)
     assert end["state"]["symbols"][end["winner"]] == ["Fork", "shell"]

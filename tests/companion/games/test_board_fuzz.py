@@ -10,7 +10,7 @@ import pytest
 from companion.errors import UserError
 from companion.games.sirene.board_file import read_board
 from companion.games.sirene.map_check import most_players
-from tests.companion.games.support import (
+from harness.games import (
     LAGOON,
     LAGOON_TEXT,
     SIRENE,

@@ -10,9 +10,9 @@ from companion.games.catalog import catalog, warnings_about_names
 from companion.games.sirene.board import Sector
 from companion.games.sirene.board_warnings import passing_room
 from companion.games.sirene.geometry import geometry_of
-from tests.companion.command import companion
-from tests.companion.games.support import CASES, LAGOON, drawn, english
-from tests.companion.rig import ENGLISH
+from harness.command import companion
+from harness.games import CASES, LAGOON, drawn, english
+from harness.rig import ENGLISH
 
 STAIRS = ("S.__", "_..o", "o_.P")
 

@@ -10,7 +10,7 @@ from companion.engine.match import Match, new_setup
 from companion.games.catalog import catalog
 from companion.games.sirene.art import spinner_of
 from companion.games.sirene.board import Sector
-from tests.companion.games.support import LAGOON, fits
+from harness.games import LAGOON, fits
 
 ODDS = {"red": 5, "green": 5, "yellow": 5, "blue": 5, "eel": 4}
 

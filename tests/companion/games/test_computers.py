@@ -11,7 +11,7 @@ from companion.engine.match import Match
 from companion.games.sirene import computer as sirene_computer
 from companion.games.trap import computer as trap_computer
 from companion.games.trap.rules import CELLS, Options, start
-from tests.companion.games.support import (
+from harness.games import (
     REEF,
     SIRENE,
     SYMBOLS,

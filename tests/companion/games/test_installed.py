@@ -3,14 +3,12 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from companion.games.catalog import GROUP, _entry_points, catalog
-from tests.companion.rig import ENGLISH
-
-EXAMPLE = Path(__file__).parents[3] / "examples" / "pairs"
+from harness.games import EXAMPLE
+from harness.rig import ENGLISH
 
 
 @pytest.fixture

@@ -11,9 +11,9 @@ from companion.games.sirene.board_file import read_board
 from companion.view.sprite import colour
 from companion.words.message import verbatim
 from companion.words.translator import Translator
-from tests.companion.command import companion, piped
-from tests.companion.games.support import CASES, LAGOON, english
-from tests.companion.rig import Rig
+from harness.command import companion, piped
+from harness.games import CASES, LAGOON, english
+from harness.rig import Rig
 
 MINE = CASES / "my-edition.toml"
 FORK = ["Y.Y.Y...", "Y.Y.Y...", "YYYYY...", *["..Y....."] * 5]

@@ -12,7 +12,7 @@ from companion.games.catalog import catalog
 from companion.games.sirene.rules import Position, turns_of
 from companion.games.sirene.turns import Bitten, Flipped
 from companion.games.trap import rules as trap
-from tests.companion.games.support import (
+from harness.games import (
     LAGOON,
     REEF,
     SIRENE,

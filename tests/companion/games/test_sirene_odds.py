@@ -6,7 +6,7 @@ from statistics import median
 import pytest
 
 from companion.games.sirene.board import MERMAIDS
-from tests.companion.games.support import (
+from harness.games import (
     LAGOON,
     REEF,
     SIRENE,

@@ -12,7 +12,7 @@ from companion.engine.chance import Chance
 from companion.engine.position import Choice, Lot, Over, Reveal
 from companion.games.sirene.dealer import Dealer, deal
 from companion.games.sirene.turns import Bitten, Blocked, Flipped, Missed, Moved, Returned, Spun
-from tests.companion.games.support import LAGOON, REEF, SYMBOLS, after, drawn, fits, sea, told
+from harness.games import LAGOON, REEF, SYMBOLS, after, drawn, fits, sea, told
 
 TURN_E2 = "spin red e3 e2"
 CYAN_TO_SPIN, PINK_TO_SPIN = (Choice("spin", player, ("spin",)) for player in ("cyan", "pink"))

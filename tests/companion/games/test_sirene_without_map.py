@@ -6,7 +6,7 @@ import pytest
 
 from companion.engine.position import Over, Reveal
 from companion.games.sirene.turns import Blocked, Flipped, Missed, Moved, Returned
-from tests.companion.games.support import (
+from harness.games import (
     LAGOON,
     SIRENE,
     SYMBOLS,

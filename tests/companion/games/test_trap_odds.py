@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from companion.engine.match import Match, new_setup
 from companion.games.trap.rules import CELLS, OPPONENT, Options
-from tests.companion.games.support import TRAP, at_level, at_random, dealt_match, finish, fits
+from harness.games import TRAP, at_level, at_random, dealt_match, finish, fits
 
 DEPOSIT = Options(deposit=True, first="white")
 

@@ -11,7 +11,7 @@ from companion.engine.match import IllegalAnswerError
 from companion.engine.position import Choice, Lot, Over, Reveal
 from companion.games.trap.dealer import deal
 from companion.games.trap.rules import CELLS, Deposited, Options, Uncovered, start
-from tests.companion.games.support import TRAP, after, at_random, dealt_match, finish, fits, told
+from harness.games import TRAP, after, at_random, dealt_match, finish, fits, told
 
 BASIC = start(Options(first="white"))
 DEPOSIT = start(Options(first="white", deposit=True))

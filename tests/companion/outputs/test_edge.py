@@ -3,7 +3,7 @@ from itertools import groupby, pairwise
 import pytest
 
 from companion.outputs.lights import edge_pixels
-from tests.companion.rig import Rig
+from harness.rig import Rig
 
 SENSE_HAT = 'lights.build = "sense-hat"'
 

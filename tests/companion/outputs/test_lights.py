@@ -8,8 +8,8 @@ import pytest
 from companion.outputs.flashes import FlashGuard
 from hardware import power
 from hardware.lights import Lights
-from tests.companion.rig import Rig
-from tests.companion.tour import take_the_tour
+from harness.rig import Rig
+from harness.tour import take_the_tour
 
 
 @pytest.fixture(

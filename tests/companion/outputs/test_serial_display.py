@@ -10,10 +10,10 @@ from companion.config.schema import Display
 from companion.outputs.serial_display import SerialDisplay
 from companion.words.translator import Translator
 from firmware_bridge.screen import plain
-from tests.companion.players import sensible_choice
-from tests.companion.rig import ENGLISH, Rig
+from harness.displays import open_display
+from harness.players import sensible_choice
+from harness.rig import ENGLISH, Rig
 from tests.firmware_bridge.conftest import patient  # noqa: F401
-from tests.firmware_bridge.displays import open_display
 
 pytestmark = pytest.mark.usefixtures("patient")
 

@@ -7,8 +7,8 @@ from companion.outputs.text import lay_out
 from companion.table.inputs import Correct
 from companion.words.translator import Translator
 from firmware_bridge.screen import Size, plain
-from tests.companion.rig import ENGLISH, Rig
-from tests.companion.tour import take_the_tour
+from harness.rig import ENGLISH, Rig
+from harness.tour import take_the_tour
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.companion.command import COMMAND, Conversation, companion, piped
+from harness.command import COMMAND, Conversation, companion, piped
 
 TRAP = ("play", "trap", "--seed", 1)
 

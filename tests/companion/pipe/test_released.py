@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.companion.command import piped
+from harness.command import piped
 from tools.transcripts import FIELDS, FOLDER, KINDS
 
 TRANSCRIPTS = sorted(FOLDER.glob("*/*.jsonl"))

@@ -2,7 +2,7 @@ from functools import cache
 
 import pytest
 
-from tests.companion.printing.reading import printed
+from harness.printing import printed
 
 
 @pytest.fixture(scope="session")

@@ -8,8 +8,8 @@ import pytest
 
 from companion.printing.paper import Paper
 from companion.words.translator import Translator
-from tests.companion.printing.reading import Kit, game_pages, own_board, printed, run
-from tests.programs import require
+from harness.printing import Kit, game_pages, own_board, printed, run
+from harness.programs import require
 
 
 def test_names_from_a_file_stay_text(tmp_path):

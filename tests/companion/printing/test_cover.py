@@ -15,8 +15,8 @@ from companion.printing.paper import Paper
 from companion.printing.parts import Parts
 from companion.words.translator import Translator
 from hardware.wiring import ROTATIONS, STICK, stick_controls
-from tests.companion.printing.reading import Kit
-from tests.companion.rig import settings_from
+from harness.printing import Kit
+from harness.rig import settings_from
 
 # In the Astro Pi flight case's lid, whose y runs upward.
 LOWER_LEFT_SCREW, LID_WINDOW, LID_STICK = (9.83, -28.29), (29.33, -3.54), (59.33, -24.79)

@@ -16,7 +16,7 @@ from companion.printing.paper import Paper
 from companion.printing.parts import Parts
 from companion.wheel.spinner import sector_of_each_led
 from companion.words.translator import Translator
-from tests.companion.printing.reading import Kit, printed, run
+from harness.printing import Kit, printed, run
 
 LAGOON = built_in_board("lagoon")
 

@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
 from companion.saves.files import FILE_NAME
-from tests.companion.rig import Rig
-from tests.companion.saves.support import (
+from harness.rig import Rig
+from harness.saves import (
     begin,
     facts,
     flip,

@@ -17,9 +17,9 @@ from companion.pipe.pipe import Pipe
 from companion.saves.database import FORMAT
 from companion.saves.files import FILE_NAME
 from companion.saves.history import History
-from tests.companion.command import companion
-from tests.companion.rig import Rig
-from tests.companion.saves.support import (
+from harness.command import companion
+from harness.rig import Rig
+from harness.saves import (
     facts,
     full_disk,
     opened_store,

@@ -7,7 +7,7 @@ from contextlib import closing
 
 from companion.games.catalog import catalog
 from companion.saves.history import History
-from tests.companion.command import Conversation
+from harness.command import Conversation
 
 KILLS = int(os.environ.get("KILLS", "10"))
 KILLS_A_GAME = 5

@@ -8,9 +8,9 @@ import pytest
 
 from companion.saves.database import FORMAT
 from companion.saves.files import FILE_NAME
-from tests.companion.command import Conversation, companion, piped
-from tests.companion.rig import ENGLISH, Rig
-from tests.companion.saves.support import read_only_copy, run_sql
+from harness.command import Conversation, companion, piped
+from harness.rig import ENGLISH, Rig
+from harness.saves import read_only_copy, run_sql
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ import pytest
 
 from companion.games import sirene
 from companion.saves.files import FILE_NAME
-from tests.companion.command import piped
-from tests.companion.players import play_out, sensible_choice
-from tests.companion.rig import Rig
+from harness.command import piped
+from harness.players import play_out, sensible_choice
+from harness.rig import Rig
 
 
 def moves_on_disk(folder):

@@ -12,7 +12,7 @@ import pytest
 from companion.saves import files
 from companion.saves.files import FILE_NAME, SPARE_NAME
 from companion.saves.history import History
-from tests.companion.saves.support import (
+from harness.saves import (
     GAMES,
     begin,
     facts,

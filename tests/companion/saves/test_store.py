@@ -12,8 +12,8 @@ from companion.engine.position import Over
 from companion.errors import UserError
 from companion.saves.database import Database
 from companion.saves.files import FILE_NAME, SPARE_NAME
-from tests.companion.command import companion
-from tests.companion.saves.support import (
+from harness.command import companion
+from harness.saves import (
     begin,
     facts,
     flip,

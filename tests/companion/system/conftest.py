@@ -5,7 +5,7 @@ import tty
 import pytest
 
 from companion.outputs.audio import alsa
-from tests.companion.system.stand_in_os import StandInOs
+from harness.stand_in_os import StandInOs
 
 
 @pytest.fixture(autouse=True)

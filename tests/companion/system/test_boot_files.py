@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from companion.system import cmdline_txt, config_txt
 from companion.system.config_txt import OTHER, model_of
-from tests.companion.system.stand_in_os import CMDLINE, CONFIG, FIRST_CMDLINE
+from harness.stand_in_os import CMDLINE, CONFIG, FIRST_CMDLINE
 
 WANTED = ["dtparam=spi=on", "core_freq=500"]
 SPI, CLOCK = WANTED

@@ -16,10 +16,10 @@ from companion.system.findings import Verdict
 from companion.system.service import RULE_PATH
 from companion.words.translator import Translator
 from hardware.pi import has_volatile_storage
-from tests.companion.rig import settings_from
-from tests.companion.system.stand_in_os import CMDLINE, CONFIG, FIRST_CONFIG
+from harness.rig import settings_from
+from harness.stand_in_devices import fit_eeprom, fit_framebuffer
+from harness.stand_in_os import CMDLINE, CONFIG, FIRST_CONFIG
 from tests.companion.system.test_checks import findings
-from tests.hardware.stand_in_devices import fit_eeprom, fit_framebuffer
 
 PLAIN_RING = 'lights.build = "max7219"'
 

@@ -6,8 +6,8 @@ import pytest
 
 from companion.config.reading import read_settings
 from companion.system.setup.card import IMPORTED_SETTINGS, NEW_SETTINGS, REPORT, SETTINGS, prepare
-from tests.companion.system.stand_in_os import CONFIG, FIRST_CONFIG, StandInOs, on_every_model
-from tests.hardware.stand_in_devices import fit_eeprom
+from harness.stand_in_devices import fit_eeprom
+from harness.stand_in_os import CONFIG, FIRST_CONFIG, StandInOs, on_every_model
 
 FAMILY = """language = "fr"
 boards = ["boards/attic.toml"]

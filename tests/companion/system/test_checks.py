@@ -11,7 +11,7 @@ from companion.cli.main import main
 from companion.config.options import RunOptions
 from firmware_bridge.link import open_port
 from hardware.faults import Fault
-from tests.companion.system.stand_in_os import CMDLINE, CONFIG, FIRST_CONFIG, on_every_model
+from harness.stand_in_os import CMDLINE, CONFIG, FIRST_CONFIG, on_every_model
 
 HEADER_PORTS = {"zero2w": "/dev/serial0", "pi4": "/dev/serial0", "pi5": "/dev/ttyAMA0"}
 ADVICE = {

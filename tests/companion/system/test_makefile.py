@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.programs import require
+from harness.programs import require
 
 PROJECT = Path(__file__).parents[3]
 PYTHON = f"""#!/bin/sh

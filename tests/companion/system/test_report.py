@@ -1,7 +1,7 @@
 import re
 
 from companion.system.doctor import report
-from tests.companion.system.stand_in_os import CONFIG
+from harness.stand_in_os import CONFIG
 
 PERSONAL = """\
 language = "fr"

@@ -13,7 +13,7 @@ import pytest
 
 from companion.errors import UserError
 from companion.system import service
-from tests.programs import require
+from harness.programs import require
 
 PYTHON = Path(sys.executable)
 SETTINGS, DATA = Path("/home/pi/settings.toml"), Path("/home/pi/games")

@@ -7,7 +7,8 @@ from companion.config.reading import read_settings
 from companion.errors import UserError
 from companion.system.service import RULE_PATH, UNIT_PATH, switch_off
 from companion.system.setup.plan import RECORD_PATH
-from tests.companion.system.stand_in_os import (
+from harness.stand_in_devices import fit_eeprom
+from harness.stand_in_os import (
     CMDLINE,
     CONFIG,
     FIRST_CMDLINE,
@@ -15,7 +16,6 @@ from tests.companion.system.stand_in_os import (
     StandInOs,
     on_every_model,
 )
-from tests.hardware.stand_in_devices import fit_eeprom
 
 EVERYTHING = '# Ours\n[matrix]\nsize = 16\n[display]\nport = "/dev/serial0"\n'
 BOOT_LINES = {

@@ -16,7 +16,7 @@ from companion.words.translator import Translator
 from hardware.simulator import Simulator
 from hardware.virtual_tray import VirtualTray
 from hardware.wiring import TRAY_LEDS, TRAY_SENSORS, Wiring, matrix_chain
-from tests.companion.rig import settings_from
+from harness.rig import settings_from
 
 
 class Builder(DoctorDialogue):

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from tests.companion.players import play_out
-from tests.companion.rig import ONLY_GO, Rig
+from harness.players import play_out
+from harness.rig import ONLY_GO, Rig
 
 BUILDS = {
     "apa102": 'lights.build = "apa102"\nring.size = 12',

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.companion.hasty_family import HastyFamily
-from tests.companion.rig import Rig
+from harness.hasty_family import HastyFamily
+from harness.rig import Rig
 
 HAT = 'lights.build = "sense-hat"'
 

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from companion.table.inputs import Edge, Pick
-from tests.companion.rig import ONLY_GO, Rig
+from harness.rig import ONLY_GO, Rig
 
 
 @pytest.fixture

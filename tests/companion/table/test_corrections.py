@@ -5,8 +5,8 @@ import random
 import pytest
 
 from companion.table.inputs import OpenCorrections
-from tests.companion.command import companion
-from tests.companion.rig import ONLY_GO, Rig
+from harness.command import companion
+from harness.rig import ONLY_GO, Rig
 from tools.benchmarks.slips import SLIPS, WAYS, evening
 
 TRAP = ("play", "trap", "--pieces", "real", "--first", "white")

@@ -4,7 +4,7 @@ import pytest
 
 from companion.table.inputs import Back, OpenCorrections, Pick, Undo
 from companion.table.modes import InMenu
-from tests.companion.rig import ARROWS, Rig
+from harness.rig import ARROWS, Rig
 
 GAP = 0.2
 SITUATIONS = {

@@ -3,7 +3,7 @@
 import pytest
 
 from companion.games.trap.scenes import TrapScenes
-from tests.companion.rig import ENGLISH, Rig
+from harness.rig import ENGLISH, Rig
 
 
 def fail(*_):

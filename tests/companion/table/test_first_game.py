@@ -7,7 +7,7 @@ from companion.config.reading import read_settings
 from companion.table.inputs import AddChild, SeatChild
 from companion.view.controls import press
 from hardware.wiring import ROTATIONS, stick_controls
-from tests.companion.rig import ENGLISH, ONLY_GO, Rig
+from harness.rig import ENGLISH, ONLY_GO, Rig
 
 HAT = 'lights.build = "sense-hat"\n'
 

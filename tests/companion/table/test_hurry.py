@@ -9,8 +9,8 @@ from companion.engine.scenes import PACES
 from companion.table.inputs import Hurry, Pick
 from companion.table.modes import Animating, InMenu
 from companion.view.model import GLANCE
-from tests.companion.players import sensible_choice
-from tests.companion.rig import ENGLISH, ONLY_GO, Rig, setup_for
+from harness.players import sensible_choice
+from harness.rig import ENGLISH, ONLY_GO, Rig, setup_for
 from tools.benchmarks.pace import TARGETS, locked_seconds
 
 

@@ -11,10 +11,10 @@ from companion.games.trap.rules import CELLS
 from companion.table.inputs import Correct, Pick
 from companion.table.session import Session
 from companion.view.model import Controls
-from tests.companion.family import BUTTONS, SireneFamily
-from tests.companion.players import sensible_choice
-from tests.companion.rig import ENGLISH, Rig
-from tests.tray.sliding import FITTED
+from harness.family import BUTTONS, SireneFamily
+from harness.players import sensible_choice
+from harness.rig import ENGLISH, Rig
+from harness.tray.sliding import FITTED
 
 ORDER = re.compile(r"(?i)\b(put|swim|turn a|spin again|go to|look at|count your)\b")
 WAYS = [

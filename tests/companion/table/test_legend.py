@@ -3,7 +3,7 @@
 import pytest
 
 from hardware.wiring import STICK, stick_controls
-from tests.companion.rig import Rig
+from harness.rig import Rig
 
 SENSE_HAT, MONOCHROME = 'lights.build = "sense-hat"\n', 'lights.build = "max7219"\n'
 HUES = {"red": "r", "white": "rgb", "empty": "gb", "symbol": "r", "fauna": "g"}

@@ -4,7 +4,7 @@ import pytest
 
 from companion.table.inputs import Stop
 from companion.table.loop import VirtualClock
-from tests.companion.rig import Rig
+from harness.rig import Rig
 
 
 def test_a_fault_in_one_output_is_logged_once_and_the_game_goes_on(caplog):

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from tests.companion.players import play_out
-from tests.companion.rig import ENGLISH, ONLY_GO, Rig, setup_for
+from harness.players import play_out
+from harness.rig import ENGLISH, ONLY_GO, Rig, setup_for
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from tests.companion.command import companion, piped
-from tests.companion.rig import ENGLISH, ONLY_GO, Rig
+from harness.command import companion, piped
+from harness.rig import ENGLISH, ONLY_GO, Rig
 
 
 def test_the_last_options_and_the_pace_outlast_a_restart(tmp_path):

@@ -7,8 +7,8 @@ import pytest
 
 from companion.games.sirene.turns import Returned
 from companion.games.trap.rules import CELLS
-from tests.companion.players import sensible_choice
-from tests.companion.rig import ENGLISH, ONLY_GO, Rig
+from harness.players import sensible_choice
+from harness.rig import ENGLISH, ONLY_GO, Rig
 
 SYMBOLS = ["shell", "pearl", "star", "crown"]
 

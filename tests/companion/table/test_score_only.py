@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.companion.family import BUTTONS, SireneFamily, TrapFamily, believed
-from tests.companion.rig import ONLY_GO, Rig
+from harness.family import BUTTONS, SireneFamily, TrapFamily, believed
+from harness.rig import ONLY_GO, Rig
 
 BETWEEN_REPORTS = 750  # With the tap's own 50 ms, one every 0.8 s.
 

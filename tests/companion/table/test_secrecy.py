@@ -10,8 +10,8 @@ from companion.games.sirene.turns import Returned
 from companion.games.trap.rules import CELLS
 from companion.outputs.text import lay_out
 from firmware_bridge.screen import Size
-from tests.companion.players import sensible_choice
-from tests.companion.rig import ENGLISH, Rig, setup_for
+from harness.players import sensible_choice
+from harness.rig import ENGLISH, Rig, setup_for
 
 
 class Witness:

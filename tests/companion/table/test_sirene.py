@@ -7,8 +7,8 @@ from companion.cells import cell_place
 from companion.games.sirene.board import MERMAIDS
 from companion.games.sirene.board_picture import BoardPicture
 from companion.view.sprite import colour
-from tests.companion.players import sensible_choice
-from tests.companion.rig import ENGLISH, Rig
+from harness.players import sensible_choice
+from harness.rig import ENGLISH, Rig
 
 CARD_PLACES = {"shell": (0, 0), "pearl": (5, 0), "star": (0, 4), "crown": (5, 4)}
 

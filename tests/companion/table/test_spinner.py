@@ -5,7 +5,7 @@ import pytest
 
 from companion.app.application import seeds
 from companion.games import sirene
-from tests.companion.rig import ENGLISH, ONLY_GO, Rig
+from harness.rig import ENGLISH, ONLY_GO, Rig
 
 
 def needle(ring):

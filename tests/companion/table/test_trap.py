@@ -5,7 +5,7 @@ import random
 import pytest
 
 from companion.cells import cell_name, cell_place
-from tests.companion.rig import ARROWS, Rig
+from harness.rig import ARROWS, Rig
 
 CELLS = [cell_name(x, y) for y in range(5) for x in range(5)]
 OTHER = {"white": "red", "red": "white"}

@@ -7,8 +7,8 @@ import pytest
 from companion.games.trap.rules import CELLS, PUSHES
 from companion.pipe.pipe import Pipe
 from companion.view.sprite import colour
-from tests.companion.rig import ENGLISH, ONLY_GO, Rig
-from tests.tray.sliding import FITTED, shade
+from harness.rig import ENGLISH, ONLY_GO, Rig
+from harness.tray.sliding import FITTED, shade
 
 DEAL = ["white", "red"] * 6 + ["empty"] + ["red", "white"] * 6
 """a1 is white, b1 red, and so on. c3 is empty."""

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from companion.table.inputs import Back
-from tests.companion.players import play_out, sensible_choice
-from tests.companion.rig import ENGLISH, ONLY_GO, Rig
+from harness.players import play_out, sensible_choice
+from harness.rig import ENGLISH, ONLY_GO, Rig
 
 
 @pytest.mark.parametrize("game", ["trap", "sirene"])

@@ -18,8 +18,8 @@ from blessed.keyboard import Keystroke
 from companion.terminal import keys
 from companion.terminal.screen import panel
 from hardware.simulator import Seen
-from tests.companion.command import COMMAND
-from tests.companion.rig import Rig
+from harness.command import COMMAND
+from harness.rig import Rig
 
 
 class Window:

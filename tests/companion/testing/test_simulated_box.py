@@ -5,7 +5,7 @@ import sys
 import pytest
 from PIL import Image
 
-from tests.companion.command import piped
+from harness.command import piped
 
 LCD = "display.dialect = 'serlcd'"
 

@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from companion.web import access
 from companion.web.address import Site
-from tests.companion.web.chromium import catch_up, chromium, open_page
-from tests.companion.web.served import TIMEOUT, Served
+from harness.web.chromium import catch_up, chromium, open_page
+from harness.web.served import TIMEOUT, Served
 
 expect.set_options(timeout=1000 * TIMEOUT)
 

@@ -5,7 +5,7 @@ import pytest
 from companion.errors import UserError
 from companion.web.access import Key
 from companion.web.address import Site, listen
-from tests.companion.rig import ENGLISH
+from harness.rig import ENGLISH
 
 LOOPBACK = Site("127.0.0.1", "127.0.0.1", 8765)
 AT_HOME = Site("0.0.0.0", "0.0.0.0", 8765)

@@ -7,8 +7,8 @@ import sys
 
 from companion.table.inputs import Pick
 from companion.web import api, limits
-from tests.companion.command import piped
-from tests.firmware_bridge.support import eventually
+from harness.command import piped
+from harness.waiting import eventually
 from tests.test_docs import examples
 
 

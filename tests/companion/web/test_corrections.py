@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.table.modes import DOUBLE_PRESS
-from tests.companion.web.chromium import button, catch_up, tap
+from harness.web.chromium import button, catch_up, tap
 
 
 def mend(served, page, *taps):

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.table.inputs import Hurry
-from tests.companion.web.chromium import LAPTOP, button, catch_up
+from harness.web.chromium import LAPTOP, button, catch_up
 
 SPY = """
     window.sent = [];

@@ -14,8 +14,8 @@ from companion.web import limits
 from companion.web.feed import Feed
 from companion.web.state import StateEncoder
 from companion.words.message import verbatim
-from tests.companion.rig import ENGLISH, Rig
-from tests.companion.web.served import TIMEOUT
+from harness.rig import ENGLISH, Rig
+from harness.web.served import TIMEOUT
 
 
 def hung_up(connection):

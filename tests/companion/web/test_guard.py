@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.companion.web.served import JSON
+from harness.web.served import JSON
 
 
 def test_on_loopback_the_link_needs_no_key(trap):

@@ -8,9 +8,9 @@ import pytest
 from PIL import Image
 
 from companion.games.board_files import read_file
-from tests.companion.web.chromium import PHONE
-from tests.companion.web.phones import SMALL, ChromiumPhone, FirefoxPhone, firefox
-from tests.companion.web.served import LAGOON
+from harness.web.chromium import PHONE
+from harness.web.phones import SMALL, ChromiumPhone, FirefoxPhone, firefox
+from harness.web.served import LAGOON
 
 MARKUP = "<img src=x>&amp;{0}"
 

@@ -7,7 +7,7 @@ import pytest
 from companion.view.sprite import Sprite
 from companion.web import approval
 from companion.web.state import describe_picture
-from tests.companion.web.served import JSON
+from harness.web.served import JSON
 
 pytestmark = pytest.mark.usefixtures("from_a_phone")
 

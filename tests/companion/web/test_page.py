@@ -15,9 +15,9 @@ from companion.games import sirene
 from companion.table.inputs import Back, Pick
 from companion.view.sprite import Sprite
 from companion.web import limits
-from tests.companion.web.chromium import LAPTOP, PHONE, button, catch_up, tap
-from tests.companion.web.screens import SIZES
-from tests.companion.web.served import JSON
+from harness.web.chromium import LAPTOP, PHONE, button, catch_up, tap
+from harness.web.screens import SIZES
+from harness.web.served import JSON
 from tests.companion.web.test_parents import get_a_token
 
 PLACES = """[...document.querySelectorAll(".choices .card")].map(

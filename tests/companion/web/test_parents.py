@@ -19,8 +19,8 @@ from companion.outputs.audio.output import SpeakerOutput
 from companion.web import access, limits, server
 from companion.web.parents import board_form, routes
 from companion.web.parents.settings import SettingsForm
-from tests.companion.rig import ENGLISH
-from tests.companion.web.served import JSON, LAGOON
+from harness.rig import ENGLISH
+from harness.web.served import JSON, LAGOON
 
 FILE = {"Content-Type": "application/octet-stream"}
 CHANGES = ["settings", "boards", "boards/remove", "backup", "restore", "shut-out"]

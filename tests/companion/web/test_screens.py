@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 
-from tests.companion.web.screens import OUT_OF_SIGHT, SETTINGS, SIZES, screens
+from harness.web.screens import OUT_OF_SIGHT, SETTINGS, SIZES, screens
 
 DOUBLE_TAP_EACH = Path(__file__).with_name("double_tap_each.js").read_text()
 SERIOUS = """async () => (await axe.run({ exclude: [".sheet"] }, { resultTypes: ["violations"] }))

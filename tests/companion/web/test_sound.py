@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.companion.web.chromium import button, catch_up
+from harness.web.chromium import button, catch_up
 
 LISTENER = """
     window.heard = [];

@@ -16,7 +16,7 @@ from companion.view.sprite import Sprite
 from companion.web import approval
 from companion.web.state import StateEncoder, drawing_sheets, symbols
 from companion.words.message import verbatim
-from tests.companion.rig import ENGLISH, Rig
+from harness.rig import ENGLISH, Rig
 
 SEED = "a-seed-that-nobody-may-see"
 GAMES = [

@@ -8,7 +8,7 @@ from companion.table.inputs import Back, Hurry, Pick
 from companion.web import limits
 from companion.web.http import RefusedError
 from companion.web.routes import read_tap
-from tests.companion.rig import Rig
+from harness.rig import Rig
 
 
 @pytest.fixture

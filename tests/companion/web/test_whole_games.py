@@ -16,12 +16,12 @@ from companion.cells import cell_place
 from companion.engine.match import Match
 from companion.games.catalog import catalog
 from companion.table.modes import AFTER_ANIMATION
-from tests.companion.rig import ENGLISH, setup_for
-from tests.companion.system.stand_in_os import StandInOs
-from tests.companion.web.chromium import BEFORE_THE_PAGE, button
-from tests.companion.web.screens import OUT_OF_SIGHT
-from tests.companion.web.served import LAGOON, TIMEOUT
-from tests.companion.web.webkit import webkit
+from harness.rig import ENGLISH, setup_for
+from harness.stand_in_os import StandInOs
+from harness.web.chromium import BEFORE_THE_PAGE, button
+from harness.web.screens import OUT_OF_SIGHT
+from harness.web.served import LAGOON, TIMEOUT
+from harness.web.webkit import webkit
 
 COMMAND = [sys.executable, "-m", "companion", "--lang", "en"]
 

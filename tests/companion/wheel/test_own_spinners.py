@@ -8,9 +8,9 @@ from companion.games.sirene.board import Board
 from companion.games.spinner.game import DIE
 from companion.view.sprite import colour
 from companion.wheel.lettering import lettered
-from tests.companion.command import piped
-from tests.companion.games.support import english
-from tests.companion.rig import Rig
+from harness.command import piped
+from harness.games import english
+from harness.rig import Rig
 
 CROW = [
     "........",

@@ -9,7 +9,7 @@ from hardware import tray as expanders
 from hardware.faults import Fault, HardwareError
 from hardware.pi import I2C_DEVICE, Pi
 from hardware.tray import FLICKER_SECONDS, Reading, Tray
-from tests.hardware.stand_in_pi import StandInPi
+from harness.stand_in_pi import StandInPi
 from tests.hardware.tray.bench import Bench
 
 UNPLUGGED = Reading(unplugged=True)

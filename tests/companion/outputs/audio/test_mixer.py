@@ -12,7 +12,7 @@ from companion.table.inputs import SetMuted
 from companion.view.model import Sound
 from companion.view.moment import Cue
 from companion.words.message import verbatim
-from tests.companion.rig import ENGLISH, Rig
+from harness.rig import ENGLISH, Rig
 
 SENTENCE = array("h", [SPEECH_PEAK] * (RATE // 2))
 

@@ -15,10 +15,10 @@ from companion.outputs.audio.sounds import PiezoOutput, tune_samples
 from companion.outputs.audio.voice import PICO, Voice
 from companion.view.moment import Cue, Status
 from companion.words.message import verbatim
-from tests import programs
-from tests.companion.rig import Rig
-from tests.companion.system.stand_in_os import StandInOs
-from tests.firmware_bridge.support import eventually
+from harness import programs
+from harness.rig import Rig
+from harness.stand_in_os import StandInOs
+from harness.waiting import eventually
 
 HELLO = Cue(None, (verbatim("Hello"),))
 CONTROLS = """\

@@ -6,7 +6,7 @@ import pytest
 from companion.outputs.audio import voice
 from companion.outputs.audio.sounds import RATE
 from companion.outputs.audio.voice import ESPEAK, PICO, Voice
-from tests import programs
+from harness import programs
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from companion.games import sirene
 from companion.table.buttons import DELIBERATE_HOLD
 from companion.table.inputs import SettingsChanged
-from tests.companion.rig import Rig
+from harness.rig import Rig
 
 TIMEOUT = 20
 LAGOON = (Path(sirene.__file__).with_name("boards") / "lagoon.toml").read_bytes()

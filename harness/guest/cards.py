@@ -1,6 +1,6 @@
 """The cards that the tests start from. Each is made from an earlier one, and then kept.
 
-`python -m tests.pi.cards` builds them ahead of the tests.
+`python -m harness.guest.cards` builds them ahead of the tests.
 """
 
 import io
@@ -9,12 +9,12 @@ import subprocess
 import tarfile
 from functools import cache
 
-from tests.pi import manual
-from tests.pi.machine.base import base_card
-from tests.pi.machine.cache import LAST_RUN, PROJECT, cached, digest
-from tests.pi.machine.card import ROOT_START, Card
-from tests.pi.machine.guest import PASSWORD, Guest
-from tests.pi.machine.qemu import SILENT
+from harness.guest import manual
+from harness.guest.base import base_card
+from harness.guest.cache import LAST_RUN, PROJECT, cached, digest
+from harness.guest.card import ROOT_START, Card
+from harness.guest.guest import PASSWORD, Guest
+from harness.guest.qemu import SILENT
 from tools.image import __main__ as builder
 
 PYTHON = f"/home/pi/{manual.CHECKOUT}/.venv/bin/python"
@@ -23,6 +23,7 @@ _RECIPE = (PROJECT / "pyproject.toml", PROJECT / "Makefile")
 _RUN_IN_THE_GUEST = (
     *("companion", "hardware", "firmware_bridge"),
     *("tests/hardware", "tests/pi/ticks.py", "tools/benchmarks/baseline.py"),
+    *("harness/__init__.py", "harness/stand_in_pi.py", "harness/stand_ins"),
 )
 _QUICKEST_XZ = "--lzma2=preset=0,dict=64KiB,nice=8,depth=1"
 

@@ -17,8 +17,8 @@ from companion.saves.files import FILE_NAME, SPARE_NAME
 from companion.saves.history import History
 from companion.saves.saved_game import SavedGame
 from companion.saves.store import SaveStore
-from tests.companion.players import sensible_choice
-from tests.companion.rig import setup_for
+from harness.players import sensible_choice
+from harness.rig import setup_for
 
 GAMES = catalog()
 NOBODY = 65534

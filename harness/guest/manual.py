@@ -2,7 +2,7 @@
 
 import re
 
-from tests.pi.machine.cache import PROJECT
+from harness.guest.cache import PROJECT
 
 ORIGIN = "/srv/origin"
 """The repository that the page calls ADDRESS."""

@@ -3,7 +3,7 @@
 import random
 
 from companion.wheel.events import Spun
-from tests.companion.family import BUTTONS, SireneFamily, TrapFamily
+from harness.family import BUTTONS, SireneFamily, TrapFamily
 
 DOUBLED_AFTER, EAGER_AFTER = (0.1, 0.65), (0.3, 2.0)
 THINKING, SWIMMING = (1.0, 3.0), (3.0, 6.0)

@@ -6,7 +6,7 @@ import subprocess
 import threading
 from contextlib import contextmanager
 
-from tests.pi.machine.card import copy_sparsely, read_file
+from harness.guest.card import copy_sparsely, read_file
 
 BOOT_FILES = ("config.txt", "cmdline.txt")
 BACKUPS = tuple(f"{name}.before-companion" for name in BOOT_FILES)

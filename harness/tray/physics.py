@@ -9,7 +9,7 @@ import numpy as np
 
 from companion.cells import cell_place
 from companion.games.trap.rules import CELLS
-from tests.tray.model import dimensions
+from harness.tray.model import dimensions
 
 # A DRV5032DU operates by 3.9 mT at the latest. Each switch here is at one extreme: that, with next
 # to no hysteresis; that, with the most possible; or ten times as sensitive.

@@ -7,9 +7,9 @@ import subprocess
 import time
 from typing import NamedTuple
 
-from tests.pi.machine import qemu
-from tests.pi.machine.firmware import Firmware
-from tests.pi.machine.probe import Probe, Speaker
+from harness.guest import qemu
+from harness.guest.firmware import Firmware
+from harness.guest.probe import Probe, Speaker
 
 HOST_TIMEOUT = 1200
 """Seconds. Only so that a hang is reported: all other limits are in the guest's own time."""

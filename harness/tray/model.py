@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
-from tests.programs import require
+from harness.programs import require
 
 SOURCE = Path(__file__).parents[2] / "docs" / "tray.scad"
 

@@ -4,9 +4,9 @@ import os
 import subprocess
 from pathlib import Path
 
-from tests.pi.machine.cache import cached
-from tests.pi.machine.card import Card
-from tests.pi_wheels import PYPROJECT, download_wheels
+from harness.guest.cache import cached
+from harness.guest.card import Card
+from harness.pi_wheels import PYPROJECT, download_wheels
 
 IMAGE = Path(__file__).with_name("image")
 

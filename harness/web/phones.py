@@ -7,9 +7,9 @@ from pathlib import Path
 from selenium import webdriver
 from selenium.webdriver.support.select import Select
 
-from tests.companion.web.chromium import BEFORE_THE_PAGE
-from tests.companion.web.served import TIMEOUT
-from tests.programs import require
+from harness.programs import require
+from harness.web.chromium import BEFORE_THE_PAGE
+from harness.web.served import TIMEOUT
 
 SMALL = {"width": 360, "height": 560}
 _FIND = Path(__file__).with_name("look.js").read_text().strip().removesuffix(";")

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 
 from selenium.webdriver import WebKitGTK, WebKitGTKOptions, WebKitGTKService
 
-from tests.programs import require
+from harness.programs import require
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from pathlib import Path
 from hardware import virtual_leds
 from hardware.simulator import Simulator
 from hardware.wiring import BUTTON_PINS, Wiring
-from tests.pi.machine.probe import MATRIX, TRANSFER
+from harness.guest.probe import MATRIX, TRANSFER
 
 SERVICE = "tabletop-companion"
 SETTINGS = ".config/tabletop-companion/settings.toml"

@@ -1,6 +1,6 @@
 import time
 
-from tests.firmware_bridge.displays import WAIT_SECONDS
+from harness.displays import WAIT_SECONDS
 
 
 def text(*lines):

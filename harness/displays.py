@@ -19,8 +19,8 @@ from pathlib import Path
 
 import pyte
 
-from tests import programs
-from tests.firmware_bridge.lcd import Backpack, MatrixOrbital, OpenLcd
+from harness import programs
+from harness.lcd import Backpack, MatrixOrbital, OpenLcd
 
 FIRMWARE = files("firmware_bridge.pico") / "main.py"
 PICO_MODULES = Path(__file__).with_name("pico")

@@ -7,11 +7,10 @@ from unittest.mock import patch
 from companion.system.findings import FINE, fault, note
 from companion.table.inputs import OpenCorrections, Pick
 from companion.words.message import verbatim
-from tests.companion.games.support import manuals_examples
-from tests.companion.games.test_installed import EXAMPLE
-from tests.companion.web.chromium import catch_up
-from tests.companion.web.served import LAGOON
-from tests.tray.sliding import FITTED
+from harness.games import EXAMPLE, manuals_examples
+from harness.tray.sliding import FITTED
+from harness.web.chromium import catch_up
+from harness.web.served import LAGOON
 
 SIZES = ({"width": 360, "height": 560}, {"width": 560, "height": 360})
 SETTINGS = (

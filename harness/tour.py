@@ -2,7 +2,7 @@
 
 import random
 
-from tests.companion.players import play_out
+from harness.players import play_out
 
 
 def take_the_tour(rig):

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from companion.cli.main import main
 from companion.config.options import RunOptions
-from tests.hardware.stand_in_pi import StandInPi
+from harness.stand_in_pi import StandInPi
 
 on_every_model = pytest.mark.parametrize("model", ["zero2w", "pi4", "pi5"])
 

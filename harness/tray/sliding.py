@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from companion.games.trap.rules import CELLS, EMPTY, Uncovered
-from tests.tray.physics import Traps
+from harness.tray.physics import Traps
 
 FITTED = "tray.fitted = true\n"
 SHORTEST, LONGEST = 0.1, 3.0

@@ -18,6 +18,7 @@ TRAP, SIRENE = TrapSurprise(), LaPetiteSirene()
 LAGOON, REEF = map(board_file.built_in_board, ("lagoon", "reef"))
 LAGOON_TEXT = (Path(board_file.__file__).parent / "boards" / "lagoon.toml").read_text("utf-8")
 CASES = Path(__file__).with_name("cases")
+EXAMPLE = Path(__file__).parents[1] / "examples" / "pairs"
 SYMBOLS = ("crown", "pearl", "shell", "star")
 english = Translator("en")
 
@@ -102,5 +103,5 @@ def fits(outcomes, weights):
 
 def manuals_examples():
     """An edition and a spinner."""
-    manual = Path(__file__).parents[3] / "docs" / "builders/board-files.md"
+    manual = Path(__file__).parents[1] / "docs" / "builders/board-files.md"
     return re.findall(r"(?s)```toml\n(.*?)```", manual.read_text("utf-8"))

@@ -6,7 +6,7 @@ import os
 import shutil
 from pathlib import Path
 
-PROJECT = Path(__file__).parents[3]
+PROJECT = Path(__file__).parents[2]
 LAST_RUN = PROJECT / ".guest/last-run"
 CACHE = Path(os.environ.get("GUEST_CACHE") or PROJECT / ".guest").absolute()
 """Several clones may share it."""

@@ -1,0 +1,1 @@
+"""The players, stand-ins and drivers that the tests and the tools share. It imports no test."""
