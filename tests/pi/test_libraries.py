@@ -6,10 +6,10 @@ from collections import Counter
 import pytest
 
 from hardware.wiring import PIEZO_PIN
-from harness.guest import ticks
 from harness.guest.cards import in_checkout
 from harness.guest.player import SERVICE
 from harness.guest.probe import OUTPUT
+from tests.pi import ticks
 
 
 @pytest.fixture(scope="module", autouse=True)
