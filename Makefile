@@ -10,7 +10,7 @@ PI_PACKAGES := python3-venv python3-lgpio python3-spidev polkitd espeak-ng libtt
 HAS_PACKAGES := import os, sysconfig; os.chdir(sysconfig.get_path("purelib"))
 STALE := $(shell test -e $(VENV)/pyvenv.cfg && ! $(BIN)/python -c '$(HAS_PACKAGES)' 2>/dev/null && echo stale)
 
-.PHONY: stale run install test test-quick test-pi lint lint-js image bench soak kills pictures words diagrams
+.PHONY: stale run install test test-quick test-slow test-pi lint lint-js image bench soak kills pictures words diagrams
 
 run: $(VENV)/.run
 	@$(BIN)/companion $(ARGS)
@@ -27,7 +27,10 @@ endif
 	sudo ln -sf "$$(realpath $(BIN))/launcher.sh" /usr/local/bin/companion
 
 test: $(VENV)/.test
-	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+	$(BIN)/pytest -n auto --dist loadfile -m 'not slow' $(ARGS)
+
+test-slow: $(VENV)/.test
+	$(BIN)/pytest -n auto --dist loadfile -m slow $(ARGS)
 
 # The rules, the table, the pipe and the files, with no browser and few whole games.
 QUICK := config games/*_rules.py pipe/test_pipe.py saves/test_store.py test_application.py test_words.py \

@@ -16,9 +16,12 @@ from tests.test_docs import recipes
 
 ROOT = Path(__file__).parents[1]
 
-pytestmark = pytest.mark.skipif(
-    not os.environ.get("CI"), reason="it downloads every dependency; set CI=true to run it"
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(
+        not os.environ.get("CI"), reason="it downloads every dependency; set CI=true to run it"
+    ),
+]
 
 
 def pip(*arguments):

@@ -5,6 +5,8 @@ import random
 import time
 from contextlib import closing
 
+import pytest
+
 from companion.games.catalog import catalog
 from companion.saves.history import History
 from harness.command import Conversation
@@ -34,6 +36,7 @@ def play_and_kill(table, rng):
     return ([*choices, last], []) if table.stdout.read() else (choices, [last])
 
 
+@pytest.mark.slow
 def test_every_move_that_was_shown_survives(tmp_path):
     rng, in_a_commit = random.Random(1), 0
     for game in range(KILLS // KILLS_A_GAME):
