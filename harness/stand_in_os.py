@@ -3,6 +3,7 @@
 import os
 import re
 import time
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -153,3 +154,13 @@ class StandInOs(StandInPi):
         assert result.exit_code == 0, result.output
         self.reboot()
         self.write("run/changes", "")
+
+
+def findings(system, mark="FAULT"):
+    """The advice for each topic that has `mark`. The checks must change and light nothing."""
+    before = system.files(), system.changes()
+    result = system.run("doctor", "--checks-only")
+    assert (system.files(), system.changes(), system.transfers()) == (*before, [])
+    assert result.exit_code == ("FAULT" in result.output)
+    lines = result.output.splitlines()
+    return {line[7:]: advice.strip() for line, advice in pairwise(lines) if line.startswith(mark)}

@@ -18,6 +18,8 @@ from pathlib import Path
 from hardware.faults import Fault
 from hardware.simulator import Simulator
 
+WIRED_FAULTS = [f for f in Fault if f.name not in ("NO_SENSE_HAT", "FRAMEBUFFER_PERMISSION")]
+
 # The device tree's name, the revision code, and the label of each gpiochip.
 _PI5 = ("Raspberry Pi 5 Model B Rev 1.0", 0xC04170)
 _PI5_OTHER_CHIPS = [f"gpio-brcmstb@107d5{end}" for end in ("08500", "08520", "17c00", "17c20")]

@@ -3,6 +3,8 @@ import signal
 
 import pytest
 
+from firmware_bridge import link
+
 pytest_plugins = ["companion.testing.plugin", "pytester"]
 
 
@@ -26,3 +28,9 @@ def own_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
     monkeypatch.setenv("LANGUAGE", "en")
     return home
+
+
+@pytest.fixture
+def patient(monkeypatch):
+    """A display that is only short of processor time does not count as lost."""
+    monkeypatch.setattr(link, "TIMEOUT", 8)

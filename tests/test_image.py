@@ -4,11 +4,11 @@ import lzma
 import struct
 import subprocess
 import sys
-from datetime import date
 from pathlib import Path
 
 import pytest
 
+from harness.imager import check_manifest
 from harness.programs import require
 from tools.image.__main__ import IMAGE_NAME, manifest
 
@@ -20,21 +20,6 @@ LITE = {
     "etc/machine-id": "uninitialized\n",
     "var/lib/dpkg/status": STATUS,
 }
-
-
-def check_manifest(manifest):
-    """What the Imager's doc/json-schema/os-list-schema.json asks of the keys that we write."""
-    assert manifest.keys() == {"imager", "os_list"}
-    assert manifest["imager"].keys() == {"devices"}
-    devices, (system,) = manifest["imager"]["devices"], manifest["os_list"]
-    for device in devices:
-        assert [type(device[key]) for key in ("name", "description", "tags")] == [str, str, list]
-    for key in ("name", "description", "icon", "url", "extract_sha256", "release_date"):
-        assert type(system[key]) is str
-    assert type(system["extract_size"]) is type(system["image_download_size"]) is int
-    assert date.fromisoformat(system["release_date"])
-    assert system["init_format"] == "cloudinit-rpi"
-    assert system["devices"] == sorted({tag for device in devices for tag in device["tags"]})
 
 
 def card(folder, changes=()):

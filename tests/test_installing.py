@@ -12,7 +12,7 @@ import pytest
 
 from harness import programs
 from harness.command import Conversation
-from tests.test_docs import recipes
+from harness.docs import recipes
 
 ROOT = Path(__file__).parents[1]
 

@@ -13,7 +13,7 @@ import pytest
 
 from companion.config.reading import read_settings
 from harness.command import companion, piped
-from tests.companion.saves.test_formats import has_all_of
+from harness.released import has_all_of
 
 RELEASE = Path(__file__).with_name("released") / "0.2.0"
 RECORDED = json.loads((RELEASE / "box.json").read_text())

@@ -22,7 +22,7 @@ PYTHON = f"/home/pi/{manual.CHECKOUT}/.venv/bin/python"
 _RECIPE = (PROJECT / "pyproject.toml", PROJECT / "Makefile")
 _RUN_IN_THE_GUEST = (
     *("companion", "hardware", "firmware_bridge"),
-    *("tests/hardware", "tests/pi/ticks.py", "tools/benchmarks/baseline.py"),
+    *("tests/hardware", "harness/guest/ticks.py", "tools/benchmarks/baseline.py"),
     *("harness/__init__.py", "harness/stand_in_pi.py", "harness/stand_ins"),
 )
 _QUICKEST_XZ = "--lzma2=preset=0,dict=64KiB,nice=8,depth=1"
@@ -148,6 +148,11 @@ def _in_chroot(card, before, as_user, after):
         rm /etc/sudoers.d/no-terminal
         {after}"""
     builder.grow(card.image, ROOT_START)
+    run_inside(card, shared, script)
+
+
+def run_inside(card, shared, script):
+    """Run a script as root in the card's system, in a chroot, with the folder `shared` at /mnt."""
     builder.enter(card.image, ROOT_START, shared, ["bash", "-ec", script])
 
 

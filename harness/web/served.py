@@ -118,3 +118,10 @@ class Device:
 
     def pick(self, choice):
         return {"do": "pick", "choice": choice, "opening": self.state["opening"]}
+
+
+def get_a_token(box):
+    phone = box.ask_approval(f"/parents/pass{box.query}")
+    box.play_tap()
+    box.hold()
+    return {"Parents-Pass": (phone.read() | phone.read())["granted"]}

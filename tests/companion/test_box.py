@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from companion.outputs.frames import Frames
 from companion.table.buttons import LONG_HOLD
+from harness.frames import seen
 from harness.players import play_out
 from harness.rig import Rig
-from tests.hardware.frames import seen
 
 SENSE_HAT = 'lights.build = "sense-hat"\n'
 USB = """

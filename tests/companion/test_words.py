@@ -4,7 +4,7 @@ import pytest
 
 from companion.words.message import Message
 from companion.words.translator import Translator
-from tools import words as catalogs
+from harness import catalogs
 
 
 def placeholders(template):

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from firmware_bridge import link, mirror
+from firmware_bridge import mirror
 from harness.waiting import eventually
 
 
@@ -11,12 +11,6 @@ def hurried(monkeypatch):
     """Refreshes and retries come many times faster."""
     monkeypatch.setattr(mirror, "REFRESH", 0.02)
     monkeypatch.setattr(mirror, "RETRY", 0.005)
-
-
-@pytest.fixture
-def patient(monkeypatch):
-    """A display that is only short of processor time does not count as lost."""
-    monkeypatch.setattr(link, "TIMEOUT", 8)
 
 
 @pytest.fixture(autouse=True)

@@ -9,7 +9,7 @@ from companion.system.doctor.lights import matrix_orders
 from hardware.lights import open_lights
 from hardware.simulator import Simulator
 from hardware.wiring import TRAY_LEDS
-from tests.hardware.frames import lit, noise, seen, undimmed, written
+from harness.frames import lit, noise, seen, undimmed, written
 
 
 def place_of(led, **fields):

@@ -13,7 +13,7 @@ from PIL import Image
 from hardware.lights import open_lights
 from hardware.simulator import Simulator
 from hardware.wiring import BUILDS, ROTATIONS, Wiring
-from tests.hardware.frames import flat, lit, noise, seen, undimmed, written
+from harness.frames import flat, lit, noise, seen, undimmed, written
 
 ORDERS = [
     {"serpentine": serpentine, "rotation": rotation, "mirror": mirror}

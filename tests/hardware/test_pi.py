@@ -13,12 +13,11 @@ from hardware.faults import Fault, HardwareError
 from hardware.lights import open_lights
 from hardware.pi import Pi, find_gpiochip, import_lgpio, import_spidev, pi_model, spi_buffer_bytes
 from hardware.wiring import BUILDS, BUTTON_PINS, PIEZO_PIN, Wiring
-from harness.stand_in_pi import MODELS, StandInPi
+from harness.frames import flat, lit, noise, undimmed
+from harness.stand_in_pi import MODELS, WIRED_FAULTS, StandInPi
 from harness.waiting import eventually
-from tests.hardware.frames import flat, lit, noise, undimmed
 
 PROJECT = Path(__file__).parents[2]
-WIRED_FAULTS = [f for f in Fault if f.name not in ("NO_SENSE_HAT", "FRAMEBUFFER_PERMISSION")]
 
 
 @pytest.fixture

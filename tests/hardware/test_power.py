@@ -9,7 +9,7 @@ from hardware.lights import open_lights
 from hardware.power import DESIGN_LOAD, gain, idle_milliamps, least_milliamps
 from hardware.simulator import Simulator
 from hardware.wiring import BUILDS, Wiring
-from tests.hardware.frames import lit, seen
+from harness.frames import lit, seen
 
 WHITE = 0xFFFFFF
 

@@ -12,7 +12,7 @@ from hardware.faults import Fault, HardwareError
 from hardware.lights import open_lights
 from hardware.simulator import Simulator
 from hardware.wiring import BUILDS, BUTTON_PINS, Wiring
-from tests.hardware.frames import flat, noise, undimmed
+from harness.frames import flat, noise, undimmed
 
 
 def test_buttons_report_each_edge_with_no_thread_until_closed():

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from harness import programs
-from tests.hardware.frames import noise, undimmed, written
+from harness.frames import noise, undimmed, written
 
 # The clock that feeds SPI0: Pi 5's own, then the core clocks that the other models are held at.
 SOURCE_HZ = [200_000_000, 250_000_000, 400_000_000, 500_000_000]

@@ -17,7 +17,7 @@ from harness.guest.guest import PASSWORD, Guest
 from harness.guest.player import FIRE, GAMEPAD, STICK, HatPlayer, Player, logged_in
 from harness.guest.probe import MATRIX
 from harness.guest.qemu import SILENT, Parts
-from tests.test_image import check_manifest
+from harness.imager import check_manifest
 from tools.image.__main__ import IMAGE_NAME, MANIFEST_NAME
 
 HOME = f"/{layout.HOME}"

@@ -6,10 +6,10 @@ from collections import Counter
 import pytest
 
 from hardware.wiring import PIEZO_PIN
+from harness.guest import ticks
 from harness.guest.cards import in_checkout
 from harness.guest.player import SERVICE
 from harness.guest.probe import OUTPUT
-from tests.pi import ticks
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -25,7 +25,7 @@ def test_the_real_libraries_keep_the_contract_that_the_stand_ins_keep(guest):
 
 def test_200_of_200_ticks_are_heard(guest):
     began = guest.now()
-    ends = list(map(float, guest.user(in_checkout("-m tests.pi.ticks 200")).output.split()))
+    ends = list(map(float, guest.user(in_checkout("-m harness.guest.ticks 200")).output.split()))
     edges = [edge for edge in guest.probe.events(OUTPUT, began) if edge.pin == PIEZO_PIN]
     pulses = Counter(bisect(ends, edge.at) for edge in edges if edge.value)
     print("Pulses in a tick, and how often:", sorted(Counter(pulses.values()).items()))

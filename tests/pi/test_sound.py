@@ -11,13 +11,11 @@ from companion.outputs.audio.voice import PICO, Voice
 from companion.testing import SimulatedBox
 from harness import programs
 from harness.guest import cards
-from harness.guest.card import ROOT_START
 from harness.guest.guest import Guest
 from harness.guest.player import SETTINGS as SETTINGS_FILE
 from harness.guest.player import Player, logged_in
 from harness.guest.probe import CONTACT
 from harness.guest.qemu import Parts
-from tools.image.__main__ import enter
 
 NAME = "<ignore>Zoe"
 """Pico would obey this tag, and leave out the rest of the sentence."""
@@ -83,7 +81,7 @@ def guest(request):
     card = cards.scratch_copy(cards.set_up(), request.module.__name__)
     (card.folder / "settings.toml").write_text(SETTINGS, encoding="utf-8")
     prepare = f"dpkg --install /srv/pipewire/*.deb; cp /mnt/settings.toml /home/pi/{SETTINGS_FILE}"
-    enter(card.image, ROOT_START, card.folder, ["bash", "-ec", prepare])
+    cards.run_inside(card, card.folder, prepare)
     with Guest(card, Parts(usb_speaker=True), skip_idle_time=True) as guest:
         Player(guest).resting_picture()
         yield guest

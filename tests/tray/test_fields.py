@@ -7,9 +7,9 @@ import pytest
 
 from companion.cells import cell_place
 from companion.games.trap.rules import CELLS, PUSHES
+from harness.tray.bench import Bench
 from harness.tray.model import dimensions
 from harness.tray.physics import THRESHOLDS, Traps
-from tests.hardware.tray.bench import Bench
 
 OPERATE = max(operate for operate, _ in THRESHOLDS)
 RELEASE = min(release for _, release in THRESHOLDS)

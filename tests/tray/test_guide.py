@@ -8,9 +8,9 @@ from companion.games.trap.rules import CELLS
 from hardware import power
 from hardware import tray as expanders
 from hardware.wiring import I2C_PINS, TRAY_INTERRUPT_PIN, TRAY_LEDS, TRAY_SENSORS, Wiring
+from harness.diagrams import DIAGRAMS, DOCS, Diagram
 from harness.rig import settings_from
 from harness.tray.model import dimensions
-from tests.test_wiring_diagrams import DIAGRAMS, DOCS, Diagram
 
 GUIDE = (DOCS / "builders/tray.md").read_text(encoding="utf-8")
 DIAGRAM = Diagram("tray")

@@ -16,9 +16,8 @@ from companion.table.loop import Retry
 from companion.words.message import verbatim
 from hardware.wiring import Wiring
 from harness.command import ON_A_STAND_IN_PI, companion
-from harness.stand_in_pi import StandInPi
+from harness.stand_in_pi import WIRED_FAULTS, StandInPi
 from harness.waiting import eventually
-from tests.hardware.test_pi import WIRED_FAULTS
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ from companion.engine.match import Match
 from companion.games.sirene import computer as sirene_computer
 from companion.games.trap import computer as trap_computer
 from companion.games.trap.rules import CELLS, Options, start
+from harness import duels
 from harness.games import (
     REEF,
     SIRENE,
@@ -23,7 +24,6 @@ from harness.games import (
     sea,
     sirene_options,
 )
-from tools.benchmarks import computers as benchmark
 
 DEPOSIT = Options(deposit=True, first="white")
 TABLES = {
@@ -180,11 +180,11 @@ def test_sirene_only_hard_sees_the_token_that_the_next_spin_could_reach():
 @pytest.mark.parametrize(
     ("arena", "level", "rival"),
     [
-        (benchmark.DEPOSIT, "hard", "medium"),
-        (benchmark.DEPOSIT, "medium", "easy"),
-        (benchmark.LAGOON, "hard", "easy"),
+        (duels.DEPOSIT, "hard", "medium"),
+        (duels.DEPOSIT, "medium", "easy"),
+        (duels.LAGOON, "hard", "easy"),
     ],
     ids=lambda value: getattr(value, "name", value),
 )
 def test_a_higher_level_wins_more(arena, level, rival):
-    assert benchmark.duel(arena, level, rival, games=50).share > 0.65
+    assert duels.duel(arena, level, rival, games=50).share > 0.65

@@ -13,7 +13,6 @@ from firmware_bridge.screen import plain
 from harness.displays import open_display
 from harness.players import sensible_choice
 from harness.rig import ENGLISH, Rig
-from tests.firmware_bridge.conftest import patient  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("patient")
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from harness.command import piped
-from tools.transcripts import FIELDS, FOLDER, KINDS
+from harness.transcripts import FIELDS, FOLDER, KINDS
 
 TRANSCRIPTS = sorted(FOLDER.glob("*/*.jsonl"))
 

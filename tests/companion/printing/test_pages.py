@@ -22,10 +22,10 @@ from companion.printing.parts import Parts
 from companion.printing.pieces import TOKEN
 from companion.testing import SimulatedBox
 from companion.words.translator import Translator
+from harness.catalogs import FOLDERS, SOURCE, said_in, translations
 from harness.printing import Kit, game_pages, own_board, printed
 from harness.programs import require
 from harness.rig import settings_from
-from tools.words import FOLDERS, SOURCE, said_in, translations
 
 ONE_BUTTON_MONO = '[lights]\nbuild = "max7219"\n[buttons]\nonly_go = true'
 KITS = [

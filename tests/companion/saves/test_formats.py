@@ -18,6 +18,7 @@ from companion.saves.database import FORMAT
 from companion.saves.files import FILE_NAME
 from companion.saves.history import History
 from harness.command import companion
+from harness.released import has_all_of
 from harness.rig import Rig
 from harness.saves import (
     facts,
@@ -65,16 +66,6 @@ def sequel(folder):
         rig.store.save(saved)
     lines = json.loads(msgspec.json.encode(lines))
     return [{field: line[field] for field in FIELDS} for line in lines]
-
-
-def has_all_of(found, expected):
-    """Later versions may add fields."""
-    if isinstance(expected, dict):
-        return all(has_all_of(found[key], value) for key, value in expected.items())
-    if isinstance(expected, list):
-        return all(has_all_of(*pair) for pair in zip(found, expected, strict=True))
-    assert found == expected
-    return True
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))

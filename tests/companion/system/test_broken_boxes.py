@@ -18,8 +18,7 @@ from companion.words.translator import Translator
 from hardware.pi import has_volatile_storage
 from harness.rig import settings_from
 from harness.stand_in_devices import fit_eeprom, fit_framebuffer
-from harness.stand_in_os import CMDLINE, CONFIG, FIRST_CONFIG
-from tests.companion.system.test_checks import findings
+from harness.stand_in_os import CMDLINE, CONFIG, FIRST_CONFIG, findings
 
 PLAIN_RING = 'lights.build = "max7219"'
 

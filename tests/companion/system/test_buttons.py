@@ -17,9 +17,9 @@ from companion.words.translator import Translator
 from hardware.pi import import_lgpio
 from hardware.simulator import Simulator
 from hardware.wiring import BUTTON_PINS, STICK
+from harness.person import Person
 from harness.rig import ENGLISH, settings_from
 from harness.stand_in_devices import GAMEPAD, MEDIA, StandInInput, fit_framebuffer
-from tests.companion.system.person import Person
 
 PAD = {
     "go": "key 288 on Pad",

@@ -14,7 +14,7 @@ from companion.words.translator import Translator
 from hardware import virtual_leds
 from hardware.simulator import Simulator
 from hardware.wiring import ROTATIONS, TRAY_LEDS, Wiring
-from tests.companion.system.person import Person
+from harness.person import Person
 
 MAX_QUESTIONS = 11
 """So that with "Save them?" there are 12."""

@@ -2,7 +2,6 @@ import errno
 import os
 import sys
 from contextlib import closing
-from itertools import pairwise
 
 import pytest
 from click.testing import CliRunner
@@ -11,7 +10,7 @@ from companion.cli.main import main
 from companion.config.options import RunOptions
 from firmware_bridge.link import open_port
 from hardware.faults import Fault
-from harness.stand_in_os import CMDLINE, CONFIG, FIRST_CONFIG, on_every_model
+from harness.stand_in_os import CMDLINE, CONFIG, FIRST_CONFIG, findings, on_every_model
 
 HEADER_PORTS = {"zero2w": "/dev/serial0", "pi4": "/dev/serial0", "pi5": "/dev/ttyAMA0"}
 ADVICE = {
@@ -26,16 +25,6 @@ ADVICE = {
     Fault.PIN_BUSY: ("Pins", "Something else is using a pin (GPIO17"),
     Fault.OTHER: ("lgpio", "out of order"),
 }
-
-
-def findings(system, mark="FAULT"):
-    """The advice for each topic that has `mark`. The checks must change and light nothing."""
-    before = system.files(), system.changes()
-    result = system.run("doctor", "--checks-only")
-    assert (system.files(), system.changes(), system.transfers()) == (*before, [])
-    assert result.exit_code == ("FAULT" in result.output)
-    lines = result.output.splitlines()
-    return {line[7:]: advice.strip() for line, advice in pairwise(lines) if line.startswith(mark)}
 
 
 def display_on(port):

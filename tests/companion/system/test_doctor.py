@@ -15,9 +15,9 @@ from companion.system.doctor import command as trials
 from hardware.faults import Fault
 from hardware.simulator import Simulator
 from hardware.wiring import BUTTON_PINS, Wiring
+from harness.person import Person
 from harness.stand_in_devices import StandInInput, fit_framebuffer
 from harness.stand_in_os import on_every_model
-from tests.companion.system.person import Person
 
 AGREEABLE = dict.fromkeys(
     ["sound now?", "Save them", "Stop it", "Enter, and", "hear", "hello"], "y"

@@ -7,7 +7,7 @@ import pytest
 from companion.table.inputs import OpenCorrections
 from harness.command import companion
 from harness.rig import ONLY_GO, Rig
-from tools.benchmarks.slips import SLIPS, WAYS, evening
+from harness.slips import SLIPS, WAYS, evening
 
 TRAP = ("play", "trap", "--pieces", "real", "--first", "white")
 SIRENE = ("play", "sirene", "--pieces", "real", "--seed", "1")

@@ -9,9 +9,9 @@ from companion.engine.scenes import PACES
 from companion.table.inputs import Hurry, Pick
 from companion.table.modes import Animating, InMenu
 from companion.view.model import GLANCE
+from harness.pace import TARGETS, locked_seconds
 from harness.players import sensible_choice
 from harness.rig import ENGLISH, ONLY_GO, Rig, setup_for
-from tools.benchmarks.pace import TARGETS, locked_seconds
 
 
 def tap_steadily(rig, seconds, every):

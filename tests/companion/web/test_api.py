@@ -8,8 +8,8 @@ import sys
 from companion.table.inputs import Pick
 from companion.web import api, limits
 from harness.command import piped
+from harness.docs import examples
 from harness.waiting import eventually
-from tests.test_docs import examples
 
 
 def reader(served, query=""):

@@ -17,8 +17,7 @@ from companion.view.sprite import Sprite
 from companion.web import limits
 from harness.web.chromium import LAPTOP, PHONE, button, catch_up, tap
 from harness.web.screens import SIZES
-from harness.web.served import JSON
-from tests.companion.web.test_parents import get_a_token
+from harness.web.served import JSON, get_a_token
 
 PLACES = """[...document.querySelectorAll(".choices .card")].map(
     (card) => [card.offsetLeft, card.offsetTop, card.offsetWidth, card.offsetHeight])"""

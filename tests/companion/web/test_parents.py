@@ -20,7 +20,7 @@ from companion.web import access, limits, server
 from companion.web.parents import board_form, routes
 from companion.web.parents.settings import SettingsForm
 from harness.rig import ENGLISH
-from harness.web.served import JSON, LAGOON
+from harness.web.served import JSON, LAGOON, get_a_token
 
 FILE = {"Content-Type": "application/octet-stream"}
 CHANGES = ["settings", "boards", "boards/remove", "backup", "restore", "shut-out"]
@@ -45,13 +45,6 @@ def post(box, path, body=(), headers=None, **values):
     response = box.request("POST", target, body, kind | (headers or {}))
     box.settle()
     return response
-
-
-def get_a_token(box):
-    phone = box.ask_approval(f"/parents/pass{box.query}")
-    box.play_tap()
-    box.hold()
-    return {"Parents-Pass": (phone.read() | phone.read())["granted"]}
 
 
 def files(box):

@@ -10,7 +10,7 @@ from hardware.faults import Fault, HardwareError
 from hardware.pi import I2C_DEVICE, Pi
 from hardware.tray import FLICKER_SECONDS, Reading, Tray
 from harness.stand_in_pi import StandInPi
-from tests.hardware.tray.bench import Bench
+from harness.tray.bench import Bench
 
 UNPLUGGED = Reading(unplugged=True)
 

@@ -4,7 +4,7 @@ from array import array
 
 from companion.outputs.audio.sounds import RATE, tune_samples
 from companion.testing import SimulatedBox
-from tests.companion.outputs.audio.test_speaker import spoken
+from harness.voice import spoken
 
 
 def samples_of(recording):

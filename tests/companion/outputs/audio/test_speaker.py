@@ -12,12 +12,12 @@ from companion.outputs.audio import alsa, output
 from companion.outputs.audio.alsa import Speaker, SpeakerError, Stream
 from companion.outputs.audio.output import SpeakerOutput
 from companion.outputs.audio.sounds import PiezoOutput, tune_samples
-from companion.outputs.audio.voice import PICO, Voice
 from companion.view.moment import Cue, Status
 from companion.words.message import verbatim
 from harness import programs
 from harness.rig import Rig
 from harness.stand_in_os import StandInOs
+from harness.voice import spoken
 from harness.waiting import eventually
 
 HELLO = Cue(None, (verbatim("Hello"),))
@@ -31,11 +31,6 @@ Simple mixer control 'Auto Gain Control',0
   Capabilities: pswitch pswitch-joined
 Simple mixer control 'Audio Output',1
   Capabilities: pvolume pswitch pswitch-joined"""
-
-
-def spoken(text, language="en"):
-    programs.require(PICO)
-    return Voice().synthesise(text, language).tobytes()
 
 
 @pytest.fixture
