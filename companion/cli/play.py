@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from companion.cli.options import common_options, pass_options, seed_option, table_options
 from companion.config.options import RunOptions
-from companion.config.schema import LONGEST_NAME
 from companion.engine.game import LEVELS, AnyGame
 from companion.engine.knobs import Picker
 from companion.engine.plan import flags_of, make_plan
@@ -18,6 +17,7 @@ from companion.run import Start, run
 from companion.table.controller import Controller
 from companion.view.common_scenes import needs_matrix
 from companion.words.message import say
+from companion.words.names import LONGEST_NAME, name_problem, tidy_name
 from hardware.pi import pi_model
 
 
@@ -120,8 +120,8 @@ def _names(given: Sequence[str], players: Sequence[str]) -> dict[str, str]:
     names: dict[str, str] = {}
     for text in given:
         player, _, name = text.partition("=")
-        player, name = player.strip().lower(), " ".join(name.split())
-        if player not in players or not (name.isprintable() and 0 < len(name) <= LONGEST_NAME):
+        player, name = player.strip().lower(), tidy_name(name)
+        if player not in players or not name:
             problem = say(
                 "--name {name} will not do. Write PLAYER=NAME, with a player among {players}"
                 " and a name of 1 to {most} characters.",
@@ -130,6 +130,8 @@ def _names(given: Sequence[str], players: Sequence[str]) -> dict[str, str]:
                 most=LONGEST_NAME,
             )
             raise UserError(problem)
+        if fault := name_problem(name):
+            raise UserError(say("--name {player}: {problem}", player=player, problem=fault))
         if names.setdefault(player, name) != name:
             raise UserError(say("--name gives {player} two names. Keep one.", player=player))
     return names

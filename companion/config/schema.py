@@ -6,7 +6,6 @@ docs/programmers/development.md has the further steps for a key of the lights, o
 """
 
 import re
-import unicodedata
 from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import permutations
 from operator import attrgetter
@@ -15,14 +14,13 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 from msgspec.structs import force_setattr, replace
 
-from companion.config.toml import expects, one_of, strip_lower
+from companion.config.toml import BadValueError, expects, one_of, strip_lower
 from companion.words.message import say
+from companion.words.names import name_problem, tidy_name
 from companion.words.translator import LANGUAGES
 from firmware_bridge.dialects import DIALECTS
 from hardware import wiring
 from hardware.wiring import ALL_BUILDS, BUTTON_PINS, SENSE_HAT, Wiring
-
-LONGEST_NAME = 24
 
 
 def _pin_number(text: str) -> str:
@@ -42,9 +40,10 @@ def _single_spaced(text: str) -> str:
 
 
 def _child_name(text: str) -> str:
-    name = unicodedata.normalize("NFC", text.strip())  # So that é counts as one character.
-    if not name.isprintable():
-        raise ValueError(name)
+    if not (name := tidy_name(text)):
+        raise ValueError(text)
+    if problem := name_problem(name):
+        raise BadValueError(problem)
     return name
 
 
@@ -89,15 +88,7 @@ Baud = Annotated[int, expects(say("a speed such as 9600 or 115200"), ge=300, le=
 Address = Annotated[str, expects(say('"HOST:PORT", in quotes'), pattern=r"^\S*:\d{1,5}\Z")]
 Speaker = Annotated[str, expects(say("a sound card's name, in quotes"), str.strip, min_length=1)]
 Volume = Annotated[float, expects(say("a number from 0 to 1"), ge=0, le=1)]
-Name = Annotated[
-    str,
-    expects(
-        say("a name of 1 to 24 characters, in quotes"),
-        _child_name,
-        min_length=1,
-        max_length=LONGEST_NAME,
-    ),
-]
+Name = Annotated[str, expects(say("a name of 1 to 24 characters, in quotes"), _child_name)]
 
 
 SettingValue = str | float | bool | Sequence[str] | Sequence[int] | None

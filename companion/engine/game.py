@@ -11,7 +11,8 @@ from companion.engine.knobs import Picker
 from companion.engine.position import Fix, IllegalAnswerError, Pieces
 from companion.engine.scenes import PositionT, SceneOptions, Scenes
 from companion.view.picture import Picture
-from companion.words.message import Message, verbatim
+from companion.words.message import Message
+from companion.words.names import child_name
 
 OptionsT = TypeVar("OptionsT")
 
@@ -94,9 +95,15 @@ class Game(ABC, Generic[OptionsT, PositionT]):
         """Return the name of a player's colour."""
         return self.colours[player]
 
-    def player_names(self, children: Mapping[str, str]) -> dict[str, Message]:
+    def player_names(
+        self, children: Mapping[str, str], said_as: Mapping[str, str] = MappingProxyType({})
+    ) -> dict[str, Message]:
         """Return each player's name: the child's if there is one, or else the colour's."""
-        return {**self.colours, **{player: verbatim(name) for player, name in children.items()}}
+        named = {
+            player: child_name(name, said_as.get(player, ""), self.colours.get(player, player))
+            for player, name in children.items()
+        }
+        return {**self.colours, **named}
 
 
 AnyGame = Game[Any, Any]

@@ -7,6 +7,7 @@ from companion.errors import UserError
 from companion.outputs.text import lay_out
 from companion.view.moment import Moment
 from companion.words.message import Value, say
+from companion.words.romanise import romanised
 from companion.words.translator import Translator
 from firmware_bridge.dialects import DIALECTS
 from firmware_bridge.mirror import Mirror
@@ -72,4 +73,6 @@ def _page(moment: Moment, now: float) -> int | None:
 
 def _text(display: Display, translate: Translator, message: Value) -> str:
     """Translate a message, into plain letters for an LCD. That may lengthen it, so do it first."""
-    return translate(message) if _is_a_terminal(display) else plain(translate(message))
+    if _is_a_terminal(display):
+        return translate.legible(message, str.isprintable)
+    return plain(translate.legible(message, lambda name: romanised(name) == name))

@@ -74,7 +74,7 @@ class StateEncoder:
         self._put("undoIsAPeek", status.undo_is_a_peek)
         notes = TUNES[moment.cue.sound] if moment.cue.sound else ()
         self._put("sound", {"number": self._number("sound", moment.cue), "notes": notes})
-        lines = self._lines(spoken.speech)
+        lines = [sendable(self._translate.spoken(each)) for each in spoken.speech]
         self._put("speech", {"number": self._number("speech", spoken), "lines": lines})
         return dict(self._parts)
 

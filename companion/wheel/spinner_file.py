@@ -14,9 +14,12 @@ from companion.config.toml.spellings import english_colour, plain
 from companion.config.toml.text import Document
 from companion.view.own_sprite import OwnSprite
 from companion.view.sprite import colour
+from companion.wheel import gallery
+from companion.wheel.face_words import colour_of_emoji, wordings
 from companion.wheel.lettering import disc, lettered
 from companion.wheel.spinner import Face, Spinner
-from companion.words.message import say, verbatim
+from companion.words.message import say
+from companion.words.names import name_problem, tidy_name
 
 _Drawn = Annotated[str, expects(say("8 rows of 8 marks between triple quotes"), str)]
 
@@ -68,8 +71,7 @@ _MAX_SECTORS, _LONGEST_NAME = 60, 16
 
 
 def _name(text: str) -> str:
-    name = " ".join(text.split())
-    if not (name.isprintable() and 0 < len(name) <= _LONGEST_NAME):
+    if name_problem(name := tidy_name(text), _LONGEST_NAME):
         raise ValueError(name)
     return name
 
@@ -169,11 +171,21 @@ def _faces(sectors: Sequence[_Sector]) -> tuple[Face, ...]:
         ):
             problem = say("the face {name} has two looks. Keep one.", name=name)
             raise ContentError(place, problem)
-    colours = _every_colour(list(dict.fromkeys(names)), colours, pictures)
-    return tuple(
-        Face(name, verbatim(name), colours[name], _picture(name, colours[name], pictures.get(name)))
-        for name in names
-    )
+    words = wordings(names)
+    for name in words:
+        usual = colour_of_emoji(name)
+        if name not in pictures and (drawing := gallery.drawings().get(gallery.for_emoji(name))):
+            pictures[name], usual = tuple(drawing.rows.split()), drawing.colour
+        if light := light_of(usual):
+            colours.setdefault(name, light)
+    colours = _every_colour(list(words), colours, pictures)
+
+    def face(name: str) -> Face:
+        written = str(words[name].number or colour_of_emoji(name) or name)
+        picture = _picture(written, colours[name], pictures.get(name))
+        return Face(name, words[name].label, colours[name], picture)
+
+    return tuple(map(face, names))
 
 
 def _every_colour(

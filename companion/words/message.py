@@ -22,7 +22,14 @@ class Message(Struct, frozen=True):
     """False for a sentence that is only displayed."""
 
 
-Value = Message | str | int | tuple["Value", ...]
+class Pronounced(Struct, frozen=True):
+    """A value that is shown one way and spoken another, such as a name in Cyrillic."""
+
+    shown: "Value"
+    said: "Value"
+
+
+Value = Message | Pronounced | str | int | tuple["Value", ...]
 """A tuple reads as its items, with spaces between them."""
 
 

@@ -2,11 +2,12 @@
 
 import gettext
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 
-from companion.words.message import Message, Value
+from companion.words.message import Message, Pronounced, Value
+from companion.words.romanise import romanised
 
 LANGUAGES = ("en", "fr")
 CATALOGS = Path(__file__).parent
@@ -28,11 +29,32 @@ class Translator:
         self.language = language
 
     def __call__(self, value: Value) -> str:
+        return self._text(value, self, lambda word: self(word.shown))
+
+    def spoken(self, value: Value) -> str:
+        """Return the text to give to a voice."""
+        if isinstance(value, str):
+            return romanised(value)
+        return self._text(value, self.spoken, lambda word: self.spoken(word.said))
+
+    def legible(self, value: Value, can_show: Callable[[str], bool]) -> str:
+        """Return the text for a display. A name that it cannot show is written as said."""
+
+        def choose(word: Pronounced) -> str:
+            return shown if can_show(shown := self(word.shown)) else self.spoken(word.said)
+
+        return self._text(value, lambda part: self.legible(part, can_show), choose)
+
+    def _text(
+        self, value: Value, inner: Callable[[Value], str], choose: Callable[[Pronounced], str]
+    ) -> str:
         if isinstance(value, Message):
-            values = {name: self(part) for name, part in value.values.items()}
+            values = {name: inner(part) for name, part in value.values.items()}
             return _catalog(self.language, value.folder).gettext(value.template).format_map(values)
+        if isinstance(value, Pronounced):
+            return choose(value)
         if isinstance(value, tuple):
-            return " ".join(map(self, value))
+            return " ".join(map(inner, value))
         return str(value)
 
 

@@ -47,6 +47,14 @@ def checking(path: Path) -> Iterator[None]:
         raise FileContentError(where, error.problem) from None
 
 
+class BadValueError(Exception):
+    """Raised by the `tidy` of `expects`, when it can name the fault better than the advice."""
+
+    def __init__(self, problem: Message) -> None:
+        super().__init__(problem)
+        self.problem = problem
+
+
 def strip_lower(text: str) -> str:
     """Strip and lower-case a value."""
     return text.strip().lower()
@@ -141,7 +149,10 @@ class _Converter:
                 raise ContentError(place, say("this must be a list, in square brackets."))
             items, kind = enumerate(value, start=1), get_args(kind)[0]
             return tuple(self._value(item, kind, f"{place}[{i}]") for i, item in items)
-        return _plain_value(value, kind, place)
+        try:
+            return _plain_value(value, kind, place)
+        except BadValueError as error:
+            raise ContentError(place, error.problem) from None
 
     def _belongs_at_the_top(self, name: str, value: object) -> bool:
         """Detect a top-level key that was added at the end, and so fell in the last section."""

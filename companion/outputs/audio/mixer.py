@@ -83,7 +83,7 @@ class Mixer:
                     ]
                 )
             for number, message in enumerate(cue.speech):
-                text, keep = translate(message), cue.essential and number == 0
+                text, keep = translate.spoken(message), cue.essential and number == 0
                 samples = self._synthesise(text, translate.language)
                 self._waiting.append(
                     _Sentence(text, samples, keep or message in cue.keep, message == cue.turn)

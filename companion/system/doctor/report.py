@@ -19,7 +19,7 @@ from companion.errors import UserError
 from companion.system import config_txt, host, service
 from companion.system.checks import check_all
 from companion.system.findings import DoctorDialogue, Finding, fault
-from companion.words.message import Message, Value
+from companion.words.message import Message, Pronounced, Value
 from companion.words.translator import Translator
 from hardware.controls import device_of
 from hardware.pi import pi_model
@@ -62,6 +62,8 @@ def _public(value: Value, name: str | None = None) -> Value:
     if isinstance(value, Message):
         values = {key: _public(part, key) for key, part in value.values.items()}
         return msgspec.structs.replace(value, values=values)
+    if isinstance(value, Pronounced):
+        return _HIDDEN
     if isinstance(value, tuple):
         return tuple(_public(part, name) for part in value)
     if isinstance(value, int) or name is None or name in _PUBLIC_VALUES:

@@ -2,49 +2,25 @@
 
 import tomllib
 from contextlib import suppress
-from pathlib import Path
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
-from companion.config.toml.spellings import folded
 from companion.errors import UserError
 from companion.games.board_files import BUILT_IN, file_name
 from companion.games.sirene.board import COLOURS, PICTURES
 from companion.games.sirene.board_file import built_in_board
+from companion.wheel import gallery
 from companion.words.message import Message, say
+from companion.words.names import name_problem, tidy_name
 from companion.words.translator import Translator
 
-_GALLERY = tomllib.loads(Path(__file__).with_name("pictures.toml").read_text(encoding="utf-8"))
+_GALLERY = gallery.drawings()
 _LONGEST_WORD, _LONGEST_TITLE = 16, 32
 _CHOICES: dict[str, dict[str, Message]] = {
-    "colours": {
-        "red": say("Red"),
-        "green": say("Green"),
-        "yellow": say("Yellow"),
-        "blue": say("Blue"),
-        "orange": say("Orange"),
-        "violet": say("Violet"),
-        "pink": say("Pink"),
-        "white": say("White"),
-        "brown": say("Brown"),
-        "grey": say("Grey"),
-    },
-    "pictures": {
-        "cat": say("Cat"),
-        "dog": say("Dog"),
-        "hen": say("Hen"),
-        "rabbit": say("Rabbit"),
-        "pig": say("Pig"),
-        "cow": say("Cow"),
-        "horse": say("Horse"),
-        "duck": say("Duck"),
-        "fish": say("Fish"),
-        "flower": say("Flower"),
-        "heart": say("Heart"),
-        "fork": say("Fork"),
-    },
+    "colours": gallery.COLOUR_TITLES,
+    "pictures": gallery.TITLES,
     "symbols": {
         "shell": say("Shell"),
         "pearl": say("Pearl"),
@@ -114,8 +90,8 @@ def file_name_of(form: BoardForm) -> str:
 
 def to_text(form: BoardForm) -> str:
     """Return the board file. Raises UserError for the slips that the form allows."""
-    sectors = [each for each in form.spinner if each.face.strip()]
-    symbols = [each for each in form.symbols if each.name.strip()]
+    sectors = [each for each in form.spinner if tidy_name(each.face)]
+    symbols = [each for each in form.symbols if tidy_name(each.name)]
     if len(sectors) < 2:
         raise UserError(say("Name at least two faces."))
     tables = []
@@ -123,7 +99,7 @@ def to_text(form: BoardForm) -> str:
         face = _word(sector.face)
         if not 0.01 <= sector.weight <= 360:
             raise UserError(say("Give each face a size from 1 to 360."))
-        picture = sector.picture or (_suggested(face) if form.kind == "spinner" else "")
+        picture = sector.picture or (gallery.for_word(face) if form.kind == "spinner" else "")
         looks = {"colour": sector.colour or _colour_of(picture), "picture": _rows(picture)}
         tables.append(_table("[[spinner]]", {"face": face, "weight": sector.weight, **looks}))
     if form.kind == "edition":
@@ -152,34 +128,30 @@ def from_text(text: str, name: str) -> BoardForm | None:
             word = row.face if isinstance(row, Sector) else row.name
             if isinstance(row, Sector) and row.colour == _colour_of(picture):
                 row.colour = ""
-            row.picture = "" if picture == _suggested(word) else picture
+            usual = gallery.for_word(word) if isinstance(row, Sector) else _suggested(word)
+            row.picture = "" if picture == usual else picture
         if to_text(form) == text:
             return form
     return None
 
 
 def _word(text: str) -> str:
-    word = " ".join(text.split())
-    if len(word) > _LONGEST_WORD:
-        problem = say(
-            "“{name}” is too long: {most} letters at most.", name=word, most=_LONGEST_WORD
-        )
+    if problem := name_problem(word := tidy_name(text), _LONGEST_WORD):
         raise UserError(problem)
     return word
 
 
 def _suggested(word: str) -> str:
-    last = folded(word).rpartition(" ")[2].removesuffix("s")
-    return next((name for name, picture in _GALLERY.items() if last in picture["words"]), "")
+    return gallery.for_word(word) or gallery.for_emoji(word)
 
 
 def _colour_of(picture: str) -> str:
-    return _GALLERY[picture]["colour"] if picture in _GALLERY else ""
+    return _GALLERY[picture].colour if picture in _GALLERY else ""
 
 
 def _rows(picture: str) -> str:
     """Return a gallery picture's rows. The game's own pictures go by their names."""
-    return _GALLERY[picture]["rows"].replace(" ", "\n") + "\n" if picture in _GALLERY else picture
+    return _GALLERY[picture].rows.replace(" ", "\n") + "\n" if picture in _GALLERY else picture
 
 
 def _table(heading: str, fields: dict[str, str | float]) -> str:

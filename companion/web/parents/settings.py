@@ -1,11 +1,9 @@
 """What parents can change from a phone: the settings, the speaker and the children's names."""
 
-import unicodedata
 from collections.abc import Callable
 
 from msgspec import Struct
 
-from companion.config.schema import LONGEST_NAME
 from companion.config.toml.spellings import folded
 from companion.engine.scenes import Pace
 from companion.errors import UserError
@@ -14,6 +12,7 @@ from companion.view.moment import Status
 from companion.web import limits
 from companion.web.parents.context import WebContext
 from companion.words.message import Message, say
+from companion.words.names import LONGEST_NAME, name_problem, tidy_name
 from hardware import power
 
 
@@ -76,13 +75,9 @@ class SettingsForm:
 
     def add_child(self, typed: str) -> list[str]:
         """Add a child, and return the list as it will be. Raises UserError."""
-        name, children = unicodedata.normalize("NFC", " ".join(typed.split())), self._children()
-        if not (name and name.isprintable()):
-            raise UserError(say("Type the child's first name."))
-        if len(name) > LONGEST_NAME:
-            raise UserError(
-                say("“{name}” is too long: {most} letters at most.", name=name, most=LONGEST_NAME)
-            )
+        name, children = tidy_name(typed), self._children()
+        if fault := name_problem(name):
+            raise UserError(fault)
         if same := next((each for each in children if folded(each) == folded(name)), None):
             problem = say(
                 "{name} is in the list already. For another child, add an initial.", name=same

@@ -70,7 +70,7 @@ def test_names_are_shown_and_spoken_and_the_pipe_keeps_the_colours(simulated_box
 
 @pytest.mark.parametrize("name", ["pink=Lou", "red=", "Lou", "red=" + "x" * 25, "red=a\x1bb"])
 def test_a_bad_name_is_refused(simulated_box, name):
-    with pytest.raises(ValueError, match="Write PLAYER=NAME"):
+    with pytest.raises(ValueError, match=r"Write PLAYER=NAME|too long|cannot be shown"):
         simulated_box("play", "trap", "--name", name)
 
 

@@ -125,7 +125,7 @@ def test_settings_take_effect_at_once_and_keep_the_comments(box):
 @pytest.mark.parametrize(
     ("patch", "status", "cause"),
     [
-        ({"names": {"red": "x" * 25}, "volume": 1}, 422, "1 to 24 characters"),
+        ({"names": {"red": "x" * 25}, "volume": 1}, 422, "24 letters at most"),
         ({"volume": 2, "pace": "slow"}, 422, "from 0 to 1"),
         ({"language": "de"}, 422, "one of en, fr"),
         ({"boards": ["any file"]}, 400, ""),
