@@ -2,25 +2,32 @@
 
 from pathlib import Path
 
-FOLDER = Path(__file__).parents[1] / "tests" / "companion" / "pipe" / "released"
-FIELDS = ("game", "players", "player", "winner", "ask", "choices", "cursor", "refused")
-FIELDS += ("events", "state")
+FOLDER = Path(__file__).parents[1] / "tests/released/0.3.0/transcripts"
 KINDS = {
     "trap": "play trap",
     "trap-deposit": "play trap --deposit --grace --first red --bot white=hard --hints",
     "trap-real": "play trap --pieces real --deposit --grace",
-    "sirene": "play sirene --players 3 --first cyan",
-    "sirene-reef": "play sirene --board reef --no-respin --bot cyan=medium",
+    "trap-score": "play trap --score-only --name white=Léa",
+    "trap-tray": "play trap --tray --bot red=easy",
+    "sirene": "play sirene --players 3 --first cyan --board cove",
     "sirene-real": "play sirene --pieces real --players 4",
     "sirene-real-map": "play sirene --pieces real --board lagoon",
-    "spinner": "play spinner --board reef",
-    "trap-score": "play trap --score-only --name white=Léa",
-    "trap-score-deposit": "play trap --score-only --deposit --grace --pace quick",
-    "trap-tray": "play trap --tray --bot red=easy",
-    "trap-tray-real": "play trap --tray --pieces real",
     "sirene-score": "play sirene --score-only --players 3 --lang fr",
-    "sirene-score-cove": "play sirene --score-only --board cove --no-respin --pace slow",
-    "sirene-cove": "play sirene --board cove --pace quick --hints",
     "die": "play die",
-    "menu": "play spinner",
 }
+_FIELDS = ("ask", "refused", "events")
+_GAME_FIELDS = ("game", "players", "player", "winner", "state")
+
+
+def promised(line):
+    """The part of a line from the pipe that later versions must repeat.
+
+    The menu's entries and their order may change. So may the order in which findings are offered.
+    """
+    part = {field: line[field] for field in _FIELDS}
+    if line["ask"] == "menu":
+        return part
+    part |= {field: line[field] for field in _GAME_FIELDS}
+    if line["ask"] == "found":
+        return part | {"choices": sorted(line["choices"])}
+    return part | {"choices": line["choices"], "cursor": line["cursor"]}

@@ -1,14 +1,11 @@
 """The docs' links lead somewhere, and their examples work."""
 
-import os
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-from harness.docs import examples, recipes
+from harness.docs import examples, recipes, run_example
 from harness.rig import settings_from
 
 ROOT = Path(__file__).parents[1]
@@ -57,9 +54,7 @@ def test_pages_named_in_the_source_exist():
 )
 def test_python_examples_run(page, section):
     (example,) = examples("python", page, section)
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    command, environment = [sys.executable, "-c", example], os.environ | {"PATH": path}
-    result = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
+    result = run_example(example)
     assert (result.returncode, result.stderr) == (0, "")
 
 

@@ -23,10 +23,6 @@ class TrayMatch(Enum):
     WRONG = auto()
 
 
-Lie = TrayMatch
-"""Its former name, which games may import."""
-
-
 class TrayGuide(Protocol[PositionT_contra]):
     """Interprets the tray for one game. It sees only positions, so it can reveal no secret."""
 

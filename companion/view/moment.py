@@ -107,7 +107,3 @@ class Output(Protocol):
 
         Returns when to be called again if the moment has not changed by then, or None for never.
         """
-
-
-Ambience = Status
-"""The name that `Status` had in 0.2.0."""

@@ -5,10 +5,12 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from companion.table.inputs import Pick
 from companion.web import api, limits
 from harness.command import piped
-from harness.docs import examples
+from harness.docs import RELEASED_EXAMPLES, examples
 from harness.waiting import eventually
 
 
@@ -88,8 +90,14 @@ def test_it_is_read_only_and_has_the_pages_key_and_limit(from_a_phone, serve, mo
     response.close()
 
 
-def test_the_manuals_bell_rings_at_a_win_on_a_computer(trap):
-    (recipe,) = examples("python", "programmers/command-line.md", "Watching a real table")
+BELLS = {
+    "today": examples("python", "programmers/command-line.md", "Watching a real table")[0],
+    "released": (RELEASED_EXAMPLES / "bell.py").read_text(),
+}
+
+
+@pytest.mark.parametrize("recipe", BELLS.values(), ids=BELLS)
+def test_the_manuals_bell_rings_at_a_win_on_a_computer(trap, recipe):
     report = "\nprint(sum(each.state for each in bell.pin.states))"
     command = [sys.executable, "-c", recipe + report, f"{trap.link}api/events"]
     environment = os.environ | {"GPIOZERO_PIN_FACTORY": "mock"}

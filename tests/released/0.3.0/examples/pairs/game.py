@@ -1,13 +1,10 @@
-"""What the entry point names. This is the only file that knows where the cards lie."""
+"""The class that the entry point names, and the dealer, which alone knows where the cards lie."""
 
 from collections.abc import Mapping
 
 from msgspec import Struct
 
-from companion.engine.chance import Chance
-from companion.engine.game import Game
-from companion.engine.scenes import SceneOptions
-from companion.view.sprite import Sprite
+from companion.sdk import Chance, Game, SceneOptions, Sprite
 from pairs import SHEET, say
 from pairs.rules import CARDS, CELLS, Position
 from pairs.scenes import PairsScenes
@@ -20,16 +17,22 @@ class Options(Struct, frozen=True):
 
 
 class Dealer(Struct, frozen=True):
+    """Holds the deal, and answers each `Reveal`."""
+
     cards: tuple[str, ...]
 
     def reveal(self, position: Position) -> str:
+        """Return the card that has just been lifted."""
         return self.cards[CELLS.index(position.lifted)]
 
     def unveil(self, position: Position) -> Position:
+        """Return the final position. No card is still hidden at the end."""
         return position
 
 
 class Pairs(Game[Options, Position]):
+    """The game as the box sees it."""
+
     name = "pairs"
     title = say("Pairs")
     picture = Sprite("apple", SHEET)

@@ -19,6 +19,14 @@ def test_a_child_is_called_by_name(simulated_box):
     assert "Ada to play" in box.speech
 
 
+def test_a_recording_can_be_played_anywhere(simulated_box, tmp_path):
+    box = simulated_box("play", "trap", "--score-only", "--lang", "fr")
+    box.send("up")
+    box.send("wait 4000")
+    (tmp_path / "game.wav").write_bytes(box.recording())
+    assert box.recording().startswith(b"RIFF")
+
+
 def test_a_second_press_hurries_the_spin(simulated_box):
     box = simulated_box("play", "spinner")
     box.send("tap go")

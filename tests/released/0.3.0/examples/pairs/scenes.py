@@ -5,16 +5,33 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.cells import cell_place
-from companion.engine.position import Choice, Event, Over
-from companion.engine.scenes import Scenes, Step
-from companion.view import common_scenes
-from companion.view.ink import steady
-from companion.view.model import GLANCE, Beat, Grid, Hand, Piece, Tile, View
-from companion.view.picture import Canvas
-from companion.view.rings import Glow
-from companion.view.sprite import Sprite, colour
-from companion.words.message import Message
+from companion.sdk import (
+    AFTER_THE_GAME,
+    GAME_OVER,
+    GLANCE,
+    Beat,
+    Canvas,
+    Choice,
+    Event,
+    Glow,
+    Grid,
+    Hand,
+    Message,
+    Over,
+    Piece,
+    Scenes,
+    Sprite,
+    Step,
+    Tile,
+    View,
+    celebration,
+    cell_place,
+    cell_prompt,
+    colour,
+    steady,
+    who_won,
+    whose_turn,
+)
 from pairs import SHEET, say
 from pairs.rules import CELLS, COLUMNS, ROWS, Paired, Position, Turned
 
@@ -29,6 +46,7 @@ class Layout(Struct, frozen=True):
     cards: Mapping[str, str]
 
     def draw(self, size: int) -> Canvas:
+        """Draw for a matrix of this side."""
         canvas, across, down = Canvas(size), size // COLUMNS, size // ROWS
         for cell, card in self.cards.items():
             x, y = cell_place(cell)
@@ -38,12 +56,14 @@ class Layout(Struct, frozen=True):
 
 
 class PairsScenes(Scenes[Position]):
+    """Turns positions and steps into views."""
+
     def rest(self, position: Position) -> View:
         view, ask = self._view(position), position.ask()
         if isinstance(ask, Choice):
-            prompt = common_scenes.cell_prompt("card", ask.answers, near="a1")
+            prompt = cell_prompt("card", ask.answers, near="a1")
             return replace(view, task=say("Turn a card"), prompt=prompt)
-        return replace(view, task=common_scenes.AFTER_THE_GAME, prompt=common_scenes.GAME_OVER)
+        return replace(view, task=AFTER_THE_GAME, prompt=GAME_OVER)
 
     def tell(self, step: Step[Position]) -> Iterator[Beat]:
         before = step.before
@@ -56,7 +76,7 @@ class PairsScenes(Scenes[Position]):
                 yield Beat(told, seconds, "good" if won else "slide", least=GLANCE)
         if isinstance(step.after.ask(), Over):
             view = self._view(step.after)
-            yield from common_scenes.celebration(view, colour("yellow"), [view.picture])
+            yield from celebration(view, colour("yellow"), [view.picture])
 
     def narrate(self, event: Event) -> Message:
         assert event.player
@@ -69,7 +89,7 @@ class PairsScenes(Scenes[Position]):
         hands = tuple(self._hand(position, player) for player in position.players)
         if isinstance(ask, Over):
             shade = colour(ask.winner or "white")
-            turn = common_scenes.who_won(names[ask.winner]) if ask.winner else _A_DRAW
+            turn = who_won(names[ask.winner]) if ask.winner else _A_DRAW
             cup = Sprite("cup", tint=shade)
             return View(picture=cup, ring=Glow(steady(shade)), turn=turn, hands=hands)
         cards = {cell: "back" for cell in CELLS if cell not in position.owners}
@@ -78,7 +98,7 @@ class PairsScenes(Scenes[Position]):
         return View(
             picture=Layout(cards),
             ring=Glow(steady(colour(position.mover))),
-            turn=common_scenes.whose_turn(names[position.mover]),
+            turn=whose_turn(names[position.mover]),
             hands=hands,
             grid=Grid((tuple(tiles[:COLUMNS]), tuple(tiles[COLUMNS:]))),
         )

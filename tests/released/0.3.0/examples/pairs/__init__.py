@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from companion.words.message import OwnWords
+from companion.sdk import OwnWords
 
 say = OwnWords(Path(__file__).parent)
 SHEET = Path(__file__).with_name("pictures.toml")

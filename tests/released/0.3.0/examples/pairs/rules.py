@@ -7,8 +7,7 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.cells import cell_name
-from companion.engine.position import Ask, Choice, Event, Over, Reveal
+from companion.sdk import Ask, Choice, Event, Over, Reveal, cell_name
 
 COLUMNS, ROWS = 4, 2
 CELLS = tuple(cell_name(x, y) for y in range(ROWS) for x in range(COLUMNS))
@@ -17,15 +16,21 @@ PLAYERS = ("pink", "cyan")
 
 
 class Turned(Event, frozen=True):
+    """A card was turned face up."""
+
     cell: str
     card: str
 
 
 class Paired(Event, frozen=True):
+    """The player won a pair."""
+
     card: str
 
 
 class Position(Struct, frozen=True):
+    """All that the players have seen."""
+
     players: tuple[str, ...] = PLAYERS
     mover: str = PLAYERS[0]
     face_up: tuple[str, ...] = ()
@@ -35,9 +40,11 @@ class Position(Struct, frozen=True):
     owners: Mapping[str, str] = {}
 
     def pairs(self, player: str) -> list[str]:
+        """Return the pairs that the player has won."""
         return sorted({self.seen[cell] for cell, owner in self.owners.items() if owner == player})
 
     def ask(self) -> Ask:
+        """Return what the game needs next: a hidden card, a choice, or nothing more."""
         if self.lifted:
             known, unseen = self.seen.get(self.lifted), Counter(CARDS) - Counter(self.seen.values())
             return Reveal(self.mover, {known: 1} if known else unseen)
@@ -47,6 +54,7 @@ class Position(Struct, frozen=True):
         return Over(leader, "most-pairs") if more > fewer else Over(None, "as-many-pairs")
 
     def after(self, answer: str) -> tuple[Self, tuple[Event, ...]]:
+        """Return the position after this answer, and what happened."""
         if not self.lifted:
             return replace(self, lifted=answer), ()
         turned, face_up = Turned(self.mover, self.lifted, answer), (*self.face_up, self.lifted)
