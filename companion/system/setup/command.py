@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import click
-
 from companion.config import saving
 from companion.config.options import RunOptions
 from companion.config.schema import Changes, Settings
@@ -37,14 +35,14 @@ def set_up(options: RunOptions, *, ask: bool) -> None:
     changes = {**_ask_sense_hat(root, settings, dialogue, ask)}
     if language != settings.language:
         changes["language"] = language
+    if ask and not settings.web.address and _ask_phones(dialogue):
+        changes["web.address"] = HOME_NETWORK
 
     steps = list(plan(root, account, path, data, changes))
     if steps and not _agreed(steps, dialogue, ask):
         return
     apply_all(steps, root)
-    if ask and (phones := _ask_phones(settings, dialogue)):
-        steps += (more := list(plan(root, Account.current(root), path, data, phones)))
-        apply_all(more, root)
+    if "web.address" in changes:
         dialogue.tell(say("To let a phone in, choose Connect a phone in the box's menu."))
     if steps:
         dialogue.tell(say("Done. Run `sudo reboot`, and then `companion doctor`."))
@@ -108,14 +106,8 @@ def _ask_sense_hat(root: Path, settings: Settings, dialogue: Dialogue, ask: bool
     return sense_hat_changes(settings) if wanted else {}
 
 
-def _ask_phones(settings: Settings, dialogue: Dialogue) -> Changes:
-    """Ask last, and take the end of input for a no, as older scripts do not answer this."""
+def _ask_phones(dialogue: Dialogue) -> bool:
     question = say(
         "Serve the game's page to phones on your home network? Each must be let in at the box."
     )
-    try:
-        wanted = not settings.web.address and dialogue.confirm(question)
-    except click.Abort:
-        wanted = False
-        dialogue.tell()
-    return {"web.address": HOME_NETWORK} if wanted else {}
+    return dialogue.confirm(question)

@@ -29,7 +29,7 @@ BOOT_LINES = {
 def test_it_shows_and_then_makes_the_changes_for_this_model(system, model):
     system.settings.write_text(EVERYTHING)
     before = system.files()
-    result = system.run("setup", typed="1\ny\n")
+    result = system.run("setup", typed="1\nn\ny\n")
     assert result.exit_code == 0
 
     added = system.read(CONFIG).removeprefix(FIRST_CONFIG).splitlines()
@@ -53,7 +53,7 @@ def test_it_shows_and_then_makes_the_changes_for_this_model(system, model):
 def test_a_second_run_has_nothing_to_do(system):
     system.set_up(EVERYTHING)
     before = system.files()
-    assert "set up already" in system.run("setup").output
+    assert "set up already" in system.run("setup", typed="n\n").output
     assert (system.files(), system.changes()) == (before, [])
 
 
@@ -99,7 +99,9 @@ def test_new_settings_change_the_block_and_not_the_backup(system):
     assert system.read(f"{CONFIG}.before-companion") == FIRST_CONFIG
 
 
-@pytest.mark.parametrize("typed", ["", "1\n", "2\nnon\n", "9\n\nenglish\n\nperhaps\nN\n"])
+@pytest.mark.parametrize(
+    "typed", ["", "1\n", "1\ny\n", "2\noui\nnon\n", "9\n\nenglish\n\nperhaps\nN\nN\n"]
+)
 def test_nothing_changes_without_a_yes(system, typed):
     before = system.files()
     system.run("setup", typed=typed)
@@ -108,7 +110,7 @@ def test_nothing_changes_without_a_yes(system, typed):
 
 def test_choosing_french_makes_a_settings_file_and_goes_on_in_french(system):
     system.settings = system.root / "home/pi/.config/new/settings.toml"
-    result = system.run("setup", typed="2\no\n")
+    result = system.run("setup", typed="2\nn\no\n")
     assert "Faire ces changements" in result.output
     assert read_settings(system.settings).language == "fr"
     assert "# Settings for Tabletop Companion" in system.settings.read_text()
@@ -129,7 +131,7 @@ def test_a_run_that_fails_at_any_step_can_be_finished_or_undone(tmp_path, undo_a
         system.set(**{"changes-left": 1000})
         if not undo_at_once:
             system.run("setup", "--yes")
-            assert "set up already" in system.run("setup").output
+            assert "set up already" in system.run("setup", typed="n\n").output
         system.run("setup", "--undo", "--yes")
         assert system.files() == before
     assert allowed > 8
@@ -187,10 +189,10 @@ def test_a_lost_rule_is_written_again(system):
 def test_the_page_is_served_to_phones_only_on_a_yes_and_that_is_undone(system, text):
     system.settings.write_text(text)
     before = system.files()
-    for arguments, typed in ((["--yes"], ""), ([], "n\n"), ([], "")):
+    for arguments, typed in ((["--yes"], ""), ([], "n\n")):
         assert system.run("setup", *arguments, typed=typed).exit_code == 0
         assert read_settings(system.settings).web.address is None
-    assert "Connect a phone" in system.run("setup", typed="y\n").output
+    assert "Connect a phone" in system.run("setup", typed="y\ny\n").output
     assert read_settings(system.settings).web.address == "0.0.0.0:8765"
     assert "phones" not in system.run("setup").output
     system.run("setup", "--undo", "--yes")
@@ -211,8 +213,8 @@ def test_the_first_release_s_record_is_still_undone(system):
 @pytest.mark.parametrize(
     ("text", "arguments", "typed", "build"),
     [
-        ("[matrix]\nsize = 16\nrotation = 90\n", [], "1\ny\ny\n", "sense-hat"),
-        ("", [], "1\nn\ny\n", "ws2812"),
+        ("[matrix]\nsize = 16\nrotation = 90\n", [], "1\ny\nn\ny\n", "sense-hat"),
+        ("", [], "1\nn\nn\ny\n", "ws2812"),
         ("", ["--yes"], "", "sense-hat"),
         ('lights.build = "apa102"\n', ["--yes"], "", "apa102"),
     ],
