@@ -1,7 +1,7 @@
 """Decodes a file's bytes and parses them as TOML, whichever editor saved them."""
 
-import codecs
 import json
+import logging
 import os
 import re
 import tomllib
@@ -21,6 +21,8 @@ _OTHER_FORMATS = {
 }
 _PICTURE = re.compile(rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|RIFF....WEBP|\0\0\0.ftyp", re.DOTALL)
 _GIVEN_TWICE = re.compile("Cannot (overwrite|declare|mutate|redefine)|Duplicate")
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It warns about every empty file.
 
 
 class Document(NamedTuple):
@@ -52,14 +54,15 @@ def read_text(path: Path) -> str:
 
 def decode(data: bytes, path: Path) -> str:
     """Turn a file's bytes into text. Raises UserError if it is not a small text file."""
+    from bs4 import UnicodeDammit  # Slow to import, and many commands read no file.
+
     _check_is_text(data, path)
     if _PICTURE.match(data):
         raise UserError(say("{file} is not a text file. Is it the right one?", file=str(path)))
-    # Libraries that guess an encoding misread short files, such as UTF-8 with emoji.
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:  # What older Windows editors write.
-        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+    # The first encoding that fits is used. JSON's rule names the UTF, with or without a byte order
+    # mark. palmos is nearly Windows-1252, and takes every byte, so the library never has to guess.
+    encodings = [json.detect_encoding(data), "cp1252", "palmos"]
+    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
     text = re.sub(r"\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " ")
     if "\n" not in text.strip():  # A word processor's line ends would let a comment hide the rest.
         text = re.sub("[\x85\u2028\u2029]", "\n", text)

@@ -1,5 +1,7 @@
 """Files as people write them give the clean file's result, or their own cause and cure."""
 
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -164,17 +166,38 @@ def test_mending_keeps_every_line_in_its_place(text):
     assert len(lines) == 1
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize(
-    "text", ['a = "🟥🟩\u2009"\n', "#Zoé\n#👩\u200d👧\n", "# coding: latin-1 œ\n"]
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-be"]
 )
-def test_unicode_is_never_taken_for_windows_1252(text, encoding):
+@pytest.mark.parametrize(
+    "text",
+    [
+        'a = "🟥🟩\u2009"\n',
+        "#Zoé\n#👩\u200d👧\n",
+        "# coding: latin-1 œ\n",
+        '# <?xml encoding="koi8-r"?> <meta charset="koi8-r"> é\n',
+        "",
+    ],
+)
+def test_unicode_is_never_taken_for_windows_1252(text, encoding, caplog):
     assert decode(text.encode(encoding), "x") == text
+    assert caplog.text == ""
 
 
 @pytest.mark.parametrize("text", ["#  Léa\n\n", "é = 1\n", 'a = "cœur…"\n', '… = "œ"\n'])
 def test_a_short_windows_file_is_read_as_such(text):
     assert decode(text.encode("cp1252"), "x") == text
+
+
+@pytest.mark.parametrize("comment", ["“pasted”".encode(), "la sirène".encode("mac-roman")])
+def test_a_comment_in_another_encoding_changes_no_value(saved, comment):
+    path = saved('names.pink = "Zoé cœur"  # '.encode("cp1252") + comment)
+    assert read_settings(path).names == {"pink": "Zoé cœur"}
+
+
+def test_the_decoder_is_imported_only_to_read_a_file():
+    program = "import sys, companion.run, companion.cli.main; sys.exit('bs4' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
 
 
 @pytest.mark.parametrize("start", [b"\xff\xd8\xff\xe0", b"\x89PNG\r\n", b"\0\0\0\x18ftypheic"])
