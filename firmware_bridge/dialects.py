@@ -1,8 +1,8 @@
-"""The bytes that put a screen on each kind of display.
+"""Encodes a screen for each kind of display.
 
-Every screen is painted whole, over the old one: nothing flickers, and one that arrives damaged is
-mended by the next. Each starts with a command, so the end of a cut screen cannot take text for
-its argument.
+Each screen is drawn whole over the last, so nothing flickers, and a damaged screen is corrected by
+the next. Each starts with a command byte, so that if the last one was cut in the middle of a
+command, no text is read as that command's argument.
 """
 
 from collections.abc import Callable, Mapping, Sequence

@@ -15,7 +15,7 @@ _ANNOUNCEMENT = re.compile(
 
 
 def frame(body: str) -> bytes:
-    """`body` and its checksum on a line. The first newline ends whatever was cut before it."""
+    """Return `body` and its checksum as a line. A leading newline ends any interrupted frame."""
     data = body.encode("ascii")
     return b"\n%s*%08X\n" % (data, crc32(data))
 

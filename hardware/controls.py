@@ -19,7 +19,7 @@ SHORTEST_PRESS = 0.025
 """Seconds that a press on USB or Bluetooth must last. Some pads send brief false ones."""
 _REPEAT = 2
 _PUSHED, _LET_GO = 0.5, 0.35
-"""Shares of an axis's travel. They differ, so that a stick that trembles presses once."""
+"""The fractions of an axis's travel that press and release. The gap prevents chatter."""
 _DIRECTION_AXES = (0, 1, 16, 17)  # the left stick and the direction pad
 
 # From the kernel's gamepad specification. An arcade encoder, or a pad with no driver of its own,
@@ -127,7 +127,7 @@ class Decoder:
             self._report(control, False)
 
     def _ends(self, axis: int, value: int) -> list[tuple[str, bool]]:
-        """Return whether each end is pushed. The end that was left comes first."""
+        """Return whether each end of an axis is pushed. A release comes before a press."""
         lean = self._axes[axis].lean(value)
         if axis not in self._moved and abs(lean) < 0.1:
             self._rests.pop(axis, None)  # It is a stick, which read 0 until its first report.

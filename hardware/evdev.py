@@ -18,7 +18,7 @@ from hardware.controls import Axis, Decoder, InputDevice
 from hardware.machine import OnEdge
 
 RESCAN_SECONDS = 1.0
-"""Looking again, rather than being told, also finds a device once udev has let us read it."""
+"""How often devices are listed again. Polling also finds one that udev made readable later."""
 
 GRAB = 0x40044590  # EVIOCGRAB
 ASK_AXIS = 0x80184540  # EVIOCGABS(0)

@@ -69,7 +69,7 @@ class PinFactory(LGPIOFactory):  # type: ignore[misc]
         self._reservations: dict[Any, list[Any]] = defaultdict(list)
 
     def reserve_pins(self, requester: Any, *names: Any) -> None:
-        """Claim first. In gpiozero's order, a pin found busy stays reserved once it is free."""
+        """Claim the pins before reserving them. gpiozero's order leaves a busy pin reserved."""
         for name in names:
             self.pin(name)
         super().reserve_pins(requester, *names)

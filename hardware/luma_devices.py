@@ -22,10 +22,10 @@ class _Serial:
 
 
 class _WithoutExitHook(device):  # type: ignore[misc]
-    """Listed after a luma device, this takes the place of its base's constructor.
+    """A mixin that replaces the constructor of luma's base device. List it after the device.
 
-    That one registers an exit hook which cannot be removed: it would keep every device ever
-    opened alive, then write to their closed buses.
+    luma's constructor registers an exit hook that cannot be removed. It would keep every device
+    alive, and at exit write to their closed buses.
     """
 
     def __init__(self, const: Any = None, serial_interface: Any = None) -> None:
@@ -40,7 +40,7 @@ class Ws2812(ws2812, _WithoutExitHook):  # type: ignore[misc]
         ws2812.__init__(self, SpiBackend(spi), cascaded=len(chain), mapping=chain)
 
     def __del__(self) -> None:
-        """luma would draw here, on a bus that is closed by now."""
+        """Do nothing: luma's finaliser would write to the closed bus."""
 
 
 class Apa102(apa102, _WithoutExitHook):  # type: ignore[misc]
@@ -61,7 +61,7 @@ class Max7219(max7219, _WithoutExitHook):  # type: ignore[misc]
     """A chain of 8×8 MAX7219 blocks."""
 
     def __init__(self, spi: Spi, blocks: int) -> None:
-        """Its picture is the blocks one above the other, in the order of their chain."""
+        """Open the chain as one tall image, with the blocks stacked in chain order."""
         max7219.__init__(self, _Serial(spi), width=8, height=8 * blocks, contrast=0)
 
     def set_up(self, intensity: int) -> None:

@@ -91,7 +91,7 @@ def find_gpiochip(root: Path = SYSTEM_ROOT) -> int:
 
 
 def spi_buffer_bytes(root: Path = SYSTEM_ROOT) -> int:
-    """The longest write that goes out in one piece."""
+    """Return the size of spidev's buffer: the longest write that is sent as one transfer."""
     try:
         size = int((root / "sys/module/spidev/parameters/bufsiz").read_text())
     except (OSError, ValueError):

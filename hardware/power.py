@@ -26,7 +26,7 @@ MIN_CONTRAST = 4  # of a full colour over the faintest
 
 
 def idle_milliamps(wiring: Wiring) -> int:
-    """The current that no dimming saves: the chips' own, and all of a plain ring's."""
+    """Return the current that dimming cannot reduce: the LED chips' own, and a plain ring's."""
     if wiring.monochrome:
         chips = wiring.matrix_leds // 64
         return chips * MAX7219_IDLE_MILLIAMPS + wiring.ring_size * PLAIN_LED_MILLIAMPS
@@ -34,7 +34,7 @@ def idle_milliamps(wiring: Wiring) -> int:
 
 
 def least_milliamps(wiring: Wiring) -> int:
-    """The lowest cap that can be kept: every LED lit, as faintly as it can be."""
+    """Return the lowest usable current cap: that of every LED lit at its faintest."""
     steps = MAX7219_STEPS if wiring.monochrome else 255
     full = _full_milliamps(wiring) + len(wiring.tray_leds) * 3 * CHANNEL_MILLIAMPS
     return idle_milliamps(wiring) + math.ceil(full / steps)
@@ -56,7 +56,7 @@ def useful_brightness(wiring: Wiring) -> float:
 
 
 def full_steps(wiring: Wiring) -> float:
-    """The level at which a colour LED is sent a full channel, before the dimmer."""
+    """Return the level that a full colour channel is scaled to, before the dimmer."""
     return gain(wiring) * (SENSE_HAT_STEPS if wiring.build == SENSE_HAT else 255)
 
 
@@ -109,14 +109,14 @@ def _spare_milliamps(wiring: Wiring) -> int:
 
 
 def _full_milliamps(wiring: Wiring) -> int:
-    """What dimming can save at full white. Few of a tray's LEDs are ever lit, so none counts."""
+    """Return the dimmable current at full white. A tray is left out, as few of its LEDs are lit."""
     if wiring.monochrome:
         return wiring.matrix_leds * MAX7219_LED_MILLIAMPS
     return wiring.leds * 3 * CHANNEL_MILLIAMPS if wiring.chained else 0
 
 
 def _budget(wiring: Wiring) -> int:
-    """The most that the levels of a colour frame's channels may add up to."""
+    """Return the largest sum of channel levels that a colour frame may have within the cap."""
     return _spare_milliamps(wiring) * 255 // CHANNEL_MILLIAMPS
 
 

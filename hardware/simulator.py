@@ -23,7 +23,7 @@ _HISTORY = 32  # writes and pin states kept; a MAX7219 frame sets every register
 
 @dataclass(frozen=True)
 class Seen:
-    """The lights in front of a player, as 0xRRGGBB."""
+    """The colours of the LEDs as a player sees them, as 0xRRGGBB."""
 
     matrix: list[list[int]]  # rows, from the top
     ring: list[int]  # clockwise from the top
@@ -53,7 +53,7 @@ class VirtualBus(Spi):
             return list(self._latest)
 
     def close(self) -> None:
-        """LEDs go on showing what they were last sent."""
+        """Do nothing: real LEDs keep their last frame when the bus closes."""
 
 
 class _ShortHistoryPin(MockPWMPin):  # type: ignore[misc]

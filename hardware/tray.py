@@ -26,7 +26,10 @@ SETTLE_SECONDS = 0.09
 and until all have done so they can show a pattern that never lay on the tray."""
 FLICKER_CHANGES = 10
 FLICKER_SECONDS = 4.0
-"""A switch flickers from that many changes in this time, until it has been still as long."""
+"""A switch counts as flickering after FLICKER_CHANGES changes within this time.
+
+It stops counting once it has been still for the same time.
+"""
 RETRY_SECONDS = 0.5
 """How often a tray that does not answer is tried again."""
 STILL_LOW_SECONDS = 0.02

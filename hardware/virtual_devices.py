@@ -19,7 +19,7 @@ class VirtualFramebuffer(io.BytesIO):
     """The Sense HAT's framebuffer, in memory."""
 
     def close(self) -> None:
-        """LEDs go on showing what they were last sent."""
+        """Do nothing: a real Sense HAT keeps its last frame when the device closes."""
 
     def leds(self) -> list[int]:
         """Return the colours row by row, after the kernel's gamma table."""

@@ -89,7 +89,7 @@ class VirtualMcp23017:
         return levels & inputs | self.registers[OLAT + port] & ~inputs
 
     def _look_for_changes(self) -> None:
-        """A port that is interrupting captures nothing more until it has been read."""
+        """Capture changed inputs, except on a port whose last interrupt has not been read."""
         registers = self.registers
         for port in (0, 1):
             if not registers[INTF + port]:
@@ -115,7 +115,7 @@ class VirtualTray(I2c):
         self.set_open(())
 
     def set_open(self, cells: Iterable[int]) -> None:
-        """From now on exactly these cells' switches feel no magnet. Any thread may call this."""
+        """Take the magnets off these cells, and cover all the others. Any thread may call this."""
         with self._lock:
             self.open = frozenset(cells)
             levels: dict[int, dict[int, bool]] = {address: {} for address in self.chips}
@@ -153,10 +153,10 @@ class VirtualTray(I2c):
         self.transfer(address, [register, *data])
 
     def close(self) -> None:
-        """The chips keep their registers."""
+        """Do nothing: real chips keep their registers when the bus closes."""
 
     def _drive_line(self) -> None:
-        """Both INTA pins are joined, and pulled up inside the tray."""
+        """Set the interrupt line from both INTA pins, which are wired together with a pull-up."""
         levels = {chip.interrupt_pin(0) for chip in self.chips.values()}
         assert levels != {True, False}, "one chip drives the line high while the other pulls it low"
         if self.plugged and False not in levels:

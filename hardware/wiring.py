@@ -159,14 +159,14 @@ class Wiring:
 def matrix_place(wiring: Wiring, x: int, y: int) -> int:
     """The place among the matrix's LEDs of the one that the player sees at `x`, `y`."""
     size, (width, height) = wiring.matrix_size, wiring.tile_shape
-    x, y, _ = _turned_back(x, y, size, size, wiring.rotation, wiring.mirror)
+    x, y, _ = _unrotated(x, y, size, size, wiring.rotation, wiring.mirror)
     (column, x), (lower, y) = divmod(x, width), divmod(y, height)
     across = size // width
     if lower and wiring.tile_serpentine:
         column = across - 1 - column
     if lower and wiring.lower_tiles_turned:
         x, y = width - 1 - x, height - 1 - y
-    x, y, row = _turned_back(x, y, width, height, wiring.tile_rotation, wiring.tile_mirror)
+    x, y, row = _unrotated(x, y, width, height, wiring.tile_rotation, wiring.tile_mirror)
     if wiring.serpentine and y % 2:
         x = row - 1 - x
     if wiring.monochrome and row == 16:  # Even as one panel, it is four blocks of 8×8.
@@ -199,10 +199,10 @@ def whole_chain(wiring: Wiring) -> list[int]:
     ]
 
 
-def _turned_back(
+def _unrotated(
     x: int, y: int, width: int, height: int, rotation: int, mirror: bool
 ) -> tuple[int, int, int]:
-    """Where a point of a panel was before that was turned and flipped, and how wide it then was."""
+    """Undo a panel's rotation and mirroring. Return the point's x and y, and the panel's width."""
     if mirror:
         x = width - 1 - x
     for _ in range(rotation // 90):

@@ -1,4 +1,4 @@
-"""The commands `history` and `replay`. They tell only what the players have seen."""
+"""The commands `history` and `replay`. Neither reveals a piece that is still hidden."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import closing

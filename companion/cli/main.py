@@ -85,7 +85,7 @@ def _lookalike(error: UnicodeError) -> tuple[str, int]:
 
 
 def _explain(error: OSError) -> Message:
-    """Say whether standard output or a file has failed. Raise the error again if neither has."""
+    """Return the message for a failed file or standard output. Raise any other error again."""
     reason = error.strerror or ""
     try:
         print(end="", flush=True)  # What could not be written is still in the buffer.

@@ -1,4 +1,4 @@
-"""The command `resume`, which a box boots into. It is apart from `play`, which is slow to load."""
+"""The command `resume`, which a box runs at boot. It has its own module, as `play` loads slowly."""
 
 import click
 

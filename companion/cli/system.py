@@ -30,6 +30,6 @@ def doctor(options: RunOptions, checks_only: bool, report: bool) -> None:
 @pass_options
 def setup(options: RunOptions, undo: bool, yes: bool) -> None:
     """Make the Pi boot into the game. It shows each change, and asks first."""
-    from companion.system.setup.command import set_up, take_down
+    from companion.system.setup.command import set_up, undo_setup
 
-    (take_down if undo else set_up)(options, ask=not yes)
+    (undo_setup if undo else set_up)(options, ask=not yes)

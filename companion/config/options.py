@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(kw_only=True)
 class RunOptions:
-    """The options of one run. Each counts whether it comes before or after the subcommand."""
+    """The options of one run, whether they were given before or after the subcommand."""
 
     config: Path | None = None
     data: Path | None = None
@@ -37,7 +37,7 @@ class RunOptions:
     pace: str | None = None
     seed: int | None = None
     root: Path = SYSTEM_ROOT
-    """Where the system's files are. Tests give a stand-in."""
+    """The root of the file system. Tests give a folder that imitates a Pi."""
     isolated: bool = False
     """For tests: do not open the serial port or the web address that the settings name."""
 
@@ -103,7 +103,7 @@ def _defaults_for_the_parts(root: Path) -> Settings:
 
 
 def _is_absent(path: Path) -> bool:
-    """Whether the file is known to be missing. In an unreadable folder, it is not."""
+    """Return whether the file is missing. False if its folder cannot be read."""
     try:
         return not path.exists()
     except OSError:

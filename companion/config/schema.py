@@ -96,7 +96,7 @@ Changes = Mapping[str, SettingValue]
 """New values by their dotted keys, such as "matrix.rotation". None removes a key."""
 
 PI_MILLIAMPS = 500
-"""What the Pi's own 5 V pin can spare for the lights."""
+"""The current that the lights may draw from the Pi's 5 V pin."""
 
 
 class LightSettings(Struct, frozen=True):
@@ -111,7 +111,7 @@ class LightSettings(Struct, frozen=True):
     hidden: Hidden = 0
 
 
-class Matrix(Struct, frozen=True):
+class MatrixSettings(Struct, frozen=True):
     """The `[matrix]` section: its size, and how it is wired and mounted."""
 
     size: MatrixSize | None = None
@@ -126,7 +126,7 @@ class Matrix(Struct, frozen=True):
     lower_tiles_turned: Switch = False
 
 
-class Ring(Struct, frozen=True):
+class RingSettings(Struct, frozen=True):
     """The `[ring]` section: its size, and how it is wired and mounted."""
 
     size: RingSize = wiring.DEFAULT_RING
@@ -184,7 +184,7 @@ class Display(Struct, frozen=True):
     baud: Baud | None = None
 
 
-class Web(Struct, frozen=True):
+class WebSettings(Struct, frozen=True):
     """The `[web]` section: where the page for phones is served."""
 
     address: Address | None = None
@@ -198,20 +198,20 @@ class Settings(Struct, frozen=True):
     names: Mapping[str, Name] = field(default_factory=dict)
     """What to call each player, by their colour."""
     lights: LightSettings = LightSettings()
-    matrix: Matrix = Matrix()
-    ring: Ring = Ring()
+    matrix: MatrixSettings = MatrixSettings()
+    ring: RingSettings = RingSettings()
     buttons: ButtonSettings = ButtonSettings()
     usb: Mapping[Button, Control] = field(default_factory=dict)
     tray: TraySettings = TraySettings()
     sound: SoundSettings = SoundSettings()
     display: Display = Display()
-    web: Web = Web()
+    web: WebSettings = WebSettings()
 
     def __post_init__(self) -> None:
         if self.lights.build == SENSE_HAT:  # It covers the header, so nothing is wired to that.
             force_setattr(self, "buttons", ButtonSettings(wired=False))
             force_setattr(self, "sound", replace(self.sound, piezo=False))
-            force_setattr(self, "ring", Ring(size=0))
+            force_setattr(self, "ring", RingSettings(size=0))
 
     def wiring(self) -> Wiring:
         """Return the description of the lights that the drivers take."""

@@ -1,4 +1,4 @@
-"""What `--board` and the settings' `boards` name: a board of La Petite Sirène, or a spinner."""
+"""Reads the files given by `--board` and the setting `boards`: Sirène boards and spinners."""
 
 import difflib
 import re
@@ -65,7 +65,7 @@ def read_files(
 
 def parse_file(document: Document) -> BoardFile:
     """Convert a parsed file. A spinner with the eel and the four colours is a Sirène board."""
-    if board_file.OWN_KEYS & keys_in(document, board_file.KEYS):
+    if board_file.BOARD_ONLY_KEYS & keys_in(document, board_file.KEYS):
         return board_file.parse_board(document)
     spinner = parse_spinner(document)
     if any(english_face(face.name) == EEL for face in spinner.faces):
@@ -94,12 +94,12 @@ def warnings_about(file: BoardFile) -> tuple[Message, ...]:
             board=file.name,
             reason=reason,
         )
-        for reason in _near_misses(file)
+        for reason in _almost_a_board_warnings(file)
     )
 
 
-def named_apart(files: Iterable[BoardFile]) -> Iterator[BoardFile]:
-    """Rename the second file of a name to `name (2)`. The built-in names are taken."""
+def with_unique_names(files: Iterable[BoardFile]) -> Iterator[BoardFile]:
+    """Yield the files with unique names: a repeated or built-in name becomes `name (2)`."""
     seen = Counter(BUILT_IN)
     for file in files:
         name, key = file.name, english_board(file.name)
@@ -120,7 +120,7 @@ def boards_by_name(
     migrated, listed = {game: dict(options) for game, options in picks.items()}, None
     for game, key in (("spinner", "board"), ("sirene", "board"), ("sirene", "own-board")):
         if position := re.fullmatch(r"own-([1-9][0-9]{0,5})", picks.get(game, {}).get(key, "")):
-            listed = listed or list(named_apart(files))
+            listed = listed or list(with_unique_names(files))
             offered = [each for each in listed if game == "spinner" or isinstance(each, Board)]
             del migrated[game][key]
             with suppress(IndexError):
@@ -128,8 +128,8 @@ def boards_by_name(
     return migrated
 
 
-def _near_misses(spinner: Spinner) -> Iterator[Message]:
-    """Say what keeps a spinner that has most of La Petite Sirène's faces from being a board."""
+def _almost_a_board_warnings(spinner: Spinner) -> Iterator[Message]:
+    """Warn of a spinner that has most of La Petite Sirène's faces, and say why it is no board."""
     faces = {english_face(face.name): face.name for face in spinner.faces}
     missing = {folded(word): word for word in _SIRENE_FACES if english_face(word) not in faces}
     if len(faces.keys() & _SIRENE_FACES) < (2 if EEL in faces else 3):

@@ -27,7 +27,7 @@ def catalog(
     warn: Report = lambda warning: None,
 ) -> dict[str, AnyGame]:
     """Load every game. A faulty board file is reported and left out, so the box still starts."""
-    files = list(board_files.named_apart(board_files.read_files(paths, report)))
+    files = list(board_files.with_unique_names(board_files.read_files(paths, report)))
     for warning in (each for file in files for each in board_files.warnings_about(file)):
         warn(warning)
     games: list[AnyGame] = [

@@ -60,7 +60,7 @@ class ExampleLights:
         return Example(leds, meaning)
 
     def on_legend(self, legend: Picture) -> Example:
-        """Make an example of the waiting picture of score only."""
+        """Make an example of the legend, which shows the arrow for each finding."""
         how = say("Press the arrow toward what you find.")
         if self._parts.only_go:
             how = say("Tap until the picture of what you find shows, then hold for a second.")
@@ -95,7 +95,7 @@ class RuleCard(Struct, frozen=True, kw_only=True):
     title: Message
     aim: Value
     rules: Mapping[Sprite, Message]
-    """Each rule, by its picture. An asterisk marks what the publisher's rules do not say."""
+    """Each rule, keyed by its picture. An asterisk marks one that is not the publisher's."""
     examples: Sequence[Example]
     legend: Example
     """What the matrix shows while it waits for a finding, with score only."""

@@ -17,11 +17,11 @@ from companion.wheel.spinner import Face, Spinner, sector_of_each_led
 from companion.words.message import Message, say
 
 _RING_EDGE, _RIM = 4.0, 10.0
-"""From the centres of the LEDs to the edge of their ring, and from there to the dial's."""
+"""Millimetres from the LEDs' centres to the ring's edge, and from that edge to the dial's."""
 WIDEST_RING = BODY_WIDTH - 2 * (_RING_EDGE + _RIM)
 _GAP, _WINDOW_EDGE = 4.0, 1.0
 _ARROW_REACH, _ARROW = 25.0, 7.0
-"""From the middle of the four arrow buttons to each, and the size of the arrow beside each."""
+"""Millimetres from the middle of the arrow buttons to each one, and a printed arrow's size."""
 _FINDING, _FINDING_REACH = 9.0, 42.5
 _GO = GO_HOLE, GO_RIM + 3, palette.GREY
 _T = TypeVar("_T")

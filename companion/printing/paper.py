@@ -28,7 +28,7 @@ _FILES: dict[Face, tuple[str, str]] = {
     "title": ("font_fredoka_one", "FredokaOne-Regular.ttf"),
 }
 _SCRIPTS_TO_SHAPE = (range(0x0590, 0x10A0), range(0x1780, 0x18B0))
-"""Scripts whose letters must be joined, which is not done: Hebrew to Myanmar, Khmer, Mongolian."""
+"""Scripts that need text shaping, which we cannot draw: Hebrew to Myanmar, Khmer, Mongolian."""
 _HEADING, _FOOT, RULER_HEIGHT = 18.0, 6.0, 12.0
 _LINE_HEIGHT = 1.22 * 25.4 / 72
 """Millimetres from one line of text to the next, for each point of its size."""
@@ -215,7 +215,7 @@ class Paper:
         return "".join("?" if letter in self.lacking else letter for letter in words)
 
     def _draws(self, letter: str) -> bool:
-        """Whether the letter can be drawn, with a font borrowed from the system if need be."""
+        """Return whether a font has the letter, adding one of the system's fonts if needed."""
         if letter in self.lacking or _needs_shaping(letter):
             return False
         if not self.pdf.get_fallback_font(letter) and (path := system_font(letter)):

@@ -28,7 +28,7 @@ def backup(root: Path, name: str) -> str | None:
 
 
 def damage(root: Path, name: str) -> Message | None:
-    """What is wrong with a boot file or its backup, and how to mend it."""
+    """Return advice if a boot file or its backup is damaged."""
     text, copy = host.read(root / name), backup(root, name)
     has_copy = (root / (name + BACKUP_SUFFIX)).exists()
     if _is_whole(name, text):
@@ -83,7 +83,7 @@ def changed_since(root: Path, name: str) -> bool:
 def add_to_config(
     lines: list[str], root: Path, conflicting: Sequence[Line] | None = None
 ) -> Message:
-    """Advise on `lines` that are not in effect. `conflicting` lines, or overlays, may be why."""
+    """Return advice for `lines` that are not in effect, naming any line that may conflict."""
     settings, model = config_txt.in_force(root), config_txt.model_of(root)
     if missing := config_txt.lacking(root, model, lines):
         if config_txt.lacking(root, model, missing, "\n".join([config_txt.read(root), *missing])):
@@ -108,7 +108,7 @@ def cmdline_ignored(root: Path, name: str) -> Message:
     return _no_effect(config_txt.lines_about(root, "cmdline|os_prefix"))
 
 
-def suspect(lines: Sequence[Line]) -> Message:
+def advise_removing(lines: Sequence[Line]) -> Message:
     """Advise commenting out one of `lines`."""
     quoted = [_quoted(line) for line in dict.fromkeys(lines)]
     either = [part for line in quoted for part in (say("or"), line)][1:]
@@ -124,7 +124,7 @@ def _no_effect(conflicting_lines: Sequence[Line]) -> Message:
     advice = say(
         "Take off any board that sits on the pins, and check that the Pi boots from this card."
     )
-    return verbatim(problem, suspect(conflicting_lines) if conflicting_lines else advice)
+    return verbatim(problem, advise_removing(conflicting_lines) if conflicting_lines else advice)
 
 
 def _quoted(line: Line) -> Message:

@@ -21,7 +21,7 @@ from hardware.wiring import SENSE_HAT
 _UNDERVOLTAGE_NOW, _UNDERVOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16
 _POWER_OFF = "org.freedesktop.login1.power-off"
 _REFUSED = (1, 2)
-"""pkcheck's exit status for no, and for only with a password."""
+"""The exit statuses of pkcheck for "not authorised" and "needs a password"."""
 _CLOCK_KEYS = "core_freq|gpu_freq|force_turbo|hdmi_enable_4kp60|enable_tvout"
 
 _SETTLED = 30
@@ -164,7 +164,10 @@ def _voltage(root: Path) -> Finding:
 
 
 def _throttling(root: Path) -> int | None:
-    """The firmware's flags. Without the video group there is only the kernel's present alarm."""
+    """Read the firmware's throttling flags, or else the kernel's undervoltage alarm.
+
+    The flags need the video group. The alarm shows only the present state.
+    """
     answer = host.run(root, "vcgencmd", "get_throttled").output
     if flags := re.fullmatch(r"throttled=(0x[0-9a-f]+)", answer):
         return int(flags[1], 16)

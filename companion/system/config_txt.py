@@ -22,7 +22,7 @@ class Model:
     core_clock: Mapping[str, int] = field(default_factory=dict)
     """The settings that hold its SPI clock steady."""
     slowest_core: int | None = None
-    """The firmware's own core_freq_min, where that is the one wanted."""
+    """The firmware's default core_freq_min, if that is the value needed."""
     uart_line: str = "enable_uart=1"
     header_port: str = "/dev/serial0"
 
@@ -67,7 +67,7 @@ _ADDED_OVERLAY = re.compile("dtoverlay=(?!$|vc4-|dwc2|nospi10|uart0-pi5)")
 
 
 class Line(NamedTuple):
-    """A line without its comment, and where it stands."""
+    """A line of a configuration file, without its comment, and its location."""
 
     text: str
     file: str
@@ -84,9 +84,10 @@ def read(root: Path, name: str = PATH) -> str:
 
 
 def in_force(root: Path, text: str | None = None, model: Model | None = None) -> dict[str, Line]:
-    """Return the line that has the last word on each setting, in `text` or else in the file.
+    """Return the line that decides each setting: the last one that applies to this model.
 
-    Filters other than the model's, such as one on a monitor, count as false.
+    It reads `text` if given, or else the file. Conditional filters other than the model's, such as
+    one on a monitor, count as false.
     """
     filters = (model or model_of(root)).filters
     found: dict[str, Line] = {}
@@ -105,7 +106,7 @@ def in_force(root: Path, text: str | None = None, model: Model | None = None) ->
 
 
 def lacking(root: Path, model: Model, wanted: Sequence[str], text: str | None = None) -> list[str]:
-    """Those of the `wanted` lines that are not in force, in `text` or else in the file."""
+    """Return the `wanted` lines that are not in force, in `text` if given, or else in the file."""
     values = {key: line.value(key) for key, line in in_force(root, text, model).items()}
     if model.slowest_core and "gpu_freq_min" not in values:
         values.setdefault("core_freq_min", str(model.slowest_core))
@@ -126,7 +127,7 @@ def added_devices(root: Path) -> list[Line]:
 
 
 def with_lines(root: Path, model: Model, wanted: Sequence[str], text: str) -> str:
-    """`text` with a block of the `wanted` lines that it lacks, and no others."""
+    """Return `text` with our block rewritten to hold only the `wanted` lines that it lacks."""
     own = without_block(text)
     lines = lacking(root, model, wanted, own)
     if not lines:
@@ -153,7 +154,7 @@ def without_block(text: str) -> str:
 
 
 def restored(text: str, original: str | None) -> str:
-    """`text` without the block, or the line break that the block needed before it."""
+    """Return `text` without our block, and without a final newline that was added for it."""
     own = without_block(text)
     return original if original and own == original + "\n" and original[-1] != "\n" else own
 

@@ -170,7 +170,7 @@ def check_expanders(bus: I2c) -> Finding:
 
 
 def check_i2c(root: Path) -> Finding:
-    """Check the I²C bus. A fault is no blocker, as the buttons can still play."""
+    """Check the I²C bus. A fault does not stop the other tests, as only the tray needs the bus."""
     node = root / I2C_DEVICE
     if node.exists():
         usable = os.access(node, os.R_OK | os.W_OK)

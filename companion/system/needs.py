@@ -45,12 +45,12 @@ def config_lines(settings: Settings, model: Model, root: Path) -> list[str]:
 
 
 def _needs_hat_overlay(root: Path) -> bool:
-    """Return whether the HAT lacks a framebuffer, or may have one only thanks to the overlay."""
+    """Return whether config.txt needs the Sense HAT's overlay to provide its framebuffer."""
     return SENSE_HAT_ON in in_force(root) or (is_fitted(root) and not find_sense_hat(root))
 
 
 def pins(settings: Settings) -> dict[int, str | None]:
-    """Each pin, with the device tree's name for its bus. None is for a pin that we drive."""
+    """Map each pin that the box needs to its bus's name in the device tree, or None for GPIO."""
     wanted: dict[int, str | None] = {pin: None for _, pin in own_pins(settings)}
     if longest_spi_write(settings):
         wanted |= dict.fromkeys(sorted(SPI0_PINS), "spi")

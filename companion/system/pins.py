@@ -17,7 +17,7 @@ from hardware import pi
 from hardware.faults import Fault, HardwareError, opening
 
 _SPARE_SPI_PINS = (7, 9)
-"""No lights are wired to these, so they matter only if their loss keeps the bus from starting."""
+"""The SPI pins that the lights do not use. They matter only if a conflict stops the bus."""
 
 _SOUND_CARDS = (
     "adau7002|allo-|audioinjector-|googlevoicehat|hifiberry-|i2s-dac|iqaudio-|justboom-|max98357a"
@@ -66,7 +66,7 @@ def _needed(root: Path, settings: Settings) -> dict[int, str | None]:
 
 
 def conflict(root: Path, wanted: Mapping[int, str | None]) -> Message | None:
-    """Explain which `wanted` pins another device has. Each maps to its own bus, or to None."""
+    """Explain which `wanted` pins another device holds. `wanted` is as `needs.pins` gives it."""
     claims = [
         (pin, device, line)
         for device, pins, line in _claims(root)
@@ -85,7 +85,7 @@ def conflict(root: Path, wanted: Mapping[int, str | None]) -> Message | None:
     if not lines and boot_files.changed_since(root, config_txt.PATH):
         return verbatim(problem, say("They have changed since, so first run `sudo reboot`."))
     if suspects := lines or config_txt.added_devices(root):
-        advice = boot_files.suspect(suspects)
+        advice = boot_files.advise_removing(suspects)
     else:
         advice = say("If a board sits on the pins, take it off.")
     movable = any(wanted[pin] is None for pin in lost)

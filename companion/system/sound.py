@@ -1,4 +1,4 @@
-"""Checks the voice and the speakers as the service has them: with no login, so no sound server."""
+"""Checks the voice and the speakers in the service's conditions: no login, and no sound server."""
 
 import os
 import time

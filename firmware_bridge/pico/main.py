@@ -61,9 +61,9 @@ class Lcd:
         sleep_ms(50)  # the LCD's own power-up
 
     def resynchronise(self) -> None:
-        """One stray pulse makes an LCD pair the wrong halves of every byte, and it cannot tell us.
+        """Put the LCD back in step, before each screen, without clearing it.
 
-        So every screen starts with this. It clears nothing, and so does not flicker.
+        After one stray pulse an LCD pairs the wrong halves of every byte, and cannot report that.
         """
         # From any state, even half a byte: three times "8 bits", then "4 bits".
         self.write_nibbles(COMMAND, [3])
@@ -93,7 +93,7 @@ def checksum(body: bytes) -> bytes:
 
 
 def unwrap(line: bytes) -> bytes:
-    """The body of a sound frame; nothing for a damaged one."""
+    """Return a frame's body, or an empty one if the frame is damaged."""
     body = line[:-9]
     if line[-9:] == checksum(body) and all(32 <= byte <= 126 for byte in body):
         return body
@@ -101,7 +101,7 @@ def unwrap(line: bytes) -> bytes:
 
 
 def read_screen(body: bytes) -> "list[bytes]":
-    """The rows of a SHOW frame; none for anything else."""
+    """Return the rows of a SHOW frame, or no rows for any other frame."""
     fields = body.split(b" ", 3)
     if len(fields) != 4 or fields[0] != b"SHOW":
         return []

@@ -48,7 +48,7 @@ def checking(path: Path) -> Iterator[None]:
 
 
 class BadValueError(Exception):
-    """Raised by the `tidy` of `expects`, when it can name the fault better than the advice."""
+    """A more exact error than a field's advice, raised by the `tidy` function of `expects`."""
 
     def __init__(self, problem: Message) -> None:
         super().__init__(problem)

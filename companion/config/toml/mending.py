@@ -1,7 +1,7 @@
-"""Turns what people and word processors make of TOML into TOML, line for line.
+"""Corrects the mistakes that people and word processors make in TOML, keeping line numbers.
 
-It never decides what a value means: one that TOML would refuse is put in quotes, and the key's own
-type then takes it or says what to write. Valid TOML never comes here.
+It corrects only syntax. A value that TOML would refuse is put in quotes, and the key's type then
+accepts it or gives an error. It is used only on text that is not valid TOML.
 """
 
 import json

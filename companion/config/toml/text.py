@@ -29,7 +29,7 @@ class Document(NamedTuple):
     """A parsed TOML file."""
 
     path: Path
-    """The name that errors give it. Nothing needs to be stored there."""
+    """The file's name in error messages. The file need not exist."""
     text: str
     """Valid TOML, with the file's comments."""
     table: dict[str, Any]
@@ -78,7 +78,7 @@ def parse(text: str, path: Path) -> Document:
 
 
 def misnamed(path: Path) -> Message | None:
-    """If `path` is missing but a file such as `settings.toml.txt` is beside it, say so."""
+    """Return advice to rename a file such as `settings.toml.txt`, if `path` is missing."""
     meant = rf"{re.escape(path.stem)}( ?\(\d+\))?(\.(toml|tml|txt|text|rtf|docx?|odt))* *"
     try:
         for name in [] if path.exists() else sorted(os.listdir(path.parent)):  # noqa: PTH208

@@ -1,4 +1,4 @@
-"""A board as its file describes it, and as a saved game keeps it."""
+"""The data of a La Petite Sirène board, which is read from a file and saved with each game."""
 
 from collections.abc import Mapping
 
@@ -25,7 +25,7 @@ class Symbol(Struct, frozen=True, omit_defaults=True):
     count: int
     picture: str
     pixels: tuple[str, ...] = ()
-    """The family's own picture, which is shown instead."""
+    """A picture drawn in the board file, which replaces the built-in one."""
 
 
 class Board(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -33,11 +33,11 @@ class Board(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     name: str
     rows: tuple[str, ...]
-    """None at all, if its file has no map."""
+    """The rows of the map. Empty if the file has no map."""
     bands: Mapping[str, str]
     """The side that each colour leads to: up, right, down or left."""
     bands_known: bool = True
-    """Whether its file says so, or has a map."""
+    """Whether `bands` can be relied on: the file gives the bands, or has a map."""
     spinner: tuple[Sector, ...]
     """Clockwise, with the first sector centred at the top."""
     symbols: tuple[Symbol, ...]

@@ -80,8 +80,8 @@ def _bare(text: str) -> str:
 
 BUILT_IN = ("lagoon", "reef", "cove")
 MAX_SECTORS = 24
-OWN_KEYS = {"map", "symbols", "tokens", "bands"}
-"""Those that a spinner's file does not have."""
+BOARD_ONLY_KEYS = {"map", "symbols", "tokens", "bands"}
+"""The keys that a board's file can have and a spinner's file cannot."""
 _RESERVED = (FAUNA, URSULA, NOTHING, BLOCKED, PRINCE)
 
 
@@ -169,7 +169,7 @@ def path_of(name_or_path: str) -> Path:
 
 
 def pick_name(board: str) -> str:
-    """Return what the menu remembers one of the family's boards as. Its position may change."""
+    """Return the name under which the menu's preferences store one of the family's boards."""
     return f"own:{board}"
 
 

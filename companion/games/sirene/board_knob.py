@@ -21,7 +21,7 @@ from companion.view.sprite import Sprite, colour
 from companion.words.message import Message
 
 OWN_BOX = "none"
-"""The players' edition, of which the box knows nothing."""
+"""The choice for playing on the family's own board, with no file that describes it."""
 _FLAG = Flag(
     "--board",
     "The board.  [default: lagoon; with real pieces, your own]",

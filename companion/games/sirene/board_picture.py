@@ -26,7 +26,7 @@ _DARK_RED = 0x500000
 
 
 def remembered_symbols(position: Position, bubble: str) -> tuple[str, ...]:
-    """Return the symbols that a token is known to be among; none if it was never seen."""
+    """Return the symbols that the token on `bubble` may be, or () if it was never seen."""
     origin = position.tokens.on[bubble]
     seen = isinstance(origin, Sighting) or origin.number
     return tuple(position.tokens.odds(bubble)) if seen else ()

@@ -210,7 +210,7 @@ def _colour_order(string: Lights, doctor: DoctorDialogue) -> str:
 
 
 def _start(wiring: Wiring, string: Lights, doctor: DoctorDialogue) -> tuple[int, bool]:
-    """How many LEDs are hidden, and whether the ring follows them."""
+    """Ask how many LEDs are hidden at the chain's start, and whether the ring comes next."""
     first = max(wiring.hidden_leds - 1, 0)
     light(string, ring=(first, first + 1))
     options = {

@@ -58,7 +58,7 @@ def write_report(options: RunOptions) -> bool:
 
 
 def _public(value: Value, name: str | None = None) -> Value:
-    """Hide the text in a message's blanks, except the kinds that are known to be harmless."""
+    """Redact the values of a message's placeholders, except those known not to be personal."""
     if isinstance(value, Message):
         values = {key: _public(part, key) for key, part in value.values.items()}
         return msgspec.structs.replace(value, values=values)
@@ -126,7 +126,7 @@ def _timed(work: Callable[[], None]) -> str:
 
 
 def _launch() -> None:
-    """Start and end the pipe, which reads no settings, saves nothing and opens no device."""
+    """Launch `companion --pipe`, which reads no settings, saves nothing and opens no device."""
     command = [sys.executable, "-m", "companion", "--pipe"]
     subprocess.run(command, input=b"", capture_output=True, timeout=120, check=True)
 

@@ -25,7 +25,7 @@ _STAYS_SECONDS = 0.4
 """How long a trap must stay, so that one carried over a cell does not count."""
 _STILL_SECONDS = 8.0
 _GIVE_UP_AFTER = 2
-"""After this many cells with no answer, and none with one, the fault is not in one part."""
+"""If the first so many cells all fail to respond, the test stops: the whole tray is at fault."""
 
 TOPIC = say("Tray")
 LOST = say("The tray stopped answering. Check its cable, and try again.")
@@ -35,7 +35,7 @@ _NOTHING_ANSWERS = say(
 )
 _SETTLED_SECONDS = 2.0
 PLAIN = tuple(range(len(CELLS)))
-"""The order of LEDs in which a place in a frame is a place along the strip."""
+"""The identity order: LED n of a frame is LED n along the strip."""
 _GAPS = say(
     "Check the strip's wires at the first dark LED, that it follows the ring, and the sizes of the"
     " matrix and ring in the settings. For a tray with no LEDs, write leds = [] in [tray]."
@@ -45,7 +45,7 @@ _COVERED, _OPEN, _FLICKERING, _UNKNOWN = "#", ".", "~", "?"
 
 
 class TrayWatcher:
-    """Reads all of the expanders' inputs, so its readings hold inputs, not cells."""
+    """Watches every input of the expanders. Its readings hold input numbers, not cells."""
 
     def __init__(self, pin: int, machine: Machine) -> None:
         self._woken = threading.Event()
@@ -73,7 +73,7 @@ class TrayWatcher:
 
     @property
     def covered(self) -> set[int]:
-        """The inputs that feel a magnet."""
+        """The inputs whose sensors detect a magnet."""
         return set(range(INPUTS)) - self.reading.open - self.reading.flickering
 
     def show(self, inputs: Mapping[int, int], *, again: bool = False) -> None:
@@ -180,7 +180,7 @@ def show_live(watch: TrayWatcher, inputs: Mapping[int, int], doctor: DoctorDialo
 def _wait_for_trap(
     watch: TrayWatcher, known: Collection[int], doctor: DoctorDialogue
 ) -> int | None:
-    """Return the one input, other than the `known` ones, that comes to feel a magnet."""
+    """Wait until one input that is not in `known` detects a magnet, and return it."""
     for timeout in (TRAP_TIMEOUT, _STAYS_SECONDS):
         new = watch.covered.difference(known)
         while watch.changes_within(_STAYS_SECONDS if len(new) == 1 else timeout):

@@ -42,7 +42,7 @@ IMPORTED_SETTINGS = f"{BOOT}/taken-settings.toml"
 REPORT = f"{BOOT}/settings-fault.txt"
 
 _GROUPS = "audio,dialout,gpio,i2c,input,spi,video"
-"""Those of every build, as the build is not known yet."""
+"""The groups that any build may need, as the build is not known when the image is made."""
 _FAMILY_KEYS = ("language", "names", "boards", "web.address")
 
 _PREPARE_SERVICE = "tabletop-companion-prepare.service"

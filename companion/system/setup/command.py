@@ -50,7 +50,7 @@ def set_up(options: RunOptions, *, ask: bool) -> None:
         dialogue.tell(say("All is set up already. To test the box, run `companion doctor`."))
 
 
-def take_down(options: RunOptions, *, ask: bool) -> None:
+def undo_setup(options: RunOptions, *, ask: bool) -> None:
     """Undo `set_up`."""
     _ordinary_user(options)
     dialogue = Dialogue(options.translate)

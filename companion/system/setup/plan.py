@@ -1,7 +1,7 @@
-"""Plans the steps from the system as it is to a box that boots into the game, and back.
+"""Plans the steps of `companion setup` and of `setup --undo`.
 
-Planning changes nothing, and gives only the steps still to take. So a run that was cut short is
-finished by the next, and the one after that has nothing to do.
+Planning changes nothing, and gives only the steps that are still needed. So an interrupted run is
+finished by the next one.
 """
 
 import sys
@@ -133,7 +133,7 @@ _Value = str | int | None
 
 
 class Record(msgspec.Struct, frozen=True, omit_defaults=True):
-    """What `setup --undo` must know, and could not tell from the system."""
+    """The groups and settings that setup changed, stored so that `setup --undo` can revert them."""
 
     memberships: tuple[tuple[str, str], ...] = ()
     """Each user that was added, with the group."""
@@ -160,7 +160,7 @@ class Record(msgspec.Struct, frozen=True, omit_defaults=True):
         return replace(self, settings_file=str(path), keys=keys)
 
     def reversal(self) -> Changes:
-        """Return the changes that put back the keys that nobody has changed since."""
+        """Return the changes that revert our keys, except those that were edited since."""
         if self.settings_file is None:
             return {}
         path = Path(self.settings_file)
