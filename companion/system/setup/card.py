@@ -1,25 +1,24 @@
 """Sets up a card image, with the steps of `companion setup` and nobody to ask.
 
 `make image` runs `install` inside the image. What depends on the Pi and its parts waits for
-`prepare`, which root runs before the game: at the first start, and whenever there is a settings
-file on the boot partition. Each step can be repeated, so a power cut only delays it.
+`prepare`, which root runs before the game: at the first start, and whenever a settings file on
+the boot partition is new or edited. Each step can be repeated, so a power cut only delays it.
 """
 
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from companion import durable
 from companion.config import saving
 from companion.config.options import FOLDER_NAME
-from companion.config.reading import parse_settings
 from companion.config.schema import Settings
-from companion.config.toml.text import Document, load, misnamed, parse
 from companion.errors import UserError, writing
 from companion.system import host
 from companion.system.service import SERVICE
+from companion.system.setup import card_settings
 from companion.system.setup.command import HOME_NETWORK, sense_hat_changes
 from companion.system.setup.plan import plan_boot, plan_service
 from companion.system.setup.steps import apply_all
@@ -27,7 +26,6 @@ from companion.words.message import Message, say
 from companion.words.translator import Translator
 from hardware import sense_hat
 from hardware.pi import SYSTEM_ROOT, has_volatile_storage
-from hardware.wiring import SENSE_HAT
 
 USER = "companion"
 HOME = f"var/lib/{USER}"
@@ -39,11 +37,21 @@ FIRST_START = f"{DATA}/first-start"
 BOOT = "boot/firmware"
 NEW_SETTINGS = f"{BOOT}/settings.toml"
 IMPORTED_SETTINGS = f"{BOOT}/taken-settings.toml"
+AS_TAKEN = f"var/lib/{USER}-card/taken-settings.toml"
+"""A copy of that file, which shows what a parent has edited in it since."""
 REPORT = f"{BOOT}/settings-fault.txt"
 
 _GROUPS = "audio,dialout,gpio,i2c,input,spi,video"
 """The groups that any build may need, as the build is not known when the image is made."""
-_FAMILY_KEYS = ("language", "names", "boards", "web.address")
+_FIRST_SETTINGS = f'[web]\naddress = "{HOME_NETWORK}"\n'
+"""With no terminal, the parents' page is the only way to names and backups."""
+
+HAS_WORK = (
+    f"test -e /{FIRST_START} || ! cmp -s /{IMPORTED_SETTINGS} /{AS_TAKEN}"
+    f" || ls /{BOOT} | grep -vix taken-settings.toml"
+    " | grep -qi -e ^settings -e ^taken-settings"
+)
+"""A shell's test that spares most starts the time that Python takes to load."""
 
 _PREPARE_SERVICE = "tabletop-companion-prepare.service"
 _PREPARE_UNIT = f"""\
@@ -51,6 +59,7 @@ _PREPARE_UNIT = f"""\
 Description=Tabletop Companion: find the parts, and take in settings from the boot partition
 ConditionPathExists=|/{FIRST_START}
 ConditionPathExistsGlob=|/{BOOT}/[Ss][Ee][Tt][Tt][Ii][Nn][Gg][Ss]*
+ConditionPathExistsGlob=|/{BOOT}/[Tt][Aa][Kk][Ee][Nn]-*
 DefaultDependencies=no
 After=local-fs.target systemd-tmpfiles-setup.service systemd-journald.socket
 After=systemd-modules-load.service systemd-udev-trigger.service
@@ -64,6 +73,7 @@ Before=shutdown.target
 
 [Service]
 Type=oneshot
+ExecCondition=/bin/sh -c '{HAS_WORK}'
 ExecStartPre=-udevadm settle --timeout=10
 ExecStart={{python}} -I -m companion.system.setup.card prepare
 TimeoutStartSec=120
@@ -78,8 +88,7 @@ def install(root: Path) -> None:
     account = ["--system", "--user-group", "--groups", _GROUPS, "--shell", "/usr/sbin/nologin"]
     host.sudo_or_raise(root, "useradd", *account, "--create-home", "--home-dir", f"/{HOME}", USER)
     with _as_the_game(root):
-        # With no terminal, the parents' page is the only way to names and backups.
-        durable.replace(root / SETTINGS, f'[web]\naddress = "{HOME_NETWORK}"\n'.encode())
+        durable.replace(root / SETTINGS, _FIRST_SETTINGS.encode())
         durable.replace(root / FIRST_START, b"")
     apply_all(plan_service(root, USER, Path("/", SETTINGS), Path("/", DATA)), root)
     unit = _PREPARE_UNIT.format(python=sys.executable)
@@ -93,16 +102,18 @@ def prepare(root: Path) -> bool:
     """Take in any new settings, and fit the boot files to the box. Return whether to reboot."""
     faults: list[Message] = []
     steps = []
-    try:
-        imported = _import_settings(root)
-    except UserError as error:  # The box goes on with the settings that it has.
-        imported = False
-        faults.append(error.message)
+    taken: list[Path] = []
+    for path in (root / IMPORTED_SETTINGS, root / NEW_SETTINGS):
+        try:
+            taken += [path] if _import_settings(path, root) else []
+        except UserError as error:  # The box goes on with the settings that it has.
+            faults.append(error.message)
+    faults += _misnamed_files(root)
     try:
         steps = list(plan_boot(root, _settings_for_the_parts(root)))
         apply_all(steps, root)
-        if imported:  # Last, as the file's presence is what brings us back after a power cut.
-            (root / NEW_SETTINGS).replace(root / IMPORTED_SETTINGS)
+        for path in taken:  # Last, as the file is what brings us back after a power cut.
+            _mark_as_taken(path, root)
     except UserError as error:
         steps = []  # Rebooting would fail in the same way, for ever.
         faults.append(error.message)
@@ -111,39 +122,41 @@ def prepare(root: Path) -> bool:
     return bool(steps)
 
 
-def _import_settings(root: Path) -> bool:
-    """Replace the box's settings with those on the boot partition, if there are any."""
-    if advice := misnamed(root / NEW_SETTINGS):
-        raise UserError(advice)
-    if not (root / NEW_SETTINGS).exists():
+def _import_settings(path: Path, root: Path) -> bool:
+    """Apply a new file, or what was edited in the one that was taken. Return whether it did."""
+    record = root / AS_TAKEN if path == root / IMPORTED_SETTINGS else None
+    if not path.exists() or (
+        record and record.exists() and path.read_bytes() == record.read_bytes()
+    ):
         return False
     if has_volatile_storage(root):
         raise UserError(host.OVERLAY_WARNING)
-    new_file, path = load(root / NEW_SETTINGS), root / SETTINGS
-    with _as_the_game(root), writing(path):
-        old, new = host.read(path) or "", _with_kept_choices(new_file, root)
-        if new != old:
-            durable.replace(path.with_suffix(".toml.old"), old.encode(errors="surrogateescape"))
-            durable.replace(path, new.encode())
+    request = card_settings.read_request(path, record)
+    with _as_the_game(root), writing(root / SETTINGS):
+        card_settings.apply(request, root / SETTINGS, _FIRST_SETTINGS)
     return True
 
 
-def _with_kept_choices(new_file: Document, root: Path) -> str:
-    """Return the new file's text, with the choices made at the box that it leaves empty."""
-    settings, path = parse_settings(new_file), root / SETTINGS
-    kept, keys = {}, [*_FAMILY_KEYS]
-    build = saving.value_in_file(new_file.path, "lights.build")
-    if sense_hat.is_fitted(root) and build in (None, SENSE_HAT):
-        kept = {**sense_hat_changes(settings)}
-        keys.append("matrix.rotation")
-    with suppress(UserError):  # A new file is also the cure for a damaged one.
-        for key in keys:
-            value = saving.value_in_file(path, key)
-            if value and not saving.value_in_file(new_file.path, key):
-                kept[key] = value
-    text = saving.edited(new_file.text, kept)
-    parse_settings(parse(text, new_file.path))
-    return text
+def _mark_as_taken(path: Path, root: Path) -> None:
+    with writing(path):
+        if path != root / IMPORTED_SETTINGS:
+            card_settings.keep_a_copy(root / IMPORTED_SETTINGS, "earlier-settings{}.txt")
+            (root / IMPORTED_SETTINGS).unlink(missing_ok=True)
+        durable.replace(root / AS_TAKEN, path.read_bytes())
+        path.replace(root / IMPORTED_SETTINGS)
+
+
+def _misnamed_files(root: Path) -> list[Message]:
+    """Point out each file such as `settings.toml.txt`, or `taken-settings (1).toml`."""
+    known = [Path(each).name for each in (NEW_SETTINGS, IMPORTED_SETTINGS, REPORT)]
+    return [
+        say("{found} is not read. Rename it {name}.", found=str(path), name=known[0])
+        for path in sorted((root / BOOT).glob("*"))
+        if path.name.lower().startswith(("settings", "taken-settings"))
+        and not any(
+            (root / BOOT / each).exists() and path.samefile(root / BOOT / each) for each in known
+        )
+    ]
 
 
 def _settings_for_the_parts(root: Path) -> Settings:

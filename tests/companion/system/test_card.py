@@ -1,11 +1,22 @@
 """What a card image does before the game starts. tests/pi/test_image.py boots the real thing."""
 
 import itertools
+import os
+import re
+import subprocess
 
 import pytest
 
-from companion.config.reading import read_settings
-from companion.system.setup.card import IMPORTED_SETTINGS, NEW_SETTINGS, REPORT, SETTINGS, prepare
+from companion.config.reading import board_path, read_settings
+from companion.system.setup.card import (
+    BOOT,
+    HAS_WORK,
+    IMPORTED_SETTINGS,
+    NEW_SETTINGS,
+    REPORT,
+    SETTINGS,
+    prepare,
+)
 from harness.stand_in_devices import fit_eeprom
 from harness.stand_in_os import CONFIG, FIRST_CONFIG, StandInOs, on_every_model
 
@@ -57,13 +68,13 @@ def test_with_no_hat_it_is_the_reference_build_until_one_is_fitted(system):
     assert settings(system).lights.build == "sense-hat"
 
 
-def test_a_dropped_file_replaces_the_wiring_and_keeps_the_family_s_choices(system):
+def test_a_dropped_file_changes_the_build_and_keeps_the_family_s_choices(system):
     system.write(SETTINGS, FAMILY)
     fit_a_hat(system)
     (system.root / NEW_SETTINGS).write_text('boards = []\r\n[lights]\r\nbuild = "apa102"', "utf-16")
     assert prepare(system.root)
     now = settings(system)
-    assert (now.lights.build, now.matrix.rotation) == ("apa102", 0)
+    assert (now.lights.build, now.matrix.rotation) == ("apa102", 90)
     assert (now.language, now.names, now.boards) == ("fr", {"pink": "Léa"}, ("boards/attic.toml",))
     assert now.web.address
     assert system.read(f"{SETTINGS}.old") == FAMILY
@@ -86,7 +97,97 @@ def test_a_dropped_file_cures_damaged_settings(system):
     system.write(SETTINGS, "\0\0\0")
     system.write(NEW_SETTINGS, 'language = "fr"')
     prepare(system.root)
-    assert settings(system).language == "fr"
+    assert (settings(system).language, settings(system).web.address) == ("fr", "0.0.0.0:8765")
+    assert system.read(f"{SETTINGS}.old") == "\0\0\0"
+
+
+def drop(system, text, name=NEW_SETTINGS):
+    system.write(name, text)
+    prepare(system.root)
+    return system.read(REPORT) if (system.root / REPORT).exists() else None
+
+
+def test_a_file_changes_only_its_keys_and_no_earlier_copy_is_overwritten(system):
+    system.write(SETTINGS, first := FAMILY + "sound.volume = 0.15  # Granny sleeps.\n")
+    assert not drop(system, '[Names]\nrouge = "Tom"')
+    second = system.read(SETTINGS)
+    assert not drop(system, 'names.rose = "Ana"\nlanguage = ""')
+    now = settings(system)
+    assert (now.names, now.language) == ({"pink": "Ana", "red": "Tom"}, None)
+    assert "sound.volume = 0.15  # Granny sleeps." in system.read(SETTINGS)
+    assert [system.read(f"{SETTINGS}.{end}") for end in ("old", "old-2")] == [first, second]
+    assert "Tom" in system.read(f"{BOOT}/earlier-settings.txt")
+
+
+def test_a_file_is_checked_together_with_the_box_s_settings(system):
+    assert "separate_supply" in drop(system, "lights.max_milliamps = 900")
+    assert not drop(system, "lights.separate_supply = true\nmatrix.size = 5")
+    assert not drop(system, "lights.max_milliamps = 900")
+    assert "matrix.size" in drop(system, 'lights.build = "max7219"')
+    assert not drop(system, 'lights.build = "Sense HAT"')
+    assert settings(system).lights.max_milliamps == 900
+
+
+def spinner(face):
+    return f'spinner = [{{face = "{face}"}}, {{face = "other"}}]'
+
+
+def test_a_file_brings_its_boards_and_the_earlier_ones_stay(system):
+    system.write(SETTINGS, FAMILY)
+    system.write(SETTINGS.replace("settings.toml", "boards/attic.toml"), spinner("ours"))
+    for name in ("attic", "farm"):
+        system.write(f"{BOOT}/{name}.toml", spinner(name))
+    for _ in range(2):
+        assert not drop(system, 'boards = ["attic.toml", "farm.toml", "boards/attic.toml"]')
+        paths = (board_path(entry, system.root / SETTINGS) for entry in settings(system).boards)
+        assert {path.stem: path.read_text() for path in paths} == {
+            "attic": spinner("ours"),
+            "attic (2)": spinner("attic"),
+            "farm": spinner("farm"),
+        }
+        assert len(settings(system).boards) == 3
+
+
+@pytest.mark.parametrize(
+    ("boards", "words"),
+    [
+        ({}, "Cannot read 0.toml"),
+        ({"0.toml.txt": spinner("a")}, "Rename it 0.toml"),
+        ({"0.toml": "spinner = []"}, "from 2 to 60"),
+        ({f"{number}.toml": spinner("a") for number in range(16)}, "room for 16"),
+    ],
+)
+def test_a_board_that_cannot_be_taken_is_explained_and_nothing_changes(system, boards, words):
+    system.write(SETTINGS, FAMILY)
+    for name, text in boards.items():
+        system.write(f"{BOOT}/{name}", text)
+    listed = [f"{number}.toml" for number in range(len(boards) or 1)]
+    assert words in drop(system, f'language = "en"\nboards = {listed}')
+    assert [path.name for path in (system.root / SETTINGS).parent.iterdir()] == ["settings.toml"]
+    assert system.read(SETTINGS) == FAMILY
+
+
+def has_work(system):
+    script = re.sub(r" /(?=boot|var)", f" {system.root}/", HAS_WORK)
+    return subprocess.run(["/bin/sh", "-c", script], env={"PATH": os.defpath}).returncode == 0
+
+
+def test_an_edit_of_the_taken_file_is_taken_and_undoes_no_later_choice(system):
+    drop(system, 'sound.volume = 0.8\nnames.red = "Tomm"')
+    system.write(SETTINGS, system.read(SETTINGS).replace("0.8", "0.2"))  # On a phone.
+    assert not has_work(system)
+    system.write(IMPORTED_SETTINGS, "sound.volume = 8")
+    assert has_work(system)
+    assert "taken-settings.toml: sound.volume" in drop(
+        system, "sound.volume = 8", IMPORTED_SETTINGS
+    )
+    assert not drop(system, 'sound.volume = 0.8\nnames.red = "Tom"', IMPORTED_SETTINGS)
+    assert (settings(system).sound.volume, settings(system).names) == (0.2, {"red": "Tom"})
+    assert not has_work(system)
+    for name in ("settings.toml", "SETTINGS.txt", "taken-settings.toml.txt"):
+        system.write(f"{BOOT}/{name}", system.read(IMPORTED_SETTINGS))
+        assert has_work(system)
+        (system.root / BOOT / name).unlink()
 
 
 @pytest.mark.parametrize(
@@ -95,6 +196,7 @@ def test_a_dropped_file_cures_damaged_settings(system):
         ("settings.toml", "[lights]\nbrightness = 7", "lights.brightness"),
         ("settings.toml", "[[[", "TOML"),
         ("settings.toml", "{\\rtf1", "RTF"),
+        ("taken-settings (1).toml", 'language = "fr"', "Rename it settings.toml"),
         ("settings.toml.txt", 'language = "fr"', "Rename it settings.toml"),
     ],
 )
