@@ -4,6 +4,7 @@ import copy
 import dataclasses
 import math
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from itertools import count
@@ -272,7 +273,10 @@ class Application:
             self.controller.runner, self.controller.playback.moment, self.web.events.publish
         )
         self.loop.outputs += [self.web, publisher]
-        click.echo("\n".join(self.web.invitation()), err=True)
+        # A service's messages go to the system's log, which other accounts can read.
+        by_hand = bool(self.options.web) and "INVOCATION_ID" not in os.environ
+        lines = self.web.invitation(with_key=by_hand or sys.stderr.isatty())
+        click.echo("\n".join(lines), err=True)
 
     def _check(self) -> "Checks":
         from companion.system.checks import check_all

@@ -91,11 +91,11 @@ class WebView:
         """Send the moment to every device."""
         self._feed.show(moment)
 
-    def invitation(self) -> list[str]:
+    def invitation(self, *, with_key: bool = True) -> list[str]:
         """Return a sentence with the link, then its QR code if other devices can use it."""
-        link = self.link
+        link = self.link if with_key else self._site.url()
         lines = [self._translate(say("Play in a browser: {link}", link=link))]
-        if self._site.on_network:
+        if with_key and self._site.on_network:
             code = io.StringIO()
             segno.make_qr(link).terminal(code, compact=True)
             lines += code.getvalue().splitlines()

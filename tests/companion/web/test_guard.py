@@ -66,3 +66,14 @@ def test_a_link_from_elsewhere_opens_the_page_but_no_frame_may(trap):
 @pytest.mark.parametrize("path", ["/static/../page.py", "/static/..%2Fpage.py", "/static/x.js"])
 def test_only_the_pages_own_files_are_served(trap, path):
     assert trap.request("GET", path).status == 404
+
+
+@pytest.mark.parametrize("is_a_terminal", [True, False])
+def test_a_service_s_log_has_no_key(on_network, serve, capsys, monkeypatch, is_a_terminal):
+    monkeypatch.setenv("INVOCATION_ID", "1")
+    monkeypatch.setattr("sys.stderr.isatty", lambda: is_a_terminal)
+    box = serve().start("trap")
+    assert box.request("GET", f"/{box.query}").status == 200
+    told = capsys.readouterr().err
+    assert box.link.partition("?")[0] in told
+    assert (box.query in told, len(told.splitlines()) > 1) == (is_a_terminal, is_a_terminal)
