@@ -110,6 +110,13 @@ def with_unique_names(files: Iterable[BoardFile]) -> Iterator[BoardFile]:
         yield replace(file, name=name)
 
 
+def pick_names(paths: Iterable[Path]) -> dict[Path, str]:
+    """Return what the menu remembers each valid file as."""
+    files = {path: file for path in paths for file in read_files([path])}
+    apart = zip(files, with_unique_names(files.values()), strict=True)
+    return {path: pick_name(file.name) for path, file in apart}
+
+
 def boards_by_name(
     picks: Mapping[str, Mapping[str, str]], files: Iterable[BoardFile]
 ) -> dict[str, dict[str, str]]:

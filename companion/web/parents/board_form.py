@@ -1,11 +1,13 @@
 """The form for a family's own spinner or edition, and its conversion to and from a board file."""
 
+import re
 import tomllib
 from contextlib import suppress
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.errors import UserError
 from companion.games.board_files import BUILT_IN, file_name
@@ -86,6 +88,23 @@ def file_name_of(form: BoardForm) -> str:
         problem = say("Give it a name of 1 to {most} letters, with no slash.", most=_LONGEST_TITLE)
         raise UserError(problem)
     return file_name(title)
+
+
+def with_lists_split(form: BoardForm) -> BoardForm:
+    """Give a row of its own to each face of a list that was typed or pasted in one field."""
+    rows = [replace(row, face=face) for row in form.spinner for face in _items(row.face)]
+    if len(rows) == 1:  # One face is no spinner, so "1,2" is a list here.
+        rows = [replace(rows[0], face=face) for face in rows[0].face.split(",")]
+    return replace(form, spinner=rows)
+
+
+def _items(text: str) -> list[str]:
+    """Split "cat, dog", "1,2,3", a row or a column. "1,5" is one number."""
+    parts = re.split(r"[\r\n\t;\u2028]|,(?!\d)|(?<!\d),", text)
+    items = (
+        item for part in parts for item in (part.split(",") if part.count(",") > 1 else [part])
+    )
+    return list(filter(tidy_name, items))
 
 
 def to_text(form: BoardForm) -> str:

@@ -2,17 +2,21 @@
 
 import hashlib
 import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from companion import durable
+import msgspec
+
 from companion.config.reading import board_path
 from companion.config.toml import FileContentError
-from companion.config.toml.text import decode, load, parse, read_text
+from companion.config.toml.text import decode, parse, read_text
 from companion.errors import UserError
-from companion.games import board_files
+from companion.games import board_files, board_folder
 from companion.games.board_files import BUILT_IN, FOLDER, BoardFile, file_name
 from companion.games.sirene.board import Board
+from companion.games.sirene.words import finding
 from companion.games.spinner.game import DIE
 from companion.games.trap.game import TrapSurprise
 from companion.web.http import sendable
@@ -32,7 +36,7 @@ class Boards:
     """The board files that the settings list. Its methods raise UserError."""
 
     def __init__(self, context: WebContext, translate: Translator) -> None:
-        self._settings = context.settings
+        self._settings, self._store = context.settings, context.store
         self._change_settings = context.change_settings
         self._translate = translate
 
@@ -57,13 +61,9 @@ class Boards:
             except UserError as error:
                 found = {"fault": self._text(error.message)}
             own.append({"entry": entry, "name": path.stem, **found})
-        stored = sorted(self.folder.glob("*.toml")) if self._settings.path else []
-        listed = {path.stem for path in self.files().values()}
         return {
             "own": own,
-            "removed": [
-                {"name": sendable(each.stem)} for each in stored if each.stem not in listed
-            ],
+            "removed": [self._describe_removed(path) for path in self._removed()],
             "printable": [
                 {
                     "value": value,
@@ -120,26 +120,33 @@ class Boards:
                 raise UserError(problem)
             edited = None  # Both are kept.
         if edited and edited.stem == stem:
-            _replace_keeping_old(edited, content)
+            board_folder.replace(self.folder, edited, content)
             self._change_settings({})
             return
         if version is not None and stem in (path.stem for path in files.values()):
             raise UserError(say("There is a board called {name} already.", name=stem))
         entries = self._entries_with(name, without=edited)
-        _replace_keeping_old(self.folder / name, content)
-        self._change_settings({"boards": entries})
+        for entry_left_out in files.keys() - entries:
+            self._keep_in_the_folder(files[entry_left_out], taken=[name])
+        board_folder.replace(self.folder, self.folder / name, content)
+        self._list(entries, {edited: self.folder / name} if edited else {})
 
     def remove(self, entry: str) -> None:
         """Take a board out of the menu. Its file, or a copy, stays in the folder for `put_back`."""
-        path = self.files().get(entry)
-        if path and path.is_file() and path != (kept := self.folder / file_name(path.name)):
-            _replace_keeping_old(kept, path.read_bytes())
-        self._change_settings({"boards": [each for each in self.files() if each != entry]})
+        if path := self.files().get(entry):
+            self._keep_in_the_folder(path)
+        self._list([each for each in self.files() if each != entry])
 
     def put_back(self, name: str) -> None:
-        """List a removed board again."""
-        load(self.folder / (name := file_name(name)))
-        self._change_settings({"boards": self._entries_with(name)})
+        """List a removed or replaced board again, beside any other of its name."""
+        found = {sendable(each.name.removesuffix(".toml")): each for each in self._removed()}
+        if not (path := found.get(name)):
+            raise UserError(say("The box has no board {name}.", name=name))
+        content, in_use = path.read_bytes(), [file_name(p.name) for p in self.files().values()]
+        place = board_folder.place_for(self.folder, board_folder.name_of(path), content, in_use)
+        entries = self._entries_with(place.name)
+        path.replace(place)  # The place is free, or has the same content.
+        self._list(entries)
 
     def printouts(self, chosen: str) -> "list[Printout]":
         """Return what can be printed for Trap Surprise, a board or a spinner."""
@@ -163,8 +170,54 @@ class Boards:
         parts = Parts.of(self._settings.current)
         return "kit.pdf", draw_kit(self._find(chosen), parts, paper, self._translate).to_bytes()
 
+    def _removed(self) -> list[Path]:
+        """Return the boards that can be put back, newest first."""
+        if not self._settings.path:
+            return []
+        paths = board_folder.unlisted(self.folder, self.files().values())
+        return sorted(paths, key=lambda path: -path.stat().st_mtime)
+
+    def _describe_removed(self, path: Path) -> dict[str, object]:
+        """Versions of one board have much the same name, so give its faces or symbols too."""
+        words: list[Message] = []
+        with suppress(UserError):
+            file = board_files.read_file(path)
+            if isinstance(file, Board):
+                words = [finding(symbol.name) for symbol in file.symbols]
+            else:
+                words = list({face.name: face.label for face in file.faces}.values())
+        return {
+            "id": sendable(path.name.removesuffix(".toml")),
+            "name": Path(board_folder.name_of(path)).stem,
+            "holds": ", ".join(map(self._text, words)),
+        }
+
+    def _keep_in_the_folder(self, path: Path, taken: Sequence[str] = ()) -> None:
+        """Copy a board that is stored elsewhere, so that it can be put back."""
+        if path.is_file() and path not in board_folder.unlisted(self.folder, ()):
+            in_use = [each.name for each in self.files().values() if each.parent == self.folder]
+            board_folder.keep(self.folder, path.name, path.read_bytes(), [*in_use, *taken])
+
+    def _list(self, entries: list[str], moved: Mapping[Path, Path] | None = None) -> None:
+        """Store the list of boards. The menu remembers boards by name, so its picks follow."""
+        before = board_files.pick_names(self._settings.board_files)
+        self._settings.change({"boards": entries})
+        after = board_files.pick_names(self._settings.board_files)
+        renamed = {
+            old: after.get((moved or {}).get(path, path), old) for path, old in before.items()
+        }
+        with suppress(KeyError, msgspec.ValidationError):
+            picks = msgspec.convert(self._store.preferences()["picks"], dict[str, dict[str, str]])
+            followed = {
+                game: {key: renamed.get(pick, pick) for key, pick in options.items()}
+                for game, options in picks.items()
+            }
+            if followed != picks:
+                self._store.save_preferences({"picks": followed})
+        self._change_settings({})
+
     def _parse_form(self, form: board_form.BoardForm) -> tuple[str, BoardFile]:
-        text = board_form.to_text(form)
+        text = board_form.to_text(board_form.with_lists_split(form))
         try:
             return text, board_files.parse_file(parse(text, Path(file_name(form.name))))
         except FileContentError as error:  # The form has no keys or lines to point at.
@@ -203,10 +256,3 @@ class Boards:
 
 def _version(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()[:16] if path.is_file() else ""
-
-
-def _replace_keeping_old(path: Path, content: bytes) -> None:
-    """What the file held stays beside it, with `.old` added to its name."""
-    if path.is_file() and (old := path.read_bytes()) != content:
-        durable.replace(path.with_name(f"{path.name}.old"), old)
-    durable.replace(path, content)

@@ -12,12 +12,22 @@ const MAX_ROWS = { spinner: 60, symbols: 4 };
 /** The open draft: its `form` or its `name` and `text`, and the `entry` and `version` that it edits. */
 let draft = null;
 let draftKey = "";
-const keepDraft = () => store(draftKey, JSON.stringify(draft));
+function keepDraft() {
+  store(draftKey, JSON.stringify(draft));
+  history.replaceState({ draftKey }, ""); // So that a reload goes on with it.
+}
 
-/** `subject` is "spinner" or "edition" for a new one, "upload", or a board's entry in the settings. */
-async function openDraft(subject, fresh) {
+/**
+ * `subject` is "spinner" or "edition" for a new one, "upload", or a board's entry in the settings.
+ * A saved board opens as it is saved, and an earlier draft of it is only offered.
+ */
+async function openDraft(form, subject, fresh) {
   draftKey = `draft ${subject}`;
-  draft = JSON.parse(stored(draftKey)) ?? (await fresh());
+  const [earlier, saved] = [JSON.parse(stored(draftKey)), await fresh()];
+  const resumed = earlier && (!saved?.entry || history.state?.draftKey === draftKey);
+  draft = resumed ? earlier : saved;
+  find(".unsaved", form).hidden = !resumed;
+  find(".resume", form).hidden = resumed || !earlier;
 }
 const openEntry = async (entry) => ({ entry, ...(await read("boards/open", { entry })) });
 
@@ -42,9 +52,11 @@ async function showBoards() {
     const picture = html("span", { class: "dial" }, ...(sectors ? [miniature(sectors)] : []));
     return html("li", {}, picture, html("b", {}, name), html("div", { class: "line" }, edit, act(words.remove, name, "boards/remove", entry)), ...notes);
   };
-  const gone = ({ name }) =>
-    html("li", { class: "gone" }, html("span", {}, `${name} (${words.removed})`), act(words.putBack, name, "boards/put-back", name));
-  list.replaceChildren(...own.map(row), ...removed.map(gone));
+  const gone = ({ id, name, holds }) =>
+    html("li", { class: "gone" }, html("span", {}, html("b", {}, name), ` ${holds}`), act(words.putBack, name, "boards/put-back", id));
+  list.replaceChildren(...own.map(row));
+  find(".removed ul").replaceChildren(...removed.map(gone));
+  find(".removed").hidden = !removed.length;
 }
 
 on(find("input", topic("boards", showBoards)), "change", async ({ target }) => {
@@ -70,7 +82,7 @@ const design = topic("design", async (form, subject) => {
   form.inert = true; // Until it shows this draft, and not the last.
   const offered = await read("boards/form");
   choices = offered.choices;
-  await openDraft(subject, () => (Object.hasOwn(offered.new, subject) ? { entry: "", version: "", form: offered.new[subject] } : openEntry(subject)));
+  await openDraft(form, subject, () => (Object.hasOwn(offered.new, subject) ? { entry: "", version: "", form: offered.new[subject] } : openEntry(subject)));
   if (!draft.form) return location.replace(`#board/${encodeURIComponent(subject)}`);
   setText(find("h1"), form.dataset[draft.form.kind]);
   drawForm();
@@ -104,6 +116,10 @@ function drawRow(template, row, rows) {
       row[field.name] = field.type === "number" ? Number(field.value) : field.value;
       edited();
     });
+    if (field.type !== "text") continue;
+    field.addEventListener("paste", (event) => pasteRows(event, event.clipboardData.getData("text/plain"), row, rows));
+    // A phone's keyboard types what its own clipboard holds.
+    field.addEventListener("beforeinput", (event) => pasteRows(event, event.data, row, rows));
   }
   remove.addEventListener("click", () => {
     rows.splice(rows.indexOf(row), 1);
@@ -113,11 +129,20 @@ function drawRow(template, row, rows) {
   return group;
 }
 
-/** "cat, dog, hen" in one face is three faces, but "1,5" is one. */
-const splitFaces = ({ spinner, ...form }) => ({
-  ...form,
-  spinner: spinner.flatMap((row) => row.face.split(/,(?!\d)|;/).map((face) => ({ ...row, face }))),
-});
+/** A column or a row of cells fills this row and new ones. A field would run its lines together. */
+function pasteRows(event, text, row, rows) {
+  if (!/[\r\n\t]/.test(text?.trim() ?? "")) return;
+  event.preventDefault();
+  const { name, value, selectionStart, selectionEnd } = event.target;
+  const items = [value.slice(0, selectionStart), ...text.split(/[\r\n\t]/), value.slice(selectionEnd)];
+  const names = items.map((item) => item.trim().replace(/^(?:[-•*]|\d+[.)])\s+(?=\p{L})/u, "")).filter(Boolean);
+  const at = rows.indexOf(row);
+  const later = rows.slice(at + 1).filter((each) => each[name]);
+  const plain = { ...row, picture: "", ...("colour" in row && { colour: "" }) };
+  rows.splice(at, Infinity, ...names.map((each, number) => ({ ...(number ? plain : row), [name]: each })), ...later);
+  drawForm();
+  edited();
+}
 
 function edited() {
   keepDraft();
@@ -126,7 +151,7 @@ function edited() {
 
 async function preview() {
   const number = ++previews;
-  const found = await submit("boards/preview", splitFaces(draft.form));
+  const found = await submit("boards/preview", draft.form);
   if (number !== previews) return; // A newer one is on its way.
   sectors = found.sectors;
   find(".dial", design).replaceChildren(...(sectors ? [miniature(sectors)] : []));
@@ -171,7 +196,7 @@ find(".trial").addEventListener("click", async () => {
 });
 
 on(design, "submit", async () => {
-  await change("boards/form", splitFaces(draft.form), { entry: draft.entry, version: draft.version });
+  await change("boards/form", draft.form, { entry: draft.entry, version: draft.version });
   store(draftKey, null);
   leaveFor("boards", draft.form.kind);
   return false;
@@ -180,7 +205,7 @@ on(design, "submit", async () => {
 // The editor
 
 const editing = topic("board", async (form, subject) => {
-  await openDraft(subject, () => (subject === "upload" || !subject ? null : openEntry(subject)));
+  await openDraft(form, subject, () => (subject === "upload" || !subject ? null : openEntry(subject)));
   if (!draft) return location.replace("#boards");
   editor.value = draft.text;
   return examine();
@@ -216,6 +241,13 @@ on(editing, "submit", async () => {
   leaveFor("boards", "saved");
   return false;
 });
+
+for (const button of findAll(".resume")) {
+  button.addEventListener("click", () => {
+    history.replaceState({ draftKey }, "");
+    openTopic();
+  });
+}
 
 for (const button of findAll(".again")) {
   button.addEventListener("click", async () => {

@@ -1,6 +1,7 @@
 """A family's jobs, each from a new box and by what is on a small phone, in Chromium and Firefox."""
 
 import io
+import json
 import zipfile
 from urllib.parse import urlsplit
 
@@ -69,6 +70,36 @@ def test_three_named_children_keep_score_and_a_wrong_finding_is_mended(phone):
     position = box.match.position
     assert (position.symbols[mover], position.fauna[mover], box.ask) == ((), 1, "spin")
     assert phone.run("document.images.length") == 0
+
+
+PASTE = """(() => {{
+  const event = new Event("paste", {{ cancelable: true }});
+  event.clipboardData = {{ getData: () => {text} }};
+  document.querySelector(".entry [name=face]").dispatchEvent(event);
+}})()"""
+
+
+def test_a_pasted_column_fills_the_rows_and_an_abandoned_draft_is_only_offered(phone):
+    phone.tap("For parents", "Your spinners and boards", "Make a spinner")
+    phone.read("Face")
+    phone.run(PASTE.format(text=json.dumps("• chat\r\nchien\t🐷\r\n\r\n1,5\r\n")))
+    assert [phone.read(f"Face{n}") for n in ("", " #2", " #3", " #4")] == [
+        "chat",
+        "chien",
+        "🐷",
+        "1,5",
+    ]
+    phone.tap("Save", "Edit: Our spinner")
+    phone.type("Face", "lapin")
+    phone.reload()
+    assert phone.sees("It is not saved yet")
+    assert phone.read("Face") == "lapin"
+    phone.tap("Go back", "Edit: Our spinner")
+    assert phone.read("Face") == "chat"
+    phone.tap("Open my unsaved changes")
+    assert phone.sees("It is not saved yet")
+    phone.tap("Save")
+    assert phone.sees("Our spinner (2) chat, chien, Pig, 1,5")
 
 
 def test_a_spinner_is_made_tried_edited_removed_put_back_and_played(phone):

@@ -169,7 +169,7 @@ def test_a_board_from_another_folder_can_be_removed_and_put_back(box, tmp_path):
     box.app.change_settings({"boards": [str(path)]})
     assert get(box, "boards/open", entry=path)["form"] is None  # Its comments would be lost.
     post(box, "boards/remove", str(path))
-    assert get(box, "boards")["removed"] == [{"name": "sea"}]
+    assert [each["name"] for each in get(box, "boards")["removed"]] == ["sea"]
     post(box, "boards/put-back", "sea")
     assert [each.read_bytes() for each in box.app.settings.board_files] == [LAGOON]
 
@@ -239,8 +239,8 @@ def test_a_board_is_added_to_the_menu_replaced_and_removed(box):
         assert post(box, "boards", content, name="../../Mer d'été.toml.txt").status == 200
     folder = box.settings_path.parent / "boards"
     assert sorted(path.name for path in folder.iterdir()) == [
+        "Mer d'été (2).toml",
         "Mer d'été.toml",
-        "Mer d'été.toml.old",
     ]
     assert offered()
     (own,) = get(box, "boards")["own"]
