@@ -9,6 +9,8 @@ PI_PACKAGES := python3-venv python3-lgpio python3-spidev polkitd espeak-ng libtt
 # An environment holds its packages for one version of Python, and is made again for another.
 HAS_PACKAGES := import os, sysconfig; os.chdir(sysconfig.get_path("purelib"))
 STALE := $(shell test -e $(VENV)/pyvenv.cfg && ! $(BIN)/python -c '$(HAS_PACKAGES)' 2>/dev/null && echo stale)
+# One more than the cores, as many tests wait for a browser, a port or the disk.
+WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 
 .PHONY: stale run install test test-quick test-slow test-pi lint lint-js image bench soak kills pictures words diagrams
 
@@ -27,10 +29,10 @@ endif
 	sudo ln -sf "$$(realpath $(BIN))/launcher.sh" /usr/local/bin/companion
 
 test: $(VENV)/.test
-	$(BIN)/pytest -n auto --dist loadfile -m 'not slow' $(ARGS)
+	$(BIN)/pytest -n $(WORKERS) --dist loadfile -m 'not slow' $(ARGS)
 
-test-slow: $(VENV)/.test
-	$(BIN)/pytest -n auto --dist loadfile -m slow $(ARGS)
+test-slow: $(VENV)/.test $(VENV)/.test-slow
+	$(BIN)/pytest -n $(WORKERS) --dist loadfile -m slow $(ARGS)
 
 # The rules, the table, the pipe and the files, with no browser and few whole games.
 QUICK := config games/*_rules.py pipe/test_pipe.py saves/test_store.py test_application.py test_words.py \
@@ -77,7 +79,7 @@ $(VENV)/.%: pyproject.toml $(STALE) | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[$*]'
 	@touch $@
 
-bench: $(VENV)/.test $(VENV)/.bench
+bench: $(VENV)/.test $(VENV)/.test-slow $(VENV)/.bench
 	$(BIN)/python -m tools.benchmarks $(ARGS)
 
 soak: $(VENV)/.test

@@ -4,7 +4,6 @@ import random
 from functools import cache
 from itertools import pairwise
 
-import magpylib
 import numpy as np
 
 from companion.cells import cell_place
@@ -27,6 +26,8 @@ _HEIGHTS = np.arange(0, LIFT + 4, 0.5)
 @cache
 def _field_table():
     """Millitesla for each tesla of remanence, by extra height and by distance from the axis."""
+    import magpylib  # Only `make test-slow` installs it.
+
     size = dimensions()
     magnet = magpylib.magnet.Cylinder(
         polarization=(0, 0, 1000), dimension=(size.magnet_diameter, size.magnet_height)

@@ -11,6 +11,8 @@ from contextlib import ExitStack, closing, suppress
 from itertools import cycle
 from pathlib import Path
 
+import pytest
+
 from companion.config.schema import Display
 from companion.outputs.serial_display import SerialDisplay
 from companion.table.inputs import Back, Correct, OpenCorrections, Pick, Undo
@@ -171,6 +173,7 @@ def resources():
     return sys.getallocatedblocks(), len(threads), open_descriptors()
 
 
+@pytest.mark.slow
 def test_nothing_breaks_sticks_or_grows(tmp_path, caplog, monkeypatch):
     monkeypatch.setattr(mirror, "RETRY", 0.02)
     caplog.set_level(logging.ERROR)

@@ -140,6 +140,7 @@ def test_the_documented_frames_work(pico):
     assert pico.process.wait(WAIT_SECONDS) == 0
 
 
+@pytest.mark.slow
 def test_the_firmware_says_when_the_pi_is_silent_and_follows_its_restart(pico):
     pico.minds_silence = True
     pico.reset()

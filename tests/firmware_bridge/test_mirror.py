@@ -245,6 +245,7 @@ with mirror.Mirror(sys.argv[1], size=screen.Size(255, 255)) as stuck:
 
 @pytest.mark.skipif(sys.platform != "linux", reason="descriptors are counted in /proc")
 @pytest.mark.usefixtures("hurried", "patient")
+@pytest.mark.slow
 def test_a_hundred_reconnections_leak_nothing(caplog):
     def resources():
         gc.collect()

@@ -78,7 +78,7 @@ def test_probe_without_permission(monkeypatch, tmp_path):
         assert probe(str(tmp_path / "port")) is PortProblem.PERMISSION
 
 
-@pytest.mark.parametrize("scheme", ["socket", "rfc2217"])
+@pytest.mark.parametrize("scheme", ["socket", pytest.param("rfc2217", marks=pytest.mark.slow)])
 @pytest.mark.usefixtures("hurried")
 def test_a_network_display_is_served_again_after_it_hangs_up(scheme):
     with socket.create_server(("127.0.0.1", 0)) as server:

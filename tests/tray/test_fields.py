@@ -11,6 +11,8 @@ from harness.tray.bench import Bench
 from harness.tray.model import dimensions
 from harness.tray.physics import THRESHOLDS, Traps
 
+pytestmark = pytest.mark.slow
+
 OPERATE = max(operate for operate, _ in THRESHOLDS)
 RELEASE = min(release for _, release in THRESHOLDS)
 

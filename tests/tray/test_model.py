@@ -13,6 +13,8 @@ from companion.cells import cell_place
 from companion.games.trap.rules import CELLS, PUSHES
 from harness.tray.model import SOURCE, dimensions, openscad
 
+pytestmark = pytest.mark.slow
+
 PRINTER = 220
 SMALL_PARTS_CYLINDER = 31.7
 HAIR = 0.02  # Parts that rest on each other are held this far apart.

@@ -7,6 +7,8 @@ import pytest
 from harness.rig import Rig
 from harness.tray.sliding import FITTED, Tally, play_by_sliding
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("seed", "variant"),

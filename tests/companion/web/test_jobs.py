@@ -22,7 +22,7 @@ def driver():
         yield driver
 
 
-@pytest.fixture(params=["chromium", "firefox"])
+@pytest.fixture(params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)])
 def phone(request, on_network, serve, visit, tmp_path):
     served = serve(data=tmp_path / "saves").resume()
     if request.param == "chromium":

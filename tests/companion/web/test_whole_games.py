@@ -103,6 +103,8 @@ def test_with_no_terminal_a_browser_is_enough(visit, tmp_path):
         expect(phone.get_by_text("switched off")).to_be_visible()
 
 
+@pytest.mark.slow
+@pytest.mark.browser
 def test_a_whole_game_in_webkit():
     choices, _, name = short_game("sirene", "26")
     with Companion("play", "sirene", "--seed", "26", "--pipe") as companion, webkit() as safari:
