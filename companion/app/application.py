@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from companion.app.panel import ButtonPanel
 from companion.config.options import RunOptions
-from companion.config.schema import Changes
+from companion.config.schema import Changes, Display
 from companion.config.store import SettingsStore
 from companion.engine.game import AnyGame
 from companion.errors import UserError
@@ -76,6 +76,8 @@ class Application:
         self.games: dict[str, AnyGame] = {}
         self.tray: TrayLink | None = None
         self.web: WebView | None = None
+        self.display: Display | None = None
+        """The serial display's settings, if one is in use."""
         self.speaker: SpeakerOutput | None = None
         self._inbox = inbox or Inbox()
         self._submit = submit or self._inbox.put
@@ -234,6 +236,7 @@ class Application:
             from companion.outputs.serial_display import SerialDisplay
 
             display = replace(display, dialect=options.dialect or display.dialect)
+            self.display = display
             output = SerialDisplay(port, display, self.settings.translate)
             self.loop.outputs.append(self._close_on_exit(output))
 

@@ -22,7 +22,7 @@ class SerialDisplay:
     def __init__(self, port: str, display: Display, translate: Translator) -> None:
         try:
             self.mirror = Mirror(
-                port, dialect=display.dialect, size=_size(display), baud=display.baud
+                port, dialect=display.dialect, size=size_of(display), baud=display.baud
             )
         except ValueError as error:
             problem = say("The serial display cannot be used: {reason}.", reason=str(error))
@@ -31,16 +31,19 @@ class SerialDisplay:
         self._is_a_terminal = _is_a_terminal(display)
         self._shown: object = None
 
-    def show(self, moment: Moment, now: float) -> float | None:
-        """Send the moment if its text has changed. Return when its next page is due, if any."""
-        view, status, page = moment.view, moment.status, _page(moment, now)
+    def show(self, moment: Moment, now: float) -> float:
+        """Send the moment if its text has changed. Return when its next page is due."""
+        view, status = moment.view, moment.status
         # Only a terminal draws the cursor on the board.
         cursor = moment.cursor if self._is_a_terminal else None
         words = (view.turn, view.news, moment.task, status.warning, status.language)
-        if (shown := (cursor, page, words, view.hands, view.grid, view.prompt)) != self._shown:
+        page, tick = _page(now - moment.since), _page(now)
+        if (
+            shown := (cursor, page, tick, words, view.hands, view.grid, view.prompt)
+        ) != self._shown:
             self._shown = shown
-            self.mirror.show(partial(lay_out, moment, self._text, page=page or 0))
-        return None if page is None else moment.since + (page + 1) * _PAGE_SECONDS
+            self.mirror.show(partial(lay_out, moment, self._text, page=page, tick=tick))
+        return next_page_at(moment, now)
 
     def close(self) -> None:
         """Deliver the last screen, and close the port."""
@@ -49,13 +52,20 @@ class SerialDisplay:
 
 def screen_of(moment: Moment, now: float, display: Display, translate: Translator) -> list[str]:
     """The rows that such a display is sent."""
-    size = _size(display)
-    lines = lay_out(moment, partial(_text, display, translate), size, _page(moment, now) or 0)
+    size = size_of(display)
+    text = partial(_text, display, translate)
+    lines = lay_out(moment, text, size, _page(now - moment.since), _page(now))
     rows = (terminal_rows if _is_a_terminal(display) else lcd_rows)(lines, size)
     return [row.rstrip() for row in rows]
 
 
-def _size(display: Display) -> Size:
+def next_page_at(moment: Moment, now: float) -> float:
+    """Return when the text or the scores may next turn a page."""
+    return min(start + (_page(now - start) + 1) * _PAGE_SECONDS for start in (moment.since, 0))
+
+
+def size_of(display: Display) -> Size:
+    """Return the size in the settings, or else the dialect's."""
     usual = DIALECTS[display.dialect].size
     return Size(display.columns or usual.columns, display.rows or usual.rows)
 
@@ -64,11 +74,8 @@ def _is_a_terminal(display: Display) -> bool:
     return display.dialect == "ansi"
 
 
-def _page(moment: Moment, now: float) -> int | None:
-    """Return the page to show of news with no task beside it, which may not fit one screen."""
-    if moment.view.news and not moment.task:
-        return int((now - moment.since + _INSTANT) / _PAGE_SECONDS)
-    return None
+def _page(seconds: float) -> int:
+    return int((seconds + _INSTANT) / _PAGE_SECONDS)
 
 
 def _text(display: Display, translate: Translator, message: Value) -> str:

@@ -3,13 +3,14 @@
 import math
 import re
 import textwrap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 from companion.cells import cell_name
+from companion.outputs.score_row import Score, score_rows
 from companion.view.model import Grid, Hand
 from companion.view.moment import Moment
 from companion.words.message import Value
-from firmware_bridge.screen import Size
+from firmware_bridge.screen import Size, width
 
 Translate = Callable[[Value], str]
 
@@ -17,35 +18,49 @@ _TERMINAL_ROWS = 8
 _GLUE = "\N{NO-BREAK SPACE}"
 
 
-def lay_out(moment: Moment, translate: Translate, size: Size, page: int = 0) -> list[str]:
-    """Return the lines to display. News that is too long is shown a `page` at a time."""
-    if size.rows >= _TERMINAL_ROWS:
-        return _for_a_terminal(moment, translate, size)
+def lay_out(
+    moment: Moment, translate: Translate, size: Size, page: int = 0, tick: int = 0
+) -> list[str]:
+    """Return the lines to display. The scores keep their row, whatever else there is to say.
+
+    Text that is too long is shown a `page` at a time, from the moment's start. Scores that are too
+    many take turns by the `tick`, which nothing resets, so that busy players still see them all.
+    """
+    if size.rows >= _TERMINAL_ROWS and (lines := _for_a_terminal(moment, translate, size)):
+        return lines
+    players = [Score(translate(each.player), each.score, each.active) for each in moment.view.hands]
+    scores = score_rows(players, size.columns) if players else []
+    if size.rows == 1 and scores:
+        page, step = divmod(tick, len(scores) + 1)
+        return scores[step : step + 1] or _words(moment, translate, size, page) or scores[:1]
+    row = [scores[tick % len(scores)]] if scores else []
+    words = _words(moment, translate, Size(size.columns, size.rows - len(row)), page)
+    return [*words, *row] if size.rows > 2 else [*row, *words]
+
+
+def _words(moment: Moment, translate: Translate, size: Size, page: int) -> list[str]:
+    """Return a page of the message that matters most, with as many others as fit whole."""
     view, prompt = moment.view, moment.view.prompt
 
     def wrapped(message: Value | None) -> list[str]:
         return _wrap(translate(message), size.columns) if message else []
 
-    scores = [_scores(view.hands, translate, size.columns)] if view.hands else []
     turn, news, task = wrapped(view.turn), wrapped(view.news), wrapped(moment.task)
     warning = wrapped(moment.status.warning) if view.hands else []
     news = [] if news == warning else news
-    if not task and news:
-        rows = size.rows - bool(scores and size.rows > 2)
-        first_row = page % math.ceil(len(news) / rows) * rows
-        news = news[first_row : first_row + rows]
-    by_importance = [task or news, scores, news if task else [], warning, turn]
+    by_importance = [task, news, warning, turn]
     if prompt and not prompt.options:  # The game is over, and only the headline says who has won.
-        by_importance = [turn, task, news, warning, scores]
+        by_importance = [turn, task, news, warning]
+    foremost = next(filter(None, by_importance), [])
+    if len(foremost) > size.rows:
+        first_row = page % math.ceil(len(foremost) / size.rows) * size.rows
+        return foremost[first_row : first_row + size.rows]
     wanted: list[list[str]] = []
-    room = size.rows
     for lines in by_importance:
-        if lines and (len(lines) <= room or not wanted):
+        if sum(map(len, wanted)) + len(lines) <= size.rows:
             wanted.append(lines)
-            room -= len(lines)
-    order = (warning, turn, news, task, scores) if size.rows > 2 else (turn, scores, news, task)
-    kept = (lines for lines in order if any(lines is each for each in wanted))
-    return [line for lines in kept for line in lines][: size.rows]
+    kept = (lines for lines in (warning, turn, news, task) if any(lines is w for w in wanted))
+    return [line for lines in kept for line in lines]
 
 
 def _wrap(text: str, columns: int) -> list[str]:
@@ -56,35 +71,16 @@ def _wrap(text: str, columns: int) -> list[str]:
     ]
 
 
-def _scores(hands: Sequence[Hand], translate: Translate, columns: int) -> str:
-    """Return the fullest line of scores that fits, dropping names and then players."""
-
-    def score(hand: Hand, *, named: bool) -> str:
-        name = translate(hand.player)
-        return f"{'>' * hand.active}{f'{name} ' if named else name[0]}{hand.score}"
-
-    mover = next((seat for seat, hand in enumerate(hands) if hand.active), 0)
-    in_turn = [*hands[mover:], *hands[:mover]]
-    choices = (
-        [score(hand, named=True) for hand in hands],
-        [score(hand, named=hand.active) for hand in hands],
-        *(
-            [score(hand, named=hand.active) for hand in in_turn[:count]]
-            for count in range(len(hands) - 1, 0, -1)
-        ),
-    )
-    if columns >= 20:  # There is a line for whose turn it is, so every score matters more.
-        choices = (*choices[:2], [score(hand, named=False) for hand in hands], *choices[2:])
-    lines = (gap.join(parts) for parts in choices for gap in ("  ", " "))
-    return next((line for line in lines if len(line) <= columns), "")
-
-
 def _for_a_terminal(moment: Moment, translate: Translate, size: Size) -> list[str]:
+    """Return the layout with the board, or nothing if it would cut a score."""
     view = moment.view
     headline = [view.turn, view.news, moment.task, moment.status.warning]
     lines = [translate(message) if message else "" for message in headline]
     lines += [hand_line(hand, translate) for hand in view.hands]
     lines = [part for line in lines for part in _wrap(line, size.columns) or [""]]
+    widths = (width(f"> {translate(hand.player)} {hand.score}") for hand in view.hands)
+    if len(lines) > size.rows or max(widths, default=0) > size.columns:
+        return []
     return [*lines, *(_board(view.grid, moment) if view.grid else ()), *choices(moment, translate)]
 
 

@@ -9,10 +9,11 @@ from itertools import groupby, zip_longest
 from blessed import Terminal
 
 from companion.outputs.text import Translate
+from companion.terminal.layout import Text
 from companion.view.ink import faded, for_screen
 from companion.view.moment import Moment
 from companion.words.message import Value
-from firmware_bridge.screen import Size, terminal_rows
+from firmware_bridge.screen import Size
 from hardware.simulator import Seen
 
 Cell = tuple[str, int]
@@ -25,13 +26,14 @@ _UNLIT, _TRAP, _LABEL = (28, 28, 28), 0x503010, 0x404040
 _SHADES, _PLAIN_SHADES = "·░▒▓█", ".:+*#"
 
 
-def panel(seen: Seen, height: int) -> list[list[Cell]]:
+def panel(seen: Seen, height: int, width: int = 4 * TALLEST + _GAP) -> list[list[Cell]]:
     """Lay out the matrix and the ring in `height` rows. A character is twice as tall as wide."""
     height = max(min(height, TALLEST), len(seen.matrix), 9)
-    cells = [[BLANK] * (4 * height + _GAP) for _ in range(height)]
+    ring_height = max(min(height, (width - _GAP) // 2 - height), 9)
+    cells = [[BLANK] * (2 * (height + ring_height) + _GAP) for _ in range(height)]
     if seen.matrix:
         _draw_matrix(cells, seen.matrix)
-    _draw_ring(cells, seen.ring, left=2 * height + _GAP)
+    _draw_ring(cells[:ring_height], seen.ring, left=2 * height + _GAP)
     return cells
 
 
@@ -96,21 +98,23 @@ class Screen:
         pen = terminal.color_rgb if self._has_blocks else terminal.on_color_rgb
         self._pen = lru_cache(maxsize=512)(pen)  # Slow with only 256 colours.
 
-    def draw(
-        self, title: str, seen: Seen, gain: float, lines: list[str], beside: list[list[Cell]]
-    ) -> None:
+    def draw(self, text: Text, seen: Seen, gain: float, beside: list[list[Cell]]) -> None:
         """Draw the LEDs, undoing the `gain` that dimmed them, with a tray `beside` them."""
         terminal = self._terminal
         size, output = Size(terminal.width, terminal.height), ""
         if size != self._size:
             self._size, self._rows, output = size, [], terminal.clear
         room = max(size.columns - len(_MARGIN) - 1, 0)
-        title, *lines = terminal_rows([title, *lines], Size(room, len(lines) + 1))
         width = room - max(map(len, beside), default=0)
-        lights = panel(seen, min(size.rows - len(lines) - 2, width // 4 - 1))
+        lights = panel(seen, min(size.rows - text.usual_height, width // 4 - 1), width)
         blank = [BLANK] * len(lights[0])
         lights = [(row or blank) + (more or []) for row, more in zip_longest(lights, beside)]
-        rows = [terminal.bold(title), "", *(self._lit(row[:room], gain) for row in lights), *lines]
+        above, below = text.fitted(Size(room, size.rows - len(lights)))
+        rows = [
+            *map(terminal.bold, above),
+            *(self._lit(row[:room], gain) for row in lights),
+            *below,
+        ]
         rows = rows[: size.rows]
         rows += [""] * (len(self._rows) - len(rows))
         for y, row in enumerate(rows):

@@ -8,11 +8,14 @@ from collections import deque
 from contextlib import suppress
 
 import click
+from msgspec.structs import replace
 
 from companion.app.application import Application
+from companion.outputs.serial_display import next_page_at, screen_of, size_of
 from companion.signals import handling
 from companion.table.inputs import Stop
 from companion.terminal.keys import Keys
+from companion.terminal.layout import Framed, Text
 from companion.terminal.screen import Screen, caption, open_terminal, tray_panel
 from companion.view.moment import Moment
 from companion.words.message import say
@@ -36,16 +39,22 @@ class TerminalView(logging.Handler):
         self._note = app.web.invitation()[0] if app.web else ""
         self._log: deque[str] = deque(maxlen=100)
 
-    def show(self, moment: Moment, now: float) -> None:
+    def show(self, moment: Moment, now: float) -> float | None:
         """Draw the LEDs, as decoded from the bus, and the text under them."""
-        wiring, translate = self._app.lights.wiring, self._translate
-        lines = ["", *caption(moment, translate), self._note, translate(self._keys.legend)]
+        wiring, translate, display = self._app.lights.wiring, self._translate, self._app.display
+        notes = [self._note, translate(self._keys.legend)]
         seen = self._simulator.look(wiring)
         gain, beside = power.gain(wiring), []
         if self._app.tray and self._app.controller.runner.on_the_tray:
             beside = tray_panel(self._app.tray.open, seen.tray, gain)
-            lines.append(translate(_SLIDING))
-        self._screen.draw(translate(_TITLE), seen, gain, lines, beside)
+            notes.append(translate(_SLIDING))
+        text = Text(translate(_TITLE), caption(moment, translate), notes)
+        if display:
+            size, rows = size_of(display), screen_of(moment, now, display, translate)
+            label = translate(say("Serial display, {columns}×{rows}", **size._asdict()))
+            text = replace(text, display=Framed(label, rows, size.columns))
+        self._screen.draw(text, seen, gain, beside)
+        return next_page_at(moment, now) if display else None
 
     def emit(self, record: logging.LogRecord) -> None:
         """Keep a log record, which would otherwise be printed over the lights."""

@@ -7,7 +7,7 @@ from importlib.resources import files
 import pytest
 
 from companion.config.schema import Display
-from companion.outputs.serial_display import SerialDisplay
+from companion.outputs.serial_display import SerialDisplay, screen_of
 from companion.words.translator import Translator
 from firmware_bridge.screen import plain
 from harness.displays import open_display
@@ -17,8 +17,12 @@ from harness.rig import ENGLISH, Rig
 pytestmark = pytest.mark.usefixtures("patient")
 
 
+def described(display, dialect):
+    return Display(dialect=dialect, columns=display.size[0], rows=display.size[1])
+
+
 def connect(rig, display, dialect, translate=ENGLISH):
-    settings = Display(dialect=dialect, columns=display.size[0], rows=display.size[1])
+    settings = described(display, dialect)
     rig.loop.outputs.append(
         rig.enter_context(closing(SerialDisplay(display.port, settings, translate)))
     )
@@ -42,10 +46,20 @@ def test_a_whole_game(dialect, size, game, language):
         while rig.ask != "over":
             if len(rig.match.moves) % 8 == 1:
                 hand = next(hand for hand in rig.moment.view.hands if hand.active)
-                display.wait_for(shows(text(rig.moment.task), f"{text(hand.player)} {hand.score}"))
+                scores = [each.score for each in rig.moment.view.hands]
+                first_word = text(rig.moment.task).split()[0]
+                display.wait_for(shows(first_word, text(hand.player)[:3], *scores))
             rig.pick(sensible_choice(rig.match, rng))
         winner = text(rig.match.game.player_name(rig.match.winner))
-        display.wait_for(shows(f"{winner} {'wins!' if language == 'en' else 'gagne !'}"))
+        said, seen = f"{winner} {'wins!' if language == 'en' else 'gagne !'}", []
+        for _ in range(2):  # On two rows it may take two pages.
+            lines = screen_of(
+                rig.moment, rig.app.clock.now(), described(display, dialect), translate
+            )
+            display.wait_for(shows(*lines))
+            seen += lines
+            rig.wait(1.2)
+        assert set(said.split()) <= set(" ".join(seen).split())
         assert display.model.faults == []
 
 

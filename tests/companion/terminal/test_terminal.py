@@ -16,7 +16,9 @@ import pytest
 from blessed.keyboard import Keystroke
 
 from companion.terminal import keys
+from companion.terminal.layout import Text
 from companion.terminal.screen import panel
+from firmware_bridge.screen import Size, width
 from hardware.simulator import Seen
 from harness.command import COMMAND
 from harness.rig import Rig
@@ -137,6 +139,39 @@ def test_the_log_shows_under_the_lights(tmp_path):
     with window(tmp_path, "--serial", "/dev/no-display") as terminal:
         terminal.read("q: quit")
         terminal.wait_for(lambda: "/dev/no-display" in terminal.screen.display[-2])
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "",
+        'display = {port = "loop://", dialect = "serlcd"}',
+        'display = {port = "loop://", dialect = "serlcd", columns = 20, rows = 4}'
+        "\nmatrix.size = 16",
+        'display.port = "loop://"',
+    ],
+)
+def test_everything_fits_80_by_24(tmp_path, settings):
+    names = [
+        f"--name={each}=Marie-Charlotte {each}" for each in ("pink", "cyan", "orange", "violet")
+    ]
+    arguments = ["--lang", "fr", "play", "sirene", "--players", "4", *names]
+    with window(tmp_path, *arguments, settings=settings) as terminal:
+        terminal.read("q : quitter")
+        terminal.read("|>M" if "serlcd" in settings else "Marie-Charlotte pink 0+0")
+        shown = " ".join(" ".join(terminal.screen.display).split())
+        assert ("Afficheur série" in shown) == bool(settings)
+        assert "16" in settings or "Marie-Charlotte violet 0+0" in shown
+
+
+@pytest.mark.parametrize("rows", [8, 12])
+def test_long_text_is_wrapped_and_never_cut(rows):
+    caption = ["Do you play on your own board, " * 4 + "or on the lights?", "", "李明 " * 20]
+    text = Text("Title", caption, ["http://box.local:8765/?key=" + "k" * 16, "q: quit"])
+    above, below = text.fitted(Size(77, rows))
+    assert " ".join(below).split() == " ".join([*caption, *text.notes]).split()
+    assert len(above + below) <= rows
+    assert max(map(width, below)) <= 77
 
 
 @pytest.mark.parametrize("side", [0, 5, 8, 16])

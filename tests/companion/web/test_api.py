@@ -12,6 +12,7 @@ from companion.web import api, limits
 from harness.command import piped
 from harness.docs import RELEASED_EXAMPLES, examples
 from harness.waiting import eventually
+from harness.web.served import Served
 
 
 def reader(served, query=""):
@@ -107,3 +108,21 @@ def test_the_manuals_bell_rings_at_a_win_on_a_computer(trap, recipe):
         assert bell.stdout.readline() == f"{winner} wins\n"
         trap.web.events.disconnect_all()
         assert bell.stdout.read() == "3\n"
+
+
+@pytest.mark.parametrize("is_early", [False, True])
+def test_the_manuals_bell_is_silent_for_a_win_before_a_restart(serve, tmp_path, is_early):
+    with Served(data=tmp_path) as before:
+        winner = before.start("trap").play_until("over").match.winner
+    box = serve(data=tmp_path)
+    if not is_early:
+        box.resume()
+    command = [sys.executable, "-c", BELLS["today"], f"{box.link}api/events"]
+    environment = os.environ | {"GPIOZERO_PIN_FACTORY": "mock"}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as bell:
+        eventually(lambda: box.web.events._readers)
+        if is_early:  # The page is served a moment before the game is resumed.
+            box.resume()
+        assert box.match.winner == winner
+        box.web.events.disconnect_all()
+        assert (bell.stdout.read(), bell.wait()) == ("", 0)
