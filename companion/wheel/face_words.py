@@ -71,6 +71,11 @@ def wordings(names: Sequence[str]) -> dict[str, Wording]:
     return found
 
 
+def label_of(name: str) -> Message:
+    """Word one name alone, such as a symbol's: "🐶" is "Dog"."""
+    return verbatim(Pronounced(*_words(name)))
+
+
 def _words(name: str) -> tuple[Value, tuple[Value, ...]]:
     """Return what is shown, and what is said."""
     if any(map(str.isalpha, text := romanised(name))):

@@ -21,6 +21,7 @@ from companion.games.sirene.turns import (
     Spun,
 )
 from companion.view.common_scenes import number
+from companion.wheel.face_words import label_of
 from companion.words.message import Message, Value, listed, shortened, verbatim
 
 NAMES = {
@@ -75,14 +76,14 @@ def board_title(name: str) -> Message:
 
 def finding(found: str) -> Message:
     """Return a finding as a label: "shell"."""
-    return _FINDINGS[found][0] if found in _FINDINGS else verbatim(found)
+    return _FINDINGS[found][0] if found in _FINDINGS else label_of(found)
 
 
 def a_finding(found: str) -> Message:
     """Return a finding as it is in a sentence: "a shell"."""
     if found in _FINDINGS:
         return _FINDINGS[found][1]
-    return verbatim(found) if _ARTICLE.match(found) else say("the {symbol}", symbol=found)
+    return verbatim(found) if _ARTICLE.match(found) else say("the {symbol}", symbol=label_of(found))
 
 
 def some_symbols(symbols: tuple[str, ...]) -> Value:

@@ -10,10 +10,12 @@ from msgspec.structs import replace
 from companion.config.schema import Display
 from companion.outputs.score_row import Score, score_rows
 from companion.outputs.serial_display import SerialDisplay
+from companion.outputs.text import lay_out
 from companion.words.message import say
 from companion.words.names import child_name, name_problem, tidy_name
 from companion.words.translator import LANGUAGES, Translator
 from firmware_bridge.dialects import DIALECTS
+from firmware_bridge.screen import Size
 from harness.displays import ONE_WAY_MODELS
 from harness.rig import Rig
 
@@ -110,3 +112,10 @@ def test_the_mover_and_every_score_show_within_a_few_seconds(moments, monkeypatc
 def test_short_names_still_tell_the_players_apart(names, rows):
     scores = [Score(name, str(seat), seat == 0) for seat, name in enumerate(names)]
     assert score_rows(scores, 16) == rows
+
+
+def test_a_spinner_with_turns_and_no_scores_still_says_whose_turn_it_is(moments):
+    moment = next(each for each in moments if each.task and each.view.wheel)
+    turn = say("{player} to play", player="Marie-Charlotte")
+    moment = replace(moment, view=replace(moment.view, hands=(), turn=turn))
+    assert lay_out(moment, Translator("en"), Size(16, 2)) == ["Marie-Charlotte", "to play"]

@@ -4,8 +4,12 @@ import json
 from urllib.parse import urlencode
 
 import pytest
+from playwright.sync_api import expect
 
+from companion.view.moment import Cue
 from companion.web.parents.board_form import BoardForm, Sector, with_lists_split
+from companion.web.state import StateEncoder
+from companion.words.translator import Translator
 from harness.web.served import JSON, get_a_token
 
 
@@ -80,3 +84,11 @@ def test_a_renamed_board_stays_the_menu_s_choice(page):
     assert preferences.current.picks["spinner"] == {"board": "own:Lagoon (2)"}
     page.save("Zoo", "a,b", editing="Lagoon")
     assert preferences.current.picks["spinner"] == {"board": "own:Zoo"}
+
+
+def test_a_page_shows_a_name_as_typed_and_is_given_it_as_said(serve, visit):
+    mia = "<b>Мия 🧜\u200d♀\ufe0f"
+    box = serve(f'names.white = "{mia}"\nnames.red = "{mia} 2"').start("trap")
+    expect(visit(box.link).locator("body")).to_contain_text(mia)
+    cue = Cue(speech=(box.moment.view.hands[0].player,))
+    assert b'["b Miya"]' in StateEncoder(Translator("en")).parts(box.moment, cue)["speech"]

@@ -5,6 +5,7 @@ import zlib
 import pytest
 
 from companion.games.board_files import read_file
+from companion.games.sirene.words import a_finding
 from companion.testing import SimulatedBox
 from companion.wheel import gallery
 from companion.words.message import say
@@ -131,3 +132,13 @@ def test_a_dial_with_such_faces_is_printed_with_no_warning(tmp_path):
     result = printing.run(tmp_path, "--board", board, tmp_path / "kit.pdf", settings=settings)
     assert (result.exit_code, result.stderr) == (0, "")
     assert printing.Kit(tmp_path / "kit.pdf").titles == ["The dial: ours"]
+
+
+def test_an_edition_s_emoji_symbol_is_heard():
+    assert FRENCH.spoken(a_finding("🐶")) == "le symbole Chien"
+
+
+def test_an_lcd_shows_such_names_in_its_own_letters():
+    settings = f'display.dialect = "serlcd"\nnames = {{white = "Mia {MERMAID}", red = "Оля"}}'
+    with SimulatedBox("play", "trap", settings=settings) as box:
+        assert box.screen[0].replace(">", "") == "Mia 0  Olya 0"
