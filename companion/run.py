@@ -8,13 +8,12 @@ from companion.app.application import Application
 from companion.config.options import RunOptions
 from companion.errors import UserError
 from companion.signals import ENDINGS, handling
-from companion.table.controller import Controller
 from companion.table.inputs import Stop
 from companion.table.loop import Inbox
 from companion.words.message import say
 from hardware.pi import Pi, pi_model
 
-Start = Callable[[Controller], None]
+Start = Callable[[Application], None]
 """Starts a game, or opens the menu."""
 
 
@@ -47,16 +46,16 @@ def _run_the_pipe(options: RunOptions, start: Start, inbox: Inbox) -> None:
     check_streams()
     pipe = Pipe.open(options, inbox)
     with pipe.app, handling(ENDINGS, stop):
-        start(pipe.app.controller)
+        start(pipe.app)
         pipe.run(sys.stdin.buffer, sys.stdout.buffer)
 
 
 def _run_on_a_pi(options: RunOptions, start: Start, inbox: Inbox, model: str, greet: bool) -> None:
     with Application(options, lambda: Pi(options.root), inbox=inbox, greet=greet) as app:
-        start(app.controller)
+        start(app)
         options.echo(say("Playing on the {model}. Ctrl+C stops.", model=model), err=True)
         app.loop.run()
-    if app.controller.switched_off:
+    if app.table.switched_off:
         from companion.system.service import switch_off
 
         switch_off(options.root)
@@ -75,7 +74,7 @@ def _run_the_simulator(options: RunOptions, start: Start, inbox: Inbox, greet: b
             )
         )
     with Application(options, Simulator, inbox=inbox, greet=greet) as app:
-        start(app.controller)
+        start(app)
         if has_a_terminal:
             from companion.terminal.view import TerminalView
 

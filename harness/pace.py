@@ -22,10 +22,9 @@ def waiting(game, pace, games=GAMES, moves=math.inf, **options):
             while not rig.match.outcome and len(rig.match.moves) < moves:
                 rig.loop.inbox.put(Pick(sensible_choice(rig.match, rng), rig.moment.prompt_id))
                 rig.wait(0)
-                while isinstance(rig.controller.mode, Animating):
-                    rig.loop.run(until=rig.controller.playback.beat_ends)
-                if not rig.moment.view.prompt.tap_answers:
-                    rig.loop.run(until=rig.controller.timing.ready_at)
+                while isinstance(rig.table.mode, Animating):
+                    rig.loop.run(until=rig.table.playback.beat_ends)
+                rig.loop.run(until=rig.table.guard.all_count_at(rig.moment.view.prompt) + 1e-6)
             position = rig.match.position
             turns += position.moves if game == "trap" else position.turns.turn + 1
             seconds += rig.clock.now() - began

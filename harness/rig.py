@@ -16,7 +16,8 @@ from companion.engine.knobs import Picker
 from companion.engine.match import Setup
 from companion.engine.plan import Plan, make_plan
 from companion.pipe.player import Player
-from companion.table.buttons import DELIBERATE_HOLD, HOLD, LONG_HOLD, next_value, toward
+from companion.table.buttons import next_value, toward
+from companion.table.guards import DELIBERATE_HOLD, HOLD, LONG_HOLD
 from companion.table.inputs import Pick, Undo
 from companion.table.loop import VirtualClock
 from companion.words.translator import Translator
@@ -66,8 +67,8 @@ class Rig(ExitStack):
         app = self.app = self.enter_context(
             Application(options, Simulator, clock=self.clock, submit=submit)
         )
-        self.controller, self.loop, self.store, self.games = (
-            app.controller,
+        self.table, self.loop, self.store, self.games = (
+            app.table,
             app.loop,
             app.store,
             app.games,
@@ -75,8 +76,11 @@ class Rig(ExitStack):
         self.simulator, self.buttons, self.player = app.machine, app.buttons, Player(app)
         self.press, self.settle, self.look = self.player.press, self.player.settle, self.player.look
         self.tap, self.wait = self.player.tap, self.player.wait
-        self.events = []
-        self.controller.runner.listeners.append(self.events.extend)
+        self.events, self.heard = [], []
+        self.table.speech.listeners.append(
+            lambda message: self.heard.append(app.settings.translate(message))
+        )
+        self.table.runner.listeners.append(self.events.extend)
 
     @property
     def settings(self):
@@ -100,25 +104,23 @@ class Rig(ExitStack):
         return self
 
     def begin_dealt(self, game, setup, **plan):
-        self.controller.begin(_DealtPlan(game=game, options=setup.options, dealt=setup, **plan))
+        self.app.begin(_DealtPlan(game=game, options=setup.options, dealt=setup, **plan))
 
     def remember(self, game, picks):
-        self.controller.preferences.save(
-            self.controller.preferences.current.with_picks(game, picks)
-        )
+        self.table.preferences.save(self.table.preferences.current.with_picks(game, picks))
 
     def resume(self):
-        self.controller.resume()
+        self.app.resume()
         self.settle()
         return self
 
     @property
     def moment(self):
-        return self.controller.playback.moment
+        return self.table.playback.moment
 
     @property
     def match(self):
-        return self.controller.runner.session.match
+        return self.table.runner.session.match
 
     @property
     def ask(self):
@@ -139,10 +141,10 @@ class Rig(ExitStack):
     def pick(self, *choices):
         for choice in choices:
             assert choice in self.choices
-            self.player.submit(Pick(choice, self.moment.prompt_id))
+            self.player.answer(Pick(choice, self.moment.prompt_id))
 
     def undo(self):
-        self.player.submit(Undo(self.moment.prompt_id))
+        self.player.answer(Undo(self.moment.prompt_id))
 
     def open_menu(self):
         if "back" not in self.buttons.names:
@@ -159,15 +161,12 @@ class Rig(ExitStack):
                 choice = "in-the-box"
             self._go_to_the_row_of(choice)
             prompt = self.moment.view.prompt
-            if (
-                prompt.arrows_answer
-                and (arrow := prompt.option(choice).arrow) in self.buttons.names
-            ):
+            arrow = prompt.option(choice).arrow
+            if prompt.style in ("report", "spin") and arrow in self.buttons.names:
                 self.press(arrow)
-                continue
+                if sum(option.arrow == arrow for option in prompt.options) == 1:
+                    continue
             self.steer(choice)
-            if prompt.shows_first and not self.moment.browsed:
-                self.press("go", HOLD + 0.1)
             if prompt.option(choice).needs_hold:
                 self.press("go", DELIBERATE_HOLD + 0.1)
             elif self.settings.buttons.only_go and not prompt.tap_answers:
@@ -183,7 +182,8 @@ class Rig(ExitStack):
         self._go_to_the_row_of(choice)
         if self.settings.buttons.only_go:
             row = self.row
-            route = ["go"] * ((row.index(choice) - row.index(self.moment.cursor)) % len(row))
+            start = row.index(self.moment.cursor) if self.moment.cursor else -1
+            route = ["go"] * ((row.index(choice) - start) % len(row) or len(row) * (start < 0))
         else:
             route = self._route(choice)
         for button in route:

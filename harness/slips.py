@@ -41,6 +41,8 @@ class Evening:
             if slip == "wrong finding":
                 found = self.rng.choice([e for e in ("symbol", "fauna", "ursula") if e != found])
             found = None if "unreported" in (slip or "") else found
+            if box.now["ask"] == "found" and found not in box.now["choices"]:
+                box.send("go")  # Nothing, or else the next child presses until it is her turn.
         if found and box.now["ask"] == "found" and found in box.now["choices"]:
             box.send(f"pick {found}" if self.follows_cells else BUTTONS[found])
 
@@ -54,8 +56,6 @@ class Evening:
     def mend(self):
         """By the box's buttons alone. Returns the presses, and the taps that a phone would need."""
         box, family, self.presses = self.box, self.family, 0
-        if box.now["ask"] == "found" and isinstance(family, SireneFamily):
-            box.send("pick nothing")  # As the next spin would have.
         wrong = {k: n for k, n in family.truth().items() if believed(box.now)[k] != n}
         was = believed(box.now)
         hole = self.follows_cells and box.now["state"]["hole"] != family.hole

@@ -9,7 +9,7 @@ def take_the_tour(rig):
     rng = random.Random(1)
     rig.resume()
     games = [("trap", {"deposit": True, "grace": True, "hints": True}), ("trap", {"real": True})]
-    if rig.controller.runner.fits(rig.games["sirene"]):
+    if rig.table.runner.fits(rig.games["sirene"]):
         games += [
             ("sirene", {"players": 4, "hints": True, "board": "reef", "bots": {"cyan": "medium"}}),
             ("sirene", {"real": True, "players": 3, "no_respin": True}),

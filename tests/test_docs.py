@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from companion.table.guards import STYLES, Guards
 from harness.docs import examples, recipes, run_example
 from harness.rig import settings_from
 
@@ -68,3 +69,10 @@ def test_every_recipe_passes(pytester):
 def test_example_settings_are_accepted_and_change_something(page):
     for example in examples("toml", f"builders/{page}"):
         assert settings_from(example) != settings_from(""), example
+
+
+def test_the_architecture_page_has_the_guards_of_every_answer_style():
+    page = (ROOT / "docs" / "programmers" / "architecture.md").read_text()
+    rows = re.findall(r"^\| `([\w-]+)` \|[^|]+((?:\| [\d.]+ )+)\|$", page, re.M)
+    documented = {style: Guards(*map(float, cells.split("|")[1:])) for style, cells in rows}
+    assert documented == STYLES

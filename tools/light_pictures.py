@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 from PIL import Image
 
-from companion.table.buttons import HOLD
+from companion.table.guards import HOLD
 from companion.table.menu.page import GROWN_UPS
 from companion.testing.photo import photo
 from harness.players import play_out

@@ -18,16 +18,24 @@ from companion.config.options import RunOptions
 from companion.config.schema import Changes, Display
 from companion.config.store import SettingsStore
 from companion.engine.game import AnyGame
+from companion.engine.plan import Plan
 from companion.errors import UserError
 from companion.outputs.audio.sounds import PiezoOutput
+from companion.outputs.audio.virtual_speaker import VirtualSpeaker
 from companion.outputs.lights import LightsOutput
 from companion.saves.store import RESTORE_JOURNAL, SaveStore
-from companion.table.controller import Controller
-from companion.table.inputs import Input, SettingsChanged
+from companion.table.controller import Call, Controller, Input
+from companion.table.inputs import SentenceEnded
 from companion.table.loop import Clock, Inbox, Loop, RealClock, Retry, VirtualClock
+from companion.table.menu.first_start import first_question
+from companion.table.menu.main_page import MainPage, open_table
+from companion.table.modes import begin
 from companion.table.preferences import PreferenceStore
 from companion.table.runner import GameRunner
-from companion.tray.follower import TrayFollower
+from companion.table.table import Table
+from companion.tray.source import TraySource
+from companion.view.model import Controls
+from companion.view.moment import Sentence
 from companion.words.message import Message, say
 from hardware.buzzer import Buzzer
 from hardware.machine import Closable
@@ -52,7 +60,7 @@ ClosableT = TypeVar("ClosableT", bound=Closable)
 class Application:
     """Opens every part of a box. Close it to put the lights out and release the devices.
 
-    Start a game or the menu on `controller`, and then run `loop`. Raises UserError or
+    Call `begin` or `resume`, and then run `loop`. Raises UserError or
     HardwareError if a part cannot be opened.
     """
 
@@ -85,13 +93,20 @@ class Application:
         self._parts = ExitStack()
         try:
             self._open_devices(open_machine)
-            self.controller = self._create_controller()
-            self.loop = Loop(self.controller, self._inbox, self.clock, [self.lights])
+            self.table = self._create_table()
+            self.tray_source = self.table.move_source = TraySource(
+                self.table,
+                fitted=self.settings.current.tray.fitted,
+                create=None if self.on_a_pi else self._open_tray,
+            )
+            taps: Controls | None = None if options.pipe else "phone"
+            controller = Controller(self.table, self.buttons.names_for_gestures, taps)
+            self.loop = Loop(controller, self._inbox, self.clock, [self.lights])
             self.loop.pollers.append(self._follow_rotation)
             if greet:
                 self.loop.run_once()
             self.buttons.watch_devices()
-            self._load_games()
+            self.games.update(self._read_games())
             self._migrate_remembered_boards()
             if self.settings.current.tray.fitted:
                 self._open_tray()
@@ -102,12 +117,28 @@ class Application:
             self.close()
             raise
 
+    def begin(self, plan: Plan) -> None:
+        """Start a new game."""
+        begin(self.table, plan)
+
+    def resume(self) -> None:
+        """Say hello. Then ask a new box's questions, or carry on the game, or open the menu."""
+        marker = self._folder and self._folder / FIRST_START_FILE
+        open_table(self.table, first_question(self.table, marker) if marker else None)
+
     def change_settings(self, changes: Changes) -> None:
         """Save new values, read the board files again, and tell the table. For any thread."""
         if changes:
             self.settings.change(changes)
-        self._load_games()
-        self._submit(SettingsChanged())
+        games = self._read_games()
+
+        def apply_settings(table: Table) -> None:
+            self.games.update(games)
+            table.preferences.reload()
+            table.apply_settings()
+            table.redraw()
+
+        self._submit(Call(apply_settings))
 
     def close(self) -> None:
         """Close the parts, in the reverse order of their opening."""
@@ -142,35 +173,27 @@ class Application:
             ButtonPanel(settings, self.machine, self._inbox, self.clock, by_keys=by_keys)
         )
 
-    def _create_controller(self) -> Controller:
-        options, now = self.options, self.clock.now
-        preferences = PreferenceStore(self.store, pipe_mode=options.pipe, pace=options.pace)
-        tray = TrayFollower(
-            now,
-            fitted=self.settings.current.tray.fitted,
-            create=None if self.on_a_pi else self._open_tray,
-        )
+    def _create_table(self) -> Table:
+        preferences = PreferenceStore(self.store, self.options.pace)
         runner = GameRunner(
             self.games,
             self.lights,
             self.store,
             preferences,
-            tray,
-            seeds=seeds(options.seed),
+            seeds=seeds(self.options.seed),
             one_button="right" not in self.buttons.names,
             controls=self.buttons.controls,
         )
-        return Controller(
-            runner,
-            self.store,
-            preferences,
-            self.settings,
-            now=now,
-            buttons=self.buttons.names_for_gestures,
+        return Table(
+            runner=runner,
+            store=self.store,
+            preferences=preferences,
+            settings=self.settings,
+            now=self.clock.now,
+            main_menu=MainPage,
             phone_access=lambda: self.web if self.web and self.web.on_network else None,
-            pipe_mode=options.pipe,
+            can_switch_off=not self.options.pipe,
             volatile_storage=self._check_storage(),
-            first_start=self._folder and self._folder / FIRST_START_FILE,
         )
 
     def _check_storage(self) -> bool:
@@ -190,18 +213,19 @@ class Application:
             self.buttons.remap(settings)
         return math.inf
 
-    def _load_games(self) -> None:
+    def _read_games(self) -> dict[str, AnyGame]:
         from companion.games.catalog import catalog, warnings_about_names
 
-        self.games.update(catalog(self.settings.board_files, self._warn, self._warn))
-        for warning in warnings_about_names(self.settings.current.names, self.games):
+        games = catalog(self.settings.board_files, self._warn, self._warn)
+        for warning in warnings_about_names(self.settings.current.names, games):
             self._warn(warning)
+        return games
 
     def _migrate_remembered_boards(self) -> None:
         """Release 0.2.0 remembered a family's board by its position, and not by its name."""
         from companion.games.board_files import boards_by_name, read_files
 
-        preferences = self.controller.preferences
+        preferences = self.table.preferences
         picks = boards_by_name(preferences.current.picks, read_files(self.settings.board_files))
         preferences.save(replace(preferences.current, picks=picks))
 
@@ -209,7 +233,7 @@ class Application:
         from companion.tray.link import TrayLink
 
         settings = self.settings.current.tray
-        link = TrayLink(settings, self.machine, self.loop.wake, self.controller.handle)
+        link = TrayLink(settings, self.machine, self.loop.wake, self.tray_source.on_reading)
         self.tray = self._close_on_exit(link)
         self.loop.pollers.append(link.poll)
         self.lights.add_tray(settings.leds)
@@ -222,13 +246,25 @@ class Application:
 
             if alsa.installed():
                 has_piezo = sound.piezo and self.on_a_pi
-                speaker = SpeakerOutput(self.settings, options.root, has_piezo=has_piezo)
+                speaker = SpeakerOutput(
+                    self.settings, options.root, self._on_sentence_ended, has_piezo=has_piezo
+                )
                 self.speaker = self._close_on_exit(speaker)
                 self.loop.outputs.append(speaker)
+        self.loop.outputs.append(
+            VirtualSpeaker(
+                self.settings.translate,
+                self._on_sentence_ended,
+                lambda: bool(self.speaker and self.speaker.has_a_voice()),
+            )
+        )
         if sound.piezo:
             buzzer = self._close_on_exit(Buzzer(sound.piezo_pin, self.machine))
             piezo = PiezoOutput(buzzer, lambda: bool(self.speaker and self.speaker.plays_tunes()))
             self.loop.outputs.append(piezo)
+
+    def _on_sentence_ended(self, sentence: Sentence, heard: bool) -> None:
+        self._inbox.put(SentenceEnded(sentence, heard))
 
     def _open_display(self) -> None:
         options, display = self.options, self.settings.current.display
@@ -273,7 +309,7 @@ class Application:
             )
         )
         publisher = SnapshotPublisher(
-            self.controller.runner, self.controller.playback.moment, self.web.events.publish
+            self.table.runner, self.table.playback.moment, self.web.events.publish
         )
         self.loop.outputs += [self.web, publisher]
         # A service's messages go to the system's log, which other accounts can read.

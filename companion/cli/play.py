@@ -6,6 +6,7 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
+from companion.app.application import Application
 from companion.cli.options import common_options, pass_options, seed_option, table_options
 from companion.config.options import RunOptions
 from companion.engine.game import LEVELS, AnyGame
@@ -14,7 +15,6 @@ from companion.engine.plan import flags_of, make_plan
 from companion.errors import UserError
 from companion.games.catalog import catalog
 from companion.run import Start, run
-from companion.table.controller import Controller
 from companion.view.common_scenes import needs_matrix
 from companion.words.message import say
 from companion.words.names import LONGEST_NAME, name_problem, tidy_name
@@ -96,13 +96,14 @@ def _check_and_plan(
     players = game.start(plan.options).players
     plan = replace(plan, computers=_computers(bots, players), names=_names(names, players))
 
-    def start(controller: Controller) -> None:
+    def start(app: Application) -> None:
         if not options.pipe:
             picks = {**pick.picks(), **plan.computers}
             if not options.settings.tray.fitted:  # Save no choice, so a tray fitted later is on.
                 picks.pop("tray", None)
-            controller.preferences.save(controller.preferences.current.with_picks(game.name, picks))
-        controller.begin(plan)
+            preferences = app.table.preferences
+            preferences.save(preferences.current.with_picks(game.name, picks))
+        app.begin(plan)
 
     return start
 

@@ -2,10 +2,10 @@
 
 import click
 
+from companion.app.application import Application
 from companion.cli.options import common_options, pass_options, table_options
 from companion.config.options import RunOptions
 from companion.run import run
-from companion.table.controller import Controller
 
 
 @common_options
@@ -14,4 +14,4 @@ from companion.table.controller import Controller
 @pass_options
 def resume(options: RunOptions) -> None:
     """Carry on the unfinished game, or else show the menu."""
-    run(options, Controller.resume, greet=True)
+    run(options, Application.resume, greet=True)

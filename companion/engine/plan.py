@@ -82,15 +82,15 @@ class Plan(Struct, frozen=True, kw_only=True):
         return replace(setup, tray=self.tray)
 
 
-def make_plan(game: AnyGame, pick: Picker, *, has_a_tray: bool | None = None) -> Plan:
+def make_plan(game: AnyGame, pick: Picker, *, sensors: bool | None = None) -> Plan:
     """Return the plan that the picker's settings describe.
 
     A computer cannot move real pieces, so with those every seat is a person's. The menu says
-    whether the box `has_a_tray`. On the command line, only the flag counts.
+    whether the box has the tray's `sensors`. On the command line, only the flag counts.
     """
     pieces = _pieces(game, pick)
     trays = {None: [_NO_TRAY, _ON_THE_TRAY], True: [_ON_THE_TRAY, _NO_TRAY], False: [_NO_TRAY]}
-    tray = game.has_a_tray and pieces != "score" and pick(Knob("tray", trays[has_a_tray])).value
+    tray = game.has_a_tray and pieces != "score" and pick(Knob("tray", trays[sensors])).value
     options = game.configure(pick, pieces)
     players = () if pieces in ("real", "score") else game.start(options).players
     seats = {player: pick(_seat(game, player)).name for player in players}

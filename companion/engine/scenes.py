@@ -18,7 +18,7 @@ from companion.view.common_scenes import (
     who_won,
     whose_turn,
 )
-from companion.view.controls import how_to_choose, how_to_go_back, how_to_point, press
+from companion.view.controls import how_to_browse, how_to_choose, how_to_go_back, press
 from companion.view.legend import Alternating, Legend
 from companion.view.model import Beat, Controls, Direction, Option, Sound, View
 from companion.view.picture import Picture
@@ -51,7 +51,6 @@ class SceneOptions(Struct, frozen=True, kw_only=True):
     hints: bool = False
     pace: Pace = "normal"
     one_button: bool = False
-    tray: bool = False
     controls: Controls = "buttons"
     """What the players last pressed, so that instructions can name it."""
 
@@ -71,9 +70,9 @@ class SceneOptions(Struct, frozen=True, kw_only=True):
         return how_to_choose(self.controls, one_button=self.one_button)
 
     @property
-    def how_to_point(self) -> Message:
-        """The instruction to choose among pictures that lie toward the arrows."""
-        return how_to_point(self.controls, one_button=self.one_button)
+    def how_to_browse(self) -> Message:
+        """The instruction to choose from a row of pictures."""
+        return how_to_browse(self.controls)
 
     @property
     def how_to_go_back(self) -> Message:
@@ -146,18 +145,18 @@ class Scenes(ABC, Generic[PositionT]):
         view = replace(view, task=common_scenes.AFTER_THE_GAME, prompt=common_scenes.GAME_OVER)
         if not self.shown.score_only:
             return view
-        way_back = essential(say("A mistake? {press}.", press=self.shown.how_to_go_back))
+        way_back = say("A mistake? {press}.", press=self.shown.how_to_go_back)
         return replace(
             view,
             picture=Alternating(Sprite("cup", tint=colour(winner)), held),
-            prompt=replace(common_scenes.GAME_OVER, instructions=(way_back,)),
+            prompt=replace(common_scenes.GAME_OVER, tips=(way_back,)),
             undo_arrow=UNDO_ARROW,
         )
 
     def _how_to_report(
         self, buttons: Mapping[str, Direction | None], sentence: Callable[[str, Message], Message]
     ) -> dict[Direction | None, Message]:
-        """Return score only's instruction for each button, or one for all if there is a cursor."""
+        """Return the tip for each button of a report, or one for all if there is a cursor."""
         shown = self.shown
         if shown.one_button or shown.controls == "phone":
             return {None: shown.how_to_choose}
@@ -170,11 +169,13 @@ class Scenes(ABC, Generic[PositionT]):
     ) -> Iterator[Beat]:
         """Yield a lesson's last slides: the legend or the cursor, and how to mend a mistake."""
         shown = self.shown
-        if shown.score_only and len(instructions) > 1:
+        if not shown.score_only:
+            yield lesson_on_choosing(one_button=shown.one_button, controls=shown.controls)
+        if shown.real_pieces and len(instructions) > 1:
             yield slide(legend, common_scenes.CORNERS, 3.0)
             for arrow, words in instructions.items():
                 yield slide(replace(legend, blinks=arrow), words, 3.0)
-        else:
+        elif shown.score_only:
             yield lesson_on_choosing(one_button=shown.one_button, controls=shown.controls)
         if shown.real_pieces:
             yield lesson_on_mistakes()

@@ -49,7 +49,7 @@ class Frames:
             self._ring, self._ring_phases = ring, self._phases(ring.draw(self._ring_size))
         self._cursor = self._canvas.spots.get(moment.cursor or "", ())
         if self._dark_tray:
-            self._tray_phases = self._phases(moment.tray or self._dark_tray)
+            self._tray_phases = self._phases(moment.board_leds or self._dark_tray)
 
     def at(self, phase: int) -> tuple[list[int], list[int]]:
         """Return the colours of the matrix and of the ring in one phase."""

@@ -18,7 +18,8 @@ from companion.config.options import RunOptions
 from companion.engine.position import Event
 from companion.errors import UserError
 from companion.pipe.player import PRESS_SECONDS, TAP_SECONDS, Player
-from companion.table.inputs import Correct, Input, Pick, Refusal, Undo
+from companion.table.controller import Input
+from companion.table.inputs import ApplyFix, Pick, Refusal, Tap, Undo
 from companion.table.loop import Inbox
 from companion.table.snapshot import snapshot_of
 from companion.words.message import say
@@ -38,10 +39,10 @@ class Pipe:
     """Plays a simulated box by lines. Make it before the game starts, to get every event."""
 
     def __init__(self, app: Application) -> None:
-        self.app, self._controller, self._player = app, app.controller, Player(app)
+        self.app, self._table, self._player = app, app.table, Player(app)
         self._translate = app.settings.translate
         self._events: list[Event] = []
-        self._controller.runner.listeners.append(self._events.extend)
+        self._table.runner.listeners.append(self._events.extend)
         self._lock = threading.Lock()
 
     @classmethod
@@ -63,7 +64,7 @@ class Pipe:
 
         write(self.greet())
         lines = _lines(source)
-        while not self._controller.stopped and (line := next(lines, None)) is not None:
+        while not self._table.stopped and (line := next(lines, None)) is not None:
             write(self.answer(line))
 
     def greet(self) -> Line:
@@ -75,8 +76,9 @@ class Pipe:
     def answer(self, line: str) -> Line:
         """Play one line of input, and return its answer."""
         with self._lock:
-            self._controller.playback.refusal = None
-            return self._answer_line(self._play(line.strip()) or self._controller.playback.refusal)
+            self._table.playback.forget_refusal()
+            refusal = self._play(line.strip())
+            return self._answer_line(refusal or self._table.playback.moment.refusal)
 
     def submit(self, given: Input) -> None:
         """Play a browser's tap at once, on its own thread. The next report has its events."""
@@ -85,14 +87,14 @@ class Pipe:
 
     def _play(self, line: str) -> Refusal | None:
         """Play a line. Return a refusal only if the line never reaches the table."""
-        prompt_id = self._controller.playback.moment.prompt_id
+        prompt_id = self._table.playback.moment.prompt_id
         match line.split(maxsplit=1):
             case ["undo"]:
                 return self._submit(Undo(prompt_id))
             case ["pick", choice]:
                 return self._submit(Pick(choice, prompt_id))
             case ["fix", fix] if fix.split()[1:]:
-                return self._submit(Correct(fix))
+                return self._submit(ApplyFix(fix))
             case ["wait", rest] if (seconds := _seconds(rest)) is not None:
                 self._player.wait(seconds)
                 return None
@@ -107,13 +109,11 @@ class Pipe:
                 return self._press(button, PRESS_SECONDS)
         return "not-understood"
 
-    def _submit(self, given: Input) -> Refusal | None:
+    def _submit(self, given: Tap) -> Refusal | None:
         """Answer the prompt. While a move is being shown there is none, so refuse as busy."""
-        if self._controller.playback.moment.prompt_id is None:
+        if self._table.playback.moment.prompt_id is None:
             return "busy"
-        if self.app.loop.clock.now() < self._controller.timing.ready_at:
-            self._player.settle()
-        self._player.submit(given)
+        self._player.answer(given)
         return None
 
     def _open(self, cells: list[str]) -> Refusal | None:
@@ -130,9 +130,8 @@ class Pipe:
         (self._player.press if patient else self._player.tap)(button, seconds)
         return None
 
-    def _answer_line(self, refused: Refusal | None) -> Line:
-        controller = self._controller
-        snapshot = snapshot_of(controller.runner, controller.playback.moment, self._events)
+    def _answer_line(self, refused: str | None) -> Line:
+        snapshot = snapshot_of(self._table.runner, self._table.playback.moment, self._events)
         line, seen = snapshot.fields(self._translate, refused), self._player.look()
         self._events.clear()
         line |= {"matrix": list(map(_hexadecimal, seen.matrix)), "ring": _hexadecimal(seen.ring)}

@@ -10,7 +10,7 @@ from pathlib import Path
 from companion.outputs.audio import alsa, voice
 from companion.outputs.audio.alsa import Speaker, SpeakerError, Stream
 from companion.outputs.audio.mixer import Mixer
-from companion.outputs.audio.output import TEST_CUE, WARM_UP_SECONDS
+from companion.outputs.audio.output import GREETING, WARM_UP_SECONDS
 from companion.system import service
 from companion.system.dialogue import Dialogue
 from companion.system.findings import FINE, Finding, Verdict, fault, note
@@ -50,7 +50,7 @@ def try_speaker(root: Path, chosen: str | None, dialogue: Dialogue) -> Finding:
         with closing(_open(speaker)) as stream, ThreadPoolExecutor(1) as synthesiser:
             mixer = Mixer(voice.Voice().run_on(synthesiser))
             mixer.restart_speech(WARM_UP_SECONDS)
-            mixer.play(TEST_CUE, dialogue.translate)
+            mixer.play_test(GREETING, dialogue.translate)
             stream.start(mixer.read)
             while mixer.busy and stream.playing:
                 time.sleep(0.05)

@@ -5,16 +5,29 @@ from typing import Literal
 
 from msgspec import Struct
 
-from companion.table.inputs import Back, Edge, Hurry, OpenCorrections, Pick, Undo
-from companion.table.modes import Intent, Point, Press
+from companion.table.guards import (
+    BOUNCE,
+    DELIBERATE_HOLD,
+    HOLD,
+    HOLD_THRESHOLDS,
+    LONG_HOLD,
+    LONGEST_TAP,
+    Press,
+)
+from companion.table.inputs import (
+    Back,
+    Edge,
+    Hurry,
+    Intent,
+    OpenCorrections,
+    OpenOptions,
+    Pick,
+    Point,
+    Undo,
+)
 from companion.view.model import Option, Prompt
 from companion.view.moment import Hold, Moment
 
-BOUNCE = 0.02
-"""A contact that opens for less than this has not been let go."""
-HOLD, DELIBERATE_HOLD, LONG_HOLD = HOLD_THRESHOLDS = (0.6, 1.5, 2.5)
-LONGEST_TAP = 1.0
-"""A longer press of the big button was meant for the menu, if a hold is what opens that."""
 HOLDABLE = ("go", "back")
 
 
@@ -84,7 +97,7 @@ _HELD = "hold"
 class ButtonInterpreter:
     """Turns gestures into intents, for six buttons, for five with no menu button, or for one.
 
-    `modes.admit` then decides whether the intent counts.
+    `PressGuard` then decides whether the intent counts.
     """
 
     def __init__(self, buttons: Collection[str]) -> None:
@@ -151,11 +164,13 @@ class ButtonInterpreter:
     def _release(self, press: Press, seconds: float, moment: Moment) -> Result:
         option, target, prompt = _under_cursor(moment), self._target, moment.view.prompt
         outdated = isinstance(target, Pick) and target.prompt_id != moment.prompt_id
-        if not (target and prompt and option) or outdated:
+        if not (target and prompt and prompt.options) or outdated:
             return (target, press) if target else None
         if self._one_button and seconds < HOLD and not prompt.tap_answers:
-            return Point(along_the_row(prompt, option).name), press
-        is_game_move = prompt.ask not in ("menu", "fix") and not prompt.tap_answers
+            return Point(
+                (along_the_row(prompt, option) if option else prompt.options[0]).name
+            ), press
+        is_game_move = moment.status.screen == "game" and not prompt.tap_answers
         given_up = is_game_move and seconds > LONGEST_TAP and not self._one_button
         return "needs-hold" if self._deliberate or given_up else (target, press)
 
@@ -174,19 +189,19 @@ def _under_cursor(moment: Moment) -> Option | None:
 def _go_intent(moment: Moment, prompt: Prompt, option: Option | None) -> Intent:
     """Return what the big button does at a prompt."""
     if not option:
-        return Back()
-    if prompt.sensed:
+        return Point(None) if prompt.options else Back()
+    if prompt.style == "sensor":
         return Hurry()
-    if prompt.shows_first and not moment.browsed:
-        return Point(option.name)
-    return Pick(option.name, moment.prompt_id, with_follow_up=True)
+    return Pick(option.name, moment.prompt_id)
 
 
 def _arrow_intent(moment: Moment, prompt: Prompt, option: Option | None, arrow: str) -> Intent:
     """Return what an arrow does at a prompt."""
-    if prompt.arrows_answer:
-        on_it = next((each for each in prompt.options if each.arrow == arrow), None)
-        return Pick(on_it.name, moment.prompt_id) if on_it else Point(None)
+    if prompt.style in ("report", "spin"):
+        names = tuple(each.name for each in prompt.options if each.arrow == arrow)
+        if len(names) > 1:
+            return OpenOptions(names)
+        return Pick(names[0], moment.prompt_id) if names else Point(None)
     if option and (value := next_value(option, arrow)):
         return Pick(value.name, moment.prompt_id)
     destination = option and toward(prompt, option, arrow, browsing=bool(moment.browsed))

@@ -1,15 +1,12 @@
 """The inputs that any thread may put in the inbox, and the reasons for refusing one."""
 
-from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
 
 from companion.engine.scenes import Pace
-from companion.tray.follower import Reading as Reading
 from companion.view.model import Controls
-from companion.view.picture import Picture
-from companion.words.message import Message
+from companion.view.moment import Sentence
 
 
 class Edge(Struct, frozen=True):
@@ -27,10 +24,20 @@ class Pick(Struct, frozen=True):
 
     choice: str
     prompt_id: int | None
-    with_follow_up: bool = False
-    """Also give the option's `then`, as the big button does."""
     quick: bool = False
     """A phone's tap on one of a game's options, which may be repeated at any speed."""
+
+
+class Point(Struct, frozen=True):
+    """Move the cursor. With no choice, there is none that way."""
+
+    choice: str | None
+
+
+class OpenOptions(Struct, frozen=True):
+    """Offer the options that share one arrow, such as the kinds of symbol."""
+
+    names: tuple[str, ...]
 
 
 class Undo(Struct, frozen=True):
@@ -39,7 +46,7 @@ class Undo(Struct, frozen=True):
     prompt_id: int | None
 
 
-class Correct(Struct, frozen=True):
+class ApplyFix(Struct, frozen=True):
     """Put the game right at once, with no page."""
 
     fix: str
@@ -100,38 +107,23 @@ class SeatChild(Struct, frozen=True):
     name: str | None
 
 
-class ApprovalRequest(Struct, frozen=True):
-    """A phone asks for a hold of the box's big button. `answer` is called once, by the loop."""
+class SentenceEnded(Struct, frozen=True):
+    """The voice has come to the end of a sentence."""
 
-    picture: Picture
-    words: Message
-    answer: Callable[[bool], None]
-    joining: bool = False
-    """The device has no key yet. It is heard only while *Connect a phone* is open."""
-
-
-class SettingsChanged(Struct, frozen=True):
-    """The `SettingsStore` has new values, which the table must apply."""
+    sentence: Sentence
+    heard: bool
+    """False if it was silent: the box was muted, or no program could say it."""
 
 
 class Stop(Struct, frozen=True):
     """End the program."""
 
 
-Tap = Pick | Undo | Correct | Back | OpenCorrections | Hurry
-"""The inputs that come from people, which `modes.admit` accepts or refuses."""
+Tap = Pick | Undo | ApplyFix | Back | OpenCorrections | Hurry
+"""What people ask for on a phone or through the pipe."""
+Intent = Tap | Point | OpenOptions
+"""What a tap or a button asks for. `PressGuard` accepts or refuses it."""
 SetPreference = SetPace | SetMuted | AddChild | RemoveChild | SeatChild
-Input = (
-    Edge
-    | Reading
-    | Tap
-    | SetPreference
-    | SaveCorrections
-    | Cancel
-    | ApprovalRequest
-    | SettingsChanged
-    | Stop
-)
 
 
 Refusal = Literal[

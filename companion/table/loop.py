@@ -8,8 +8,7 @@ from queue import Empty, SimpleQueue
 from typing import Protocol
 
 from companion.errors import UserError
-from companion.table.controller import Controller
-from companion.table.inputs import Input
+from companion.table.controller import Controller, Input
 from companion.view.moment import Output
 
 Inbox = SimpleQueue[Input | None]
@@ -77,7 +76,7 @@ class Loop:
         """Return when the table stops, or once `until` has come and no input is waiting."""
         while True:
             due = self.run_once()
-            if self.controller.stopped or (self.clock.now() >= until and self.inbox.empty()):
+            if self.controller.table.stopped or (self.clock.now() >= until and self.inbox.empty()):
                 return
             if given := self.clock.wait(self.inbox, min(due, until)):
                 self.controller.handle(given)
@@ -90,7 +89,7 @@ class Loop:
         """Do what is due and show the result. Return when it must next be called."""
         dues = [poll(self.clock.now()) for poll in self.pollers]
         due = min([self.controller.advance(inputs_waiting=not self.inbox.empty()), *dues])
-        moment, now = self.controller.playback.moment, self.clock.now()
+        moment, now = self.controller.table.playback.moment, self.clock.now()
         for output in self.outputs:
             try:
                 due = min(due, output.show(moment, now) or math.inf)

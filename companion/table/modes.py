@@ -1,249 +1,269 @@
-"""The table's mode, how it changes, and which presses each mode admits. It reads no clock.
+"""The modes of play: showing an animation, and awaiting an answer. The menu's are in `menu`."""
 
-input ─► gesture ─► intent ─► admit ─► command ─► game or menu ─► next mode ─► Moment
+import logging
+from collections.abc import Iterable
 
-A "report" is a press that tells the box what a player found on a real board.
-"""
-
-import math
-from typing import Literal
-
-from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.table.inputs import Back, Correct, Hurry, OpenCorrections, Pick, Refusal, Tap, Undo
-from companion.table.menu.page import Page
-from companion.view.model import Prompt
-from companion.view.moment import Moment
+from companion.engine.plan import Plan
+from companion.engine.position import IllegalAnswerError
+from companion.table import notices
+from companion.table.guards import Press
+from companion.table.inputs import ApplyFix, Back, Intent, OpenOptions, Pick, Point, Undo
+from companion.table.speech import TIP_PAUSE
+from companion.table.table import Mode, Table
+from companion.view.model import Beat, Prompt
+from companion.view.moment import Status
+from companion.words.message import Message
 
-DOUBLE_PRESS = 0.4
-"""A press that comes this soon after an action is taken for an accidental double press."""
-DOUBLE_REPORT = 0.75
-"""Likewise for the same report twice. Children double a press more slowly than adults."""
-AFTER_ANIMATION = 0.2
-"""The seconds after an animation before a press that changes the game counts."""
-AFTER_EARLY_PRESS = 0.5
-"""After a press that came too early, the seconds without any press before one counts again."""
-AFTER_HURRYING = 1.0
-"""After a press that hurried the box, the seconds during which a report is refused."""
-QUICK_UNDO = 0.7
-"""The most seconds between two presses of `back` that undo a report."""
-SCREEN = "screen"
-"""The button that a browser's taps and the pipe's words are taken to come from."""
+REMINDERS = (30.0, 90.0)
+"""After so many idle seconds, the player is told again what is asked."""
+SLEEP_AFTER = 600.0
+_SAVE_AGAIN_SECONDS = 10.0
+
+log = logging.getLogger(__name__)
 
 
-class Press(Struct, frozen=True):
-    """Which button was pressed, and when."""
-
-    button: str
-    at: float
-
-
-class AwaitingAnswer(Struct, frozen=True):
-    """The game's prompt is open. The last move's beats may still be playing under it."""
-
-
-class InMenu(Struct, frozen=True):
-    """A page of the menu is open."""
-
-    page: Page
-    undo_until: float = -math.inf
-    """Until then, a second press of `back` undoes instead of leaving."""
-
-    def undoes(self, press: Press) -> bool:
-        """Return whether this press is the second of a double `back`."""
-        return press.button == "back" and press.at < self.undo_until
-
-
-class Off(Struct, frozen=True):
-    """The table has stopped."""
-
-    by_the_menu: bool = False
-
-
-class Animating(Struct, frozen=True):
+class Animating(Mode):
     """Beats are being played, and nothing can be answered. Their move is already saved."""
 
-    then: AwaitingAnswer | InMenu | Off
-    stepwise: bool = False
-    """A press skips only the present beat."""
+    def __init__(self, table: Table, beats: Iterable[Beat], then: Mode | None = None) -> None:
+        """`then` is the mode that follows. By default it is the game's prompt."""
+        super().__init__(table)
+        self._beats, self.then = beats, then or AwaitingAnswer(table)
+
+    def enter(self) -> None:
+        self.table.playback.play(self._beats, in_the_game=isinstance(self.then, AwaitingAnswer))
+
+    def add_status(self, status: Status) -> Status:
+        return replace(status, screen="game") if isinstance(self.then, AwaitingAnswer) else status
+
+    def on_intent(self, intent: Intent, press: Press) -> None:
+        """Only the menu button gets here. It skips a notice, or leaves the game."""
+        if isinstance(self.then, AwaitingAnswer):
+            self.then.on_intent(intent, press)
+        else:
+            self.on_beats_end()
+
+    def on_beats_end(self) -> None:
+        self.table.switch(self.then)
 
 
-class Asleep(Struct, frozen=True):
-    """The lights are out after a long wait. The next press only wakes them."""
+class SwitchingOff(Mode):
+    """Says goodnight, and stops the table."""
 
-    was: AwaitingAnswer | InMenu
+    takes_presses = False
 
+    def enter(self) -> None:
+        self.table.playback.play([notices.GOODNIGHT], in_the_game=False)
 
-Mode = Animating | AwaitingAnswer | InMenu | Asleep | Off
-ModeChange = Animating | InMenu | Literal["played", "browsed", "idle", "woken", "stopped"]
-
-
-def waiting_mode(mode: Mode) -> AwaitingAnswer | InMenu | Off:
-    """Return the mode that holds once any animation or sleep has ended."""
-    match mode:
-        case Animating(then=waiting) | Asleep(was=waiting):
-            return waiting
-    return mode
+    def on_beats_end(self) -> None:
+        self.table.switched_off = True
+        self.table.stop()
 
 
-def next_mode(mode: Mode, change: ModeChange) -> Mode:
-    """Return the next mode. A game's prompt always follows a playback, never a sudden jump."""
-    match mode, change:
-        case Off(), _:
-            return mode
-        case Animating(then=Off() as off), "played":
-            return off
-        case _, "stopped":
-            return Off()
-        case Animating(then=Off()), _:
-            return mode
-        case _, Animating() | InMenu() as wanted:
-            return wanted
-        case Animating(then=then), "played":
-            return then
-        case InMenu(page=page), "browsed":
-            return InMenu(page)
-        case AwaitingAnswer() | InMenu() as waiting, "idle":
-            return Asleep(waiting)
-        case Asleep(was=was), "woken":
-            return was
-    return mode
+class Waiting(Mode):
+    """A prompt is open. While nobody answers, it gives tips, reminds, and at last sleeps."""
 
-
-class Point(Struct, frozen=True):
-    """Move the cursor. With no choice, there is none that way."""
-
-    choice: str | None
-
-
-Intent = Tap | Point
-
-
-class PressTiming(Struct, frozen=True):
-    """The times of recent presses, by which `admit` detects accidental ones."""
-
-    action: Press = Press("", -math.inf)
-    played_at: float = -math.inf
-    early: Press = Press("", -math.inf)
-    """The last press that came too early. Each press soon after it takes its place."""
-    hurried_at: float = -math.inf
-    """The time of the last press that hurried an animation, or was refused soon after one."""
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self._tips: list[Message] = []
+        """The tips that are still to be given for this prompt."""
+        self._tip_pause = 0.0
+        self._reminders: list[float] = []
 
     @property
-    def hurry_guard_ends(self) -> float:
-        """The time from which a press is a report, and not one more attempt to hurry."""
-        return self.hurried_at + AFTER_HURRYING
+    def reminds(self) -> bool:
+        """Whether somebody is expected to answer, and so is reminded."""
+        return False
+
+    def show(self) -> None:
+        """Open the prompt."""
+        raise NotImplementedError
+
+    def enter(self) -> None:
+        self.on_press()
+        self.redraw()
+
+    def redraw(self) -> None:
+        self.show()
+        if self.table.mode is self:
+            self._start_tips()
+            self._retry_saving_later()
+
+    def on_press(self) -> None:
+        self._reminders = list(REMINDERS)
+        self.start_timer(self._reminders[0], self._remind)
+        self.start_timer(SLEEP_AFTER, self._sleep)
+        if self.table.playback.moment.asleep:
+            self._retry_saving_later()
+
+    def on_intent(self, intent: Intent, press: Press) -> None:
+        playback = self.table.playback
+        prompt = playback.moment.view.prompt
+        match intent:
+            case Point(choice) if prompt and (option := prompt.option(choice)):
+                playback.point_at(option)
+            case Undo():
+                undo(self.table)
+            case ApplyFix(fix):
+                correct(self.table, (fix,))
+
+    def on_mistake(self) -> None:
+        self.table.speech.explain_again()
+        self._start_tips()
+
+    def on_beats_end(self) -> None:
+        self.on_silence()
+
+    def on_silence(self) -> None:
+        if self._tips:
+            self.start_timer(self._tip_pause, self._give_tip)
+
+    def _start_tips(self) -> None:
+        prompt = self.table.playback.moment.view.prompt
+        self._tips = self.table.speech.tips_to_give(prompt.tips if prompt else ())
+        self._tip_pause = 0.0
+        self.on_silence()
+
+    def _give_tip(self) -> None:
+        """Give the next tip, unless the box is busy. Its end then starts this timer again."""
+        table = self.table
+        showing_a_move = self.screen == "game" and table.playback.beat_ends is not None
+        if self._tips and not (table.speech.queue or showing_a_move):
+            table.speech.say(self._tips.pop(0), "remark")
+            self._tip_pause = TIP_PAUSE
+
+    def _remind(self) -> None:
+        idle = self._reminders.pop(0)
+        if self._reminders:
+            self.start_timer(self._reminders[0] - idle, self._remind)
+        if self.reminds:
+            self.table.playback.remind()
+            self._start_tips()
+
+    def _sleep(self) -> None:
+        self.stop_timers()
+        self.table.playback.set_asleep(True)
+
+    def _retry_saving_later(self) -> None:
+        if not self.table.store.all_saved:
+            self.start_timer(_SAVE_AGAIN_SECONDS, self._save_again)
+
+    def _save_again(self) -> None:
+        self.table.store.flush()
+        self.table.update_status()
+        self._retry_saving_later()
+
+
+class AwaitingAnswer(Waiting):
+    """The game's prompt is open. The last move's beats may still be playing under it."""
+
+    screen = "game"
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self._only: tuple[str, ...] = ()
+        """The options of the arrow that was pressed, while one of them is being chosen."""
 
     @property
-    def ready_at(self) -> float:
-        """The time from which any other press counts."""
-        return max(
-            self.action.at + DOUBLE_PRESS,
-            self.played_at + AFTER_ANIMATION,
-            self.early.at + AFTER_EARLY_PRESS,
-        )
+    def reminds(self) -> bool:
+        return self.table.runner.awaits_a_player
 
-    def repeat_guard_ends(self, button: str, prompt: Prompt) -> float:
-        """Return the time from which a press of this button may be a one-press report."""
-        again = self.action.at + DOUBLE_REPORT if button == self.action.button else -math.inf
-        moving = self.played_at + prompt.wait_for_cursor if button == "go" else -math.inf
-        return max(again if prompt.arrows_answer and button != SCREEN else -math.inf, moving)
+    def enter(self) -> None:
+        self.on_press()
+        super().redraw()
 
-    def is_double(self, press: Press) -> bool:
-        """Return whether the press repeats the last action's button too soon."""
-        return press.button == self.action.button and press.at < self.action.at + DOUBLE_PRESS
+    def redraw(self) -> None:
+        self.table.playback.end_the_beats()
+        super().redraw()
 
-    def is_impatient(self, press: Press) -> bool:
-        """Return whether the press closely follows one that came too early."""
-        return press.at < self.early.at + AFTER_EARLY_PRESS
+    def show(self) -> None:
+        table, runner = self.table, self.table.runner
+        if not runner.session:
+            table.open_menu()
+            return
+        runner.mark_shown()
+        table.update_story()
+        source = table.move_source
+        try:
+            answer = runner.automatic_answer(computers=not (source and source.moves_for_computers))
+            if answer:
+                play(table, runner.answer(answer, "computer"))
+                return
+            view = runner.session.prompt_view()
+            view = source.advise(view) if source else view
+            if self._only and view.prompt:
+                table.playback.ask(replace(view, prompt=self._row(view.prompt)), browsing=True)
+            else:
+                table.playback.ask_in_the_game(view)
+        except Exception:
+            fall_back_to_the_menu(table)
 
-    def is_accidental(self, press: Press) -> bool:
-        """Return whether a report is one of several simultaneous or rapidly repeated presses."""
-        repeated = press.button == self.early.button and self.is_impatient(press)
-        return repeated or press.at < max(self.action.at, self.early.at) + DOUBLE_PRESS
+    def on_intent(self, intent: Intent, press: Press) -> None:
+        match intent:
+            case Pick(choice):
+                play(self.table, self.table.runner.answer(choice))
+            case OpenOptions(names):
+                self._only = names
+                self.redraw()
+            case Back() if self._only:
+                self._only = ()
+                self.redraw()
+            case Back():
+                self.table.open_menu()
+                self.table.mode.on_opened_by(press)
+            case _:
+                super().on_intent(intent, press)
 
-    def after_playback(self, now: float) -> "PressTiming":
-        """Return the timing once a move has been shown to its end."""
-        return replace(self, played_at=now)
-
-    def after_press(
-        self, intent: Intent, press: Press, verdict: "Verdict", moment: Moment
-    ) -> "PressTiming":
-        """Return the timing once a press has been accepted or refused."""
-        # The big button first shows a finding, and then confirms it. The first press counts as
-        # an action, so that a double press does not do both.
-        previews = (
-            isinstance(intent, Point) and intent.choice == moment.cursor and press.button == "go"
-        )
-        action = press if verdict == "act" or (verdict == "navigate" and previews) else self.action
-        early, hurried_at = self.early, self.hurried_at
-        impatient = verdict in ("hurry", "wake", "too-soon") or self.is_impatient(press)
-        if impatient and press.at >= early.at:
-            early = press
-        if verdict == "hurry" or (verdict == "too-soon" and press.at < self.hurry_guard_ends):
-            hurried_at = max(hurried_at, press.at)
-        return replace(self, action=action, early=early, hurried_at=hurried_at)
-
-
-Verdict = Literal["act", "navigate", "hurry", "wake", "ignore"] | Refusal
-"""Moving a cursor ("navigate") changes nothing in the game, so it may be repeated at once."""
-
-
-def admit(mode: Mode, intent: Intent, press: Press, timing: PressTiming, moment: Moment) -> Verdict:
-    """Decide what an intent does. Only presses that change the game are debounced."""
-    opens_the_menu = isinstance(intent, Back | OpenCorrections) and press.button != "go"
-    match mode, intent:
-        case Off() | Animating(then=Off()), _:
-            return "ignore"
-        case Asleep(), _:
-            return "wake"
-        case Animating() | AwaitingAnswer(), _ if opens_the_menu:
-            return "too-soon" if timing.is_double(press) else "act"
-        case Animating(), _:
-            return "hurry"
-    return _admit_at_a_prompt(mode, intent, press, timing, moment)
+    def _row(self, prompt: Prompt) -> Prompt:
+        """Return a prompt that has only the options in `_only`, in a row."""
+        assert self.table.runner.session
+        row = (replace(each, arrow=None) for each in prompt.options if each.name in self._only)
+        tip = self.table.runner.session.scene_options.how_to_browse
+        return Prompt(prompt.ask, tuple(row), self._only[0], tips=(tip,))
 
 
-def _admit_at_a_prompt(
-    mode: Mode, intent: Intent, press: Press, timing: PressTiming, moment: Moment
-) -> Verdict:
-    match mode, intent:
-        case _, Hurry():
-            return "ignore"
-        case _, Point() if press.button == "go" and timing.is_double(press):
-            return "too-soon"
-        case _, Point(choice=choice):
-            return "navigate" if choice else "no-way"
-        case InMenu() as menu, Back() if menu.undoes(press):
-            return "too-soon" if timing.is_impatient(press) else "act"
-        case InMenu(page=page), Pick(choice=choice, quick=True) if page.cycles(choice, moment.view):
-            return "navigate"
-        case _, Pick() | Undo() as answer if answer.prompt_id != moment.prompt_id:
-            return "outdated"
-        case _, Pick() as pick:
-            return _admit_answer(pick, press, timing, moment)
-        case _, Correct():
-            return "act"
-    return "act" if press.at >= timing.ready_at else "too-soon"
+def play(table: Table, beats: Iterable[Beat], then: Mode | None = None) -> None:
+    """Show the beats, and then switch to `then` or else to the game's prompt."""
+    table.switch(Animating(table, beats, then))
 
 
-def _admit_answer(pick: Pick, press: Press, timing: PressTiming, moment: Moment) -> Verdict:
-    prompt = moment.view.prompt
-    if not prompt or not (option := prompt.option(pick.choice)):
-        return "not-a-choice"
-    if prompt.on_the_box and press.button == SCREEN:
-        return "needs-hold"
-    if option not in prompt.options:  # A value of a correction, which is only a draft so far.
-        return "navigate"
-    if press.at < timing.repeat_guard_ends(press.button, prompt):
-        return "too-soon"
-    if prompt.tap_answers:
-        early = timing.is_double(press)
-    elif prompt.arrows_answer and press.at < timing.hurry_guard_ends:
-        early = True
-    elif prompt.arrows_answer and press.button == option.arrow:
-        early = timing.is_accidental(press)
-    else:
-        early = press.at < timing.ready_at
-    return "too-soon" if early else "act"
+def begin(table: Table, plan: Plan) -> None:
+    """Start a new game."""
+    table.speech.explain_again()
+    play_another_game(table, table.runner.begin(plan))
+
+
+def play_another_game(table: Table, beats: Iterable[Beat]) -> None:
+    """Show the first beats of the game that the runner has just loaded."""
+    table.playback.forget_news()
+    table.update_story(new_game=True)
+    play(table, beats)
+
+
+def undo(table: Table) -> None:
+    """Take back the last choice that a person made."""
+    if not table.runner.can_undo:
+        table.playback.refuse("nothing-to-undo")
+        return
+    table.playback.forget_news()
+    table.speech.on_undo()
+    play(table, table.runner.undo())
+
+
+def correct(table: Table, fixes: tuple[str, ...]) -> None:
+    """Put the game right, or refuse."""
+    if not table.runner.can_correct:
+        table.playback.refuse("not-real-pieces")
+        return
+    try:
+        play(table, table.runner.correct(fixes))
+    except IllegalAnswerError:
+        table.playback.refuse("not-a-choice")
+
+
+def fall_back_to_the_menu(table: Table) -> None:
+    """Log the exception that a game's scene has raised, and open the menu."""
+    log.exception("The game cannot be shown, so the menu opens")
+    table.open_menu(notices.CANNOT_SHOW)

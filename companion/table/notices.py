@@ -21,9 +21,11 @@ def too_small(side: int) -> Beat:
 NOT_SAVING = say("Not saving!")
 CANNOT_SHOW = say("This game has a fault")
 
+VOLATILE_STORAGE = notice(
+    "not_saving", "red", say("Games are lost at switch-off. Ask a grown-up."), 4.0, "bad"
+)
 HELLO = notice("hello", "green", say("Hello!"), 1.0, "hello")
 GOODNIGHT = notice("goodnight", "blue", say("Good night!"), 2.5, "goodnight")
 UNDONE = notice("undo", "orange", say("Move taken back"), 1.2, "undo")
 ABANDONED = notice("abandon", "orange", say("Game abandoned"), 1.2, "undo")
-ALLOWED = notice("phone", "green", say("Done!"), 1.0, "good")
 CANNOT_SAVE = notice("not_saving", "red", NOT_SAVING, 2.0, "bad")

@@ -1,141 +1,117 @@
 """What is on show: a run of beats, or a prompt with its cursor."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
 from msgspec.structs import replace
 
 from companion.table.inputs import Refusal
+from companion.table.speech import Speech
 from companion.view.ink import Ink
 from companion.view.model import Beat, Option, Sound, View
 from companion.view.moment import Cue, Hold, Moment, Status
-from companion.words.message import Message
-
-IN_FULL = 2
-"""How many times a sentence is spoken in full before its short forms take over."""
-_MISTAKES: tuple[Refusal, ...] = ("no-way", "not-a-choice")
-"""The refusals that show that a player does not know what to press."""
-
-
-class Phrasing:
-    """Chooses the form in which each sentence is spoken, by how often it has been heard."""
-
-    def __init__(self) -> None:
-        self._heard: Counter[str] = Counter()
-
-    def spoken(self, message: Message) -> Message | None:
-        """Return the message, one of its short forms, or None if it is not to be spoken."""
-        if message.brief is None:
-            return message if message.spoken else None
-        self._heard[message.template] += 1
-        if (times := self._heard[message.template] - IN_FULL) <= 0:
-            return message
-        if not message.brief:
-            return None
-        return replace(message.brief[(times - 1) % len(message.brief)], essential=message.essential)
-
-    def explain_again(self) -> None:
-        """Have every sentence spoken in full once more, after a silence or a mistake."""
-        self._heard &= Counter(dict.fromkeys(self._heard, IN_FULL - 1))
+from companion.words.message import Message, Role
 
 
 class Playback:
-    """Owns the `Moment` that every output draws. Only the controller calls it."""
+    """Owns the `Moment` that every output draws. It gives each view's words to `speech`."""
 
-    def __init__(self, now: Callable[[], float], first: View) -> None:
-        self._now = now
-        self.moment = Moment(view=first, status=Status(), since=now())
+    def __init__(self, now: Callable[[], float], first: View, speech: Speech) -> None:
+        self._now, self._speech = now, speech
+        self._moment = Moment(view=first, status=Status(), since=now())
         self.beat_ends: float | None = None
         """None once the beats have run out."""
-        self.refusal: Refusal | None = None
-        """Why the last input did nothing."""
         self._last_news: Message | None = None
         self._beats: Iterator[Beat] = iter(())
         self._beat: Beat | None = None
-        self._hurried = self._essential = self._in_the_menu = False
+        self._hurried = self._in_the_game = False
         self._prompt_view: View | None = None
         """The view whose prompt is open."""
         self._prompts = 0
-        self._phrasing = Phrasing()
-        self._interrupted: Iterable[Beat] = ()
-        """The beats that were cut short under an open prompt. They may hold instructions."""
+        self._instructions: list[Beat] = []
+        """The instructions that were cut short. They are shown again before the next move."""
+
+    @property
+    def moment(self) -> Moment:
+        """All that the outputs must show and play now."""
+        if self._moment.speech is not self._speech.queue:
+            self._change(speech=self._speech.queue)
+        return self._moment
 
     def set_status(self, status: Status) -> None:
-        """Change what lasts from one view to the next."""
-        if status != self.moment.status:
-            self.moment = replace(self.moment, status=status)
+        """Change the settings and counts that are shown beside the view."""
+        if status != self._moment.status:
+            self._change(status=status)
 
     def set_asleep(self, asleep: bool) -> None:
-        """Put the lights out, or bring them back."""
-        self.moment = replace(self.moment, asleep=asleep)
+        """Put the lights out, or bring them back at the phase in which everything is lit."""
+        if asleep != self._moment.asleep:
+            self._change(asleep=asleep, since=self._now())
 
     def show_hold(self, hold: Hold | None) -> None:
         """Show the progress of a hold of the big button."""
-        if hold is not self.moment.hold:
-            self.moment = replace(self.moment, hold=hold)
+        if hold is not self._moment.hold:
+            self._change(hold=hold)
 
-    def light_tray(self, inks: tuple[Ink, ...]) -> None:
-        """Set the LEDs of the sensing tray."""
-        if inks != self.moment.tray:
-            self.moment = replace(self.moment, tray=inks)
+    def light_board(self, inks: tuple[Ink, ...]) -> None:
+        """Set the LEDs under a real board's cells."""
+        if inks != self._moment.board_leds:
+            self._change(board_leds=inks)
 
-    def restart_blinking(self) -> None:
-        """Start the blinking cycle again, at the phase in which everything is lit."""
-        self.moment = replace(self.moment, since=self._now())
+    def sound(self, sound: Sound) -> None:
+        """Play a sound."""
+        self._change(cue=Cue(sound))
+
+    def refuse(self, refusal: Refusal) -> None:
+        """Show and sound that an input did nothing."""
+        self._change(refused_at=self._now(), refusal=refusal, cue=Cue("refused"))
+
+    def forget_refusal(self) -> None:
+        """Drop the reason for the last refusal, so that the next input's can be told from it."""
+        self._change(refusal=None)
 
     def forget_news(self) -> None:
-        """Drop the last news and instructions, as another game begins."""
-        self._last_news, self._prompt_view, self._interrupted = None, None, ()
-        self._phrasing = Phrasing()
+        """Drop the last news and instructions, which a new game or an undo has made untrue."""
+        self._stop_beats()
+        self._last_news, self._instructions = None, []
 
-    def play(
-        self, beats: Iterable[Beat], *, essential: bool = False, in_the_menu: bool = False
-    ) -> None:
-        """Close the prompt. `next_beat` shows the first of `beats`, which is due now.
-
-        If they are `essential`, their first sentence is spoken whatever follows it. Beats played
-        `in_the_menu` are no part of the game, so their news is not kept.
-        """
-        self._interrupt()
-        if not in_the_menu:
-            beats, self._interrupted = _after_instructions(self._interrupted, beats), ()
+    def play(self, beats: Iterable[Beat], *, in_the_game: bool) -> None:
+        """Close the prompt. `next_beat` shows the first of `beats`, which is due now."""
+        self._stop_beats()
+        self._speech.on_press()
+        if in_the_game:
+            beats, self._instructions = _after_instructions(self._instructions, beats), []
         self._beats, self.beat_ends = _with_first_sound(beats), self._now()
-        self._hurried, self._prompt_view = False, None
-        self._essential, self._in_the_menu = essential, in_the_menu
-        self.moment = replace(self.moment, prompt_id=None)
+        self._hurried, self._prompt_view, self._in_the_game = False, None, in_the_game
+        self._change(prompt_id=None)
 
-    def prepend(self, beat: Beat) -> None:
-        """Put `beat` before those that have just been given to `play`."""
-        self._beats = chain([beat], self._beats)
-
-    def hurry(self, *, to_the_end: bool) -> None:
-        """Cut the current beat to its shortest time, and with `to_the_end` the rest too."""
-        self._hurried = to_the_end
+    def hurry(self) -> None:
+        """Cut each remaining beat to its shortest time."""
+        self._hurried = True
         if self._beat and self.beat_ends is not None:
-            self.beat_ends = min(self.beat_ends, self.moment.since + self._beat.least)
+            self.beat_ends = min(self.beat_ends, self._moment.since + self._beat.least)
 
     def next_beat(self) -> Beat | None:
         """Show the next beat, if there is one. However late it starts, it gets all its time."""
+        shown = self._moment.view
         for beat in self._beats:
-            if beat.view.news and not self._in_the_menu:
+            if beat.view.news and self._in_the_game:
                 # An instruction must not stay on show under the next player's name.
                 self._last_news = None if beat.instruction else beat.view.news
             self._hurried &= not beat.lingers
             if seconds := min(beat.seconds, beat.least) if self._hurried else beat.seconds:
                 self._beat, self.beat_ends = beat, self._now() + seconds
-                self._show(beat)
+                self._show(beat, shown)
                 return beat
+            shown = self._say_unshown(beat, shown)
         self.end_the_beats()
         return None
 
     def end_the_beats(self) -> None:
         """Drop the remaining beats. If a prompt is open over them, show its own view."""
-        self._interrupt()
+        self._stop_beats()
         if prompt_view := self._prompt_view:
-            self._show_prompt(
-                replace(prompt_view, news=prompt_view.news or self._last_news), self.moment.cursor
-            )
+            self._show_prompt(self._with_last_news(prompt_view), self._moment.cursor)
 
     def ask(self, view: View, *, browsing: bool = False, over_the_beats: bool = False) -> None:
         """Open the view's prompt. If `browsing`, its cursor's option takes over the picture."""
@@ -143,110 +119,101 @@ class Playback:
         self._prompts += 1
         cursor = view.prompt.cursor
         if over_the_beats:
-            shown = _with_prompt(self.moment.view, view, self._beat)
-            self.moment = replace(self.moment, view=shown, cursor=cursor)
+            self._change(view=_with_prompt(self._moment.view, view, self._beat), cursor=cursor)
         else:
-            self._interrupt()
+            self._stop_beats()
+            self._speech.on_press()
             self._show_prompt(view, cursor, view.prompt.option(cursor) if browsing else None)
         self._prompt_view = view
-        self.moment = replace(self.moment, prompt_id=self._prompts)
+        self._change(prompt_id=self._prompts)
 
     def ask_in_the_game(self, view: View) -> None:
         """Open a game's prompt: over the beats if any are left, or else with the last news."""
+        self._in_the_game = True
         if self.beat_ends is None:
-            self.ask(replace(view, news=view.news or self._last_news))
+            self.ask(self._with_last_news(view))
         else:
             self.ask(view, over_the_beats=True)
 
     def point_at(self, option: Option) -> None:
         """Move the cursor to an option."""
-        turn = None
         if self._beat:
             self.end_the_beats()
-            turn = self.moment.cue.turn
         browsed = option if option.picture else None
-        cue = Cue("tick", _if_new(turn) + _if_new(browsed.caption if browsed else None), turn=turn)
-        self.moment = replace(
-            self.moment, cursor=option.name, browsed=browsed, since=self._now(), cue=cue
-        )
+        self._change(cursor=option.name, browsed=browsed, since=self._now(), cue=Cue("tick"))
+        if browsed:
+            self._speech.on_press()
+            self._speech.say(browsed.caption, "remark")
 
     def remind(self) -> None:
-        """Say again whose turn it is and what to do."""
-        view = self.moment.view
-        self._phrasing.explain_again()
-        reminder = _if_new(view.prompt.reminder if view.prompt else None)
-        if view.prompt and view.prompt.instructions:
-            reminder = _if_new(view.turn) + reminder + view.prompt.instructions
-        self._speak("hello", reminder or _if_new(view.turn) + self._task())
+        """Say again whose turn it is and what is asked."""
+        view = self._prompt_view or self._moment.view
+        self.sound("hello")
+        self._speech.on_press()
+        self._speech.explain_again()
+        for message in filter(None, (view.turn, view.news, self._task())):
+            self._speech.say(replace(message, role=None), "remark")
 
-    def explain_again(self) -> None:
-        """Have the next sentences spoken in full, and not in their short forms."""
-        self._phrasing.explain_again()
+    def _change(self, **fields: object) -> None:
+        self._moment = replace(self._moment, **fields)
 
-    def sound(self, sound: Sound) -> None:
-        """Play a sound."""
-        self.moment = replace(self.moment, cue=Cue(sound))
+    def _with_last_news(self, view: View) -> View:
+        return replace(view, news=view.news or self._last_news) if self._in_the_game else view
 
-    def replace_sound(self, sound: Sound) -> None:
-        """Change the current cue's sound, and keep its speech."""
-        self.moment = replace(self.moment, cue=replace(self.moment.cue, sound=sound))
+    def _stop_beats(self) -> None:
+        """Stop the beats. Of a game's beats under an open prompt, the words are still said.
 
-    def refuse(self, refusal: Refusal) -> None:
-        """Show and sound that an input did nothing."""
-        self.refusal = refusal
-        if refusal in _MISTAKES:
-            self._phrasing.explain_again()
-        self.moment = replace(self.moment, refused_at=self._now(), cue=Cue("refused"))
-
-    def _interrupt(self) -> None:
-        """Stop the beats.
-
-        Those of a game, under an open prompt, go in `_interrupted`: the next move starts with any
-        instructions among them. A menu's beats hold none and may be endless, so they are dropped.
+        Beats with no prompt over them are played again later, and a menu's may be endless.
         """
-        if self._prompt_view and not self._in_the_menu and (beat := self._beat):
-            left = self.moment.since + beat.least - self._now()
-            self._interrupted = chain([replace(beat, least=left, speech=())], self._beats)
+        beat, rest, shown = self._beat, self._beats, self._moment.view
         self._beats, self._beat, self.beat_ends = iter(()), None, None
+        if self._prompt_view and self._in_the_game and beat:
+            left = replace(beat, least=self._moment.since + beat.least - self._now(), speech=())
+            for each in chain([left], rest):
+                shown = self._say_unshown(each, shown)
+                if each.instruction and each.least > 0:
+                    self._instructions.append(each)
 
-    def _show(self, beat: Beat) -> None:
-        view, cursor, shown = beat.view, beat.cursor, self.moment.view
+    def _say_unshown(self, beat: Beat, shown: View) -> View:
+        """Say a skipped beat's words. Return the view that the next beat's are compared with."""
+        for message in _words_of(beat, shown):
+            if message != beat.view.turn:
+                self._speech.say(message, "result")
+        return replace(shown, news=beat.view.news)
+
+    def _show(self, beat: Beat, shown: View) -> None:
+        view, cursor = beat.view, beat.cursor
         if self._prompt_view:
-            view, cursor = _with_prompt(view, self._prompt_view, beat), self.moment.cursor
-        if beat.sound == "undo":
-            self._phrasing.explain_again()
-        self.moment = replace(
-            self.moment, view=view, since=self._now(), cursor=cursor, browsed=None
-        )
-        changes = _if_new(view.turn, shown.turn) + _if_new(view.news, shown.news)
-        self._speak(beat.sound, changes if beat.speech is None else beat.speech)
+            view, cursor = _with_prompt(view, self._prompt_view, beat), self._moment.cursor
+        cue = Cue(beat.sound) if beat.sound else self._moment.cue
+        self._change(view=view, since=self._now(), cursor=cursor, browsed=None, cue=cue)
+        for message in _words_of(beat, shown):
+            self._speech.say(message, self._role_of(message, "result"))
 
     def _show_prompt(self, view: View, cursor: str | None, browsed: Option | None = None) -> None:
-        shown = self.moment.view
-        self.moment = replace(
-            self.moment, view=view, since=self._now(), cursor=cursor, browsed=browsed
-        )
+        shown, cue = self._moment.view, Cue("press") if browsed else self._moment.cue
+        self._change(view=view, since=self._now(), cursor=cursor, browsed=browsed, cue=cue)
         news = () if view.news == self._last_news else _if_new(view.news, shown.news)
-        self._speak(
-            "press" if browsed else None, _if_new(view.turn, shown.turn) + news + self._task()
-        )
+        for message in (*_if_new(view.turn, shown.turn), *news, *_if_new(self._task())):
+            self._speech.say(message, self._role_of(message, "remark"))
 
-    def _task(self) -> tuple[Message, ...]:
-        prompt = self.moment.view.prompt
-        return prompt.instructions if prompt and prompt.instructions else _if_new(self.moment.task)
+    def _task(self) -> Message | None:
+        """Return the task to speak. A prompt's tips take the place of its view's task."""
+        moment = self._moment
+        has_tips = moment.view.prompt and moment.view.prompt.tips
+        return None if has_tips and not moment.browsed else moment.task
 
-    def _speak(self, sound: Sound | None, messages: tuple[Message, ...]) -> None:
-        speech, turn = [], None
-        for message in messages:
-            if spoken := self._phrasing.spoken(message):
-                speech.append(spoken)
-                if message == self.moment.view.turn and self.moment.view.hands:
-                    turn = spoken
-        if speech or sound:
-            keep = tuple(each for each in speech if each.essential)
-            cue = Cue(sound, tuple(speech), self._essential and bool(speech), keep, turn)
-            self.moment = replace(self.moment, cue=cue)
-            self._essential &= not speech
+    def _role_of(self, message: Message, usual: Role) -> Role:
+        if self._moment.status.screen not in ("game", "notice"):
+            return "remark"
+        return "turn" if message == self._moment.view.turn else usual
+
+
+def _words_of(beat: Beat, shown: View) -> tuple[Message, ...]:
+    """Return what a beat says when it follows the view `shown`."""
+    if beat.speech is not None:
+        return beat.speech
+    return _if_new(beat.view.turn, shown.turn) + _if_new(beat.view.news, shown.news)
 
 
 def _with_prompt(view: View, prompt_view: View, beat: Beat | None) -> View:
@@ -255,17 +222,16 @@ def _with_prompt(view: View, prompt_view: View, beat: Beat | None) -> View:
     return replace(view, prompt=prompt_view.prompt, task=None if hide_task else prompt_view.task)
 
 
-def _after_instructions(interrupted: Iterable[Beat], beats: Iterable[Beat]) -> Iterator[Beat]:
-    """Yield any interrupted instructions, each for its shortest time, and then `beats`.
+def _after_instructions(instructions: Iterable[Beat], beats: Iterable[Beat]) -> Iterator[Beat]:
+    """Yield the instructions that were cut short, each for its shortest time, and then `beats`.
 
-    The instructions are outdated, and left out, if `beats` report a finding or are a notice.
+    They are not shown again if `beats` report a finding or are a notice. They were spoken already.
     """
     rest = iter(beats)
     if first := next(rest, None):
         if first.view.turn and not first.lingers:
-            for beat in interrupted:
-                if beat.instruction and beat.least > 0:
-                    yield replace(beat, seconds=beat.least, sound=None, lingers=False)
+            for beat in instructions:
+                yield replace(beat, seconds=beat.least, sound=None, lingers=False, speech=())
         yield first
         yield from rest
 

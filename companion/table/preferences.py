@@ -19,9 +19,8 @@ from companion.table.inputs import (
     SetPreference,
 )
 
-LEVELS = (1.0, 0.5, 0.2)
-"""The steps of the dimmer."""
-_NOT_SAVED_BY_THE_PIPE = ("pace", "picks")
+DIMMER_STEPS = (1.0, 0.5, 0.2)
+"""The shares of the settings' brightness that the menu offers."""
 
 
 class Preferences(Struct, frozen=True):
@@ -74,13 +73,11 @@ class Preferences(Struct, frozen=True):
 class PreferenceStore:
     """Owns the current preferences, and saves those that change.
 
-    A program on the pipe expects the default pace and options, so in `pipe_mode` those are
-    neither loaded nor saved. `pace` overrides the stored one for this run.
+    `pace` overrides the stored one for this run.
     """
 
-    def __init__(self, store: SaveStore, *, pipe_mode: bool, pace: str | None = None) -> None:
+    def __init__(self, store: SaveStore, pace: str | None = None) -> None:
         self._store = store
-        self._unsaved = _NOT_SAVED_BY_THE_PIPE if pipe_mode else ()
         self.current = Preferences()
         self._stored: dict[str, object] = {}
         self.reload()
@@ -91,18 +88,18 @@ class PreferenceStore:
         before, self._stored = self._stored, self._store.preferences()
         for field in msgspec.structs.fields(Preferences):
             stored = self._stored.get(field.name)
-            if field.name not in self._unsaved and stored != before.get(field.name):
+            if stored != before.get(field.name):
                 with suppress(msgspec.ValidationError):
                     value = msgspec.convert(_as_integer(stored), field.type, strict=False)
-                    if field.name != "level" or value in LEVELS:
+                    if field.name != "level" or value in DIMMER_STEPS:
                         self.current = replace(self.current, **{field.name: value})
 
     def save(self, new: Preferences) -> None:
         """Make `new` current, and write the fields in which it differs."""
         old, self.current = asdict(self.current), new
         changed = {key: value for key, value in asdict(new).items() if value != old[key]}
-        if saved := {key: value for key, value in changed.items() if key not in self._unsaved}:
-            self._store.save_preferences(saved)
+        if changed:
+            self._store.save_preferences(changed)
 
 
 def _as_integer(value: object) -> object:

@@ -15,8 +15,7 @@ from companion.saves.store import SaveStore
 from companion.table import notices
 from companion.table.preferences import PreferenceStore
 from companion.table.session import Session
-from companion.tray.follower import TrayFollower
-from companion.view.model import Beat, Controls, View
+from companion.view.model import Beat, Controls
 
 Beats = Iterable[Beat]
 
@@ -37,7 +36,6 @@ class GameRunner:
         lights: LightsOutput,
         store: SaveStore,
         preferences: PreferenceStore,
-        tray: TrayFollower,
         *,
         seeds: Iterator[str],
         one_button: bool,
@@ -50,7 +48,6 @@ class GameRunner:
         self.controls = controls
         self._unshown_events: list[Event] = []
         self._warned = False
-        self.tray = tray
         self.session: Session | None = None
         self.unshown = False
         """The last move has not been shown to its end, so nothing may give away how it went."""
@@ -74,11 +71,6 @@ class GameRunner:
     def can_correct(self) -> bool:
         """Whether the game has real pieces, so that the players can put the box right."""
         return bool(self.session and self.session.real_pieces)
-
-    @property
-    def on_the_tray(self) -> bool:
-        """Whether the game in play uses the sensing tray."""
-        return bool(self.session and self.session.tray)
 
     @property
     def awaits_a_player(self) -> bool:
@@ -166,21 +158,16 @@ class GameRunner:
         self._store.save(saved)
         self.update_session()
 
-    def answer(self, answer: str, source: Source | None = None, then: str | None = None) -> Beats:
-        """Play a move. With `then`, also play that next answer; undo takes back both."""
-        match = self._current.match
-        move = match.play(answer, source)
-        if then and then in match.position.ask().answers:
-            self._notify(move.events())
-            move = match.play(then, "computer")
-        return self._commit(move, from_tray=source == "sensor")
+    def answer(self, answer: str, source: Source | None = None) -> Beats:
+        """Play a move."""
+        return self._commit(self._current.match.play(answer, source), sensed=source == "sensor")
 
-    def automatic_answer(self) -> str | None:
-        """Return a computer's choice, or at the quick pace a place that is the only one."""
+    def automatic_answer(self, *, computers: bool) -> str | None:
+        """Return a computer's choice if `computers`, or at the quick pace a lone place."""
         session = self._current
         match, ask = session.match, session.match.position.ask()
-        if match.computer_to_play:  # On a tray, somebody must make its move for it.
-            return None if session.tray and self.tray.works else match.computer_choice()
+        if match.computer_to_play:
+            return match.computer_choice() if computers else None
         if (
             session.scene_options.pace == "quick"
             and isinstance(ask, Choice)
@@ -189,11 +176,6 @@ class GameRunner:
             prompt = session.prompt_view().prompt
             return ask.answers[0] if prompt and not prompt.tap_answers else None
         return None
-
-    def waiting_view(self) -> View:
-        """Return the view in which the game waits for an answer."""
-        view = self._current.prompt_view()
-        return self.tray.with_advice(view) if self.on_the_tray else view
 
     def mark_shown(self) -> None:
         """Note that the players have seen the last move."""
@@ -249,8 +231,6 @@ class GameRunner:
         self._unshown_events = []
         self._lights.make_room(match.game.board_side(match.setup.options))
         self.session, self.unshown = self._session_of(saved), False
-        if guide := self.session.tray:
-            self.tray.follow(match, guide)
 
     def _names_in(self, match: Match) -> dict[str, str]:
         """Return the names that the family has given to the people in this match."""
@@ -267,10 +247,10 @@ class GameRunner:
         for listener in self.listeners:
             listener(events)
 
-    def _commit(self, move: Move, *, from_tray: bool = False) -> Beats:
+    def _commit(self, move: Move, *, sensed: bool = False) -> Beats:
         self.unshown = True
         self._notify(move.events())
-        return self._save(self._current.beats(move, from_tray=from_tray))
+        return self._save(self._current.beats(move, from_its_start=not sensed))
 
     def _save(self, beats: Beats) -> Beats:
         """Save the game. The first failure adds a warning to the beats."""

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from companion.engine.match import Move
 from companion.engine.position import TURN, Event, Fixed, Position
 from companion.engine.scenes import Pace, SceneOptions, Scenes
-from companion.engine.tray import TrayGuide
 from companion.saves.saved_game import SavedGame
 from companion.view.model import GLANCE, Beat, Controls, Option, View
 from companion.view.sprite import Sprite
@@ -43,17 +42,12 @@ class Session:
             pace=pace,
             one_button=one_button,
             controls=controls,
-            tray=saved.match.setup.tray,
         )
 
     @cached_property
-    def _scenes(self) -> Scenes[Any]:
+    def scenes(self) -> Scenes[Any]:
+        """The game's scenes, made for these options."""
         return self.game.scenes(self.match.setup.options, self.scene_options)
-
-    @property
-    def tray(self) -> TrayGuide[Any] | None:
-        """The game's guide to the sensing tray, or None if it is not played on one."""
-        return self._scenes.tray if self.scene_options.tray else None
 
     @property
     def undo_is_a_peek(self) -> bool:
@@ -62,7 +56,7 @@ class Session:
 
     def prompt_view(self, position: Position | None = None) -> View:
         """Return the view, with its prompt, in which the game waits."""
-        return self._scenes.rest(position or self.match.position)
+        return self.scenes.rest(position or self.match.position)
 
     def view_without_prompt(self, position: Position | None = None) -> View:
         """Return the position's view, with no prompt and no task."""
@@ -70,16 +64,16 @@ class Session:
 
     def correction_options(self, position: Position) -> Sequence[Option]:
         """Return the entries of *Put it right*."""
-        return self._scenes.beliefs(position)
+        return self.scenes.beliefs(position)
 
     def lesson(self) -> Iterator[Beat]:
         """Yield the beats of *How to play*."""
-        yield from self._scenes.lesson(self.match.position)
+        yield from self.scenes.lesson(self.match.position)
 
-    def beats(self, move: Move, *, from_tray: bool = False) -> Iterator[Beat]:
+    def beats(self, move: Move, *, from_its_start: bool = True) -> Iterator[Beat]:
         """Yield a move's beats. It is lazy, so a faulty scene cannot prevent the save."""
         over = self.match.outcome is not None
-        for beat in self._findings(move) if from_tray else self._whole_move(move):
+        for beat in self._whole_move(move) if from_its_start else self._findings(move):
             yield replace(beat, lingers=False) if over else beat
 
     def story(self) -> tuple[Message, ...]:
@@ -89,17 +83,17 @@ class Session:
 
     def narrate(self, moves: Iterable[Move]) -> list[Message]:
         """Return a sentence for each event of the moves."""
-        return [self._scenes.story_line(event) for move in moves for event in _told(move)]
+        return [self.scenes.story_line(event) for move in moves for event in _told(move)]
 
     def _findings(self, move: Move) -> Iterator[Beat]:
-        """Yield the beats of a move made on the tray, without the push itself."""
+        """Yield a move's beats without the choice itself, which was made by hand."""
         for step in move.steps[1:]:
-            yield from self._scenes.tell(step)
+            yield from self.scenes.tell(step)
 
     def _whole_move(self, move: Move) -> Iterator[Beat]:
         seconds = self.scene_options.seconds
         if move is self.match.moves[0]:
-            yield from self._scenes.preparation(move.position)
+            yield from self.scenes.preparation(move.position)
         elif move.source == "correction":
             view = replace(
                 self.view_without_prompt(), picture=Sprite("fix"), news=say("Put right!")
@@ -113,7 +107,7 @@ class Session:
             yield Beat(view, seconds(*_THINKING_SECONDS))
             yield Beat(view, seconds(*_POINTING_SECONDS), cursor=choice.answer)
         for step in move.steps:
-            yield from self._scenes.tell(step)
+            yield from self.scenes.tell(step)
 
 
 def _told(move: Move) -> list[Event]:

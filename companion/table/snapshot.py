@@ -7,7 +7,6 @@ from msgspec import Struct
 from companion.engine.game import AnyGame
 from companion.engine.position import Aside, Event, Over, Position
 from companion.outputs.text import Translate, lay_out
-from companion.table.inputs import Refusal
 from companion.table.runner import GameRunner
 from companion.view.moment import Moment
 from firmware_bridge.screen import Size
@@ -23,7 +22,7 @@ class Snapshot(Struct, frozen=True):
     moment: Moment
     events: Sequence[Event] = ()
 
-    def fields(self, translate: Translate, refused: Refusal | None = None) -> dict[str, object]:
+    def fields(self, translate: Translate, refused: str | None = None) -> dict[str, object]:
         """Return the pipe's documented fields. Programs rely on them, so only add to them."""
         game, position, moment = self.game, self.position, self.moment
         ask = position.ask() if position else None

@@ -5,7 +5,7 @@ import time
 from blessed.keyboard import Keystroke
 
 from companion.app.application import Application
-from companion.table.buttons import BOUNCE, DELIBERATE_HOLD, HOLD, LONG_HOLD
+from companion.table.guards import BOUNCE, DELIBERATE_HOLD, HOLD, LONG_HOLD
 from companion.table.inputs import Stop
 from companion.words.message import Message, say
 
@@ -52,7 +52,7 @@ class Keys:
         elif name == "q":
             self._app.loop.inbox.put(Stop())
         elif name == "h":
-            browsed = self._app.controller.playback.moment.browsed
+            browsed = self._app.table.playback.moment.browsed
             self._hold(name, DELIBERATE_HOLD if browsed and browsed.needs_hold else HOLD)
         elif button and button in self._app.buttons.names:
             self._press(button, 0)

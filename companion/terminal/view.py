@@ -45,7 +45,7 @@ class TerminalView(logging.Handler):
         notes = [self._note, translate(self._keys.legend)]
         seen = self._simulator.look(wiring)
         gain, beside = power.gain(wiring), []
-        if self._app.tray and self._app.controller.runner.on_the_tray:
+        if self._app.tray and self._app.tray_source.in_use:
             beside = tray_panel(self._app.tray.open, seen.tray, gain)
             notes.append(translate(_SLIDING))
         text = Text(translate(_TITLE), caption(moment, translate), notes)

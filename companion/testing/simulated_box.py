@@ -11,6 +11,7 @@ import click
 import msgspec
 from PIL import Image
 
+from companion.app.application import Application
 from companion.cli.main import main
 from companion.cli.play import play
 from companion.cli.resume import resume
@@ -18,12 +19,11 @@ from companion.config.options import RunOptions
 from companion.config.store import SettingsStore
 from companion.errors import UserError
 from companion.games.catalog import catalog
-from companion.outputs.audio.mixer import Recorder
+from companion.outputs.audio.recorder import Recorder
 from companion.outputs.serial_display import screen_of
 from companion.pipe.pipe import Pipe
 from companion.pipe.player import Player
 from companion.run import Start
-from companion.table.controller import Controller
 from companion.testing.photo import photo
 from companion.view.moment import Cue, Moment
 from companion.words.message import Message
@@ -42,10 +42,12 @@ class SimulatedBox(AbstractContextManager["SimulatedBox"]):
     sounds: list[str]
     """The name of each tune and tick so far, oldest first."""
     speech: list[str]
-    """Each sentence that was given to the voice so far."""
+    """Each sentence that was given to the voice so far, even if a newer one took its place."""
+    heard: list[str]
+    """Each sentence that the speaker has played to its end so far."""
 
     def __init__(self, *arguments: str | Path, settings: str = "") -> None:
-        self.sounds, self.speech = [], []
+        self.sounds, self.speech, self.heard = [], [], []
         with ExitStack() as parts:
             file = Path(parts.enter_context(tempfile.TemporaryDirectory())) / "settings.toml"
             file.write_text(settings, encoding="utf-8")
@@ -64,10 +66,11 @@ class SimulatedBox(AbstractContextManager["SimulatedBox"]):
                 raise ValueError(error.format_message()) from None
             self._app, self._translate = self._pipe.app, options.translate
             self._app.loop.outputs.append(_SoundLog(self, self._translate))
-            self._recorder = Recorder(self._translate)
+            self._recorder = Recorder()
             if options.settings.sound.speech:
                 self._app.loop.outputs.append(self._recorder)
-            start(self._app.controller)
+                self._app.table.speech.listeners.append(self._on_heard)
+            start(self._app)
             self._keep(self._pipe.greet())
             self._parts = parts.pop_all()
 
@@ -79,7 +82,7 @@ class SimulatedBox(AbstractContextManager["SimulatedBox"]):
     @property
     def screen(self) -> list[str]:
         """The rows on the serial display that the settings describe, without trailing spaces."""
-        moment, display = self._app.controller.playback.moment, self._app.settings.current.display
+        moment, display = self._app.table.playback.moment, self._app.settings.current.display
         return screen_of(moment, self._app.clock.now(), display, self._translate)
 
     def picture(self) -> Image.Image:
@@ -100,6 +103,9 @@ class SimulatedBox(AbstractContextManager["SimulatedBox"]):
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _on_heard(self, message: Message) -> None:
+        self.heard.append(self._translate(message))
+
     def _keep(self, line: object) -> None:
         self.now = json.loads(msgspec.json.encode(line))
 
@@ -111,12 +117,15 @@ class _SoundLog:
         self._box = box
         self._translate = translate
         self._cue: Cue | None = None
+        self._newest = 0
 
     def show(self, moment: Moment, now: float) -> None:
         cue, last, self._cue = moment.cue, self._cue, moment.cue
-        if cue is not last and not moment.status.muted:
-            self._box.sounds += [cue.sound] if cue.sound else []
-            self._box.speech += map(self._translate, cue.speech)
+        new = [each for each in moment.speech if each.number > self._newest]
+        self._newest = new[-1].number if new else self._newest
+        if not moment.status.muted:
+            self._box.sounds += [cue.sound] if cue.sound and cue is not last else []
+            self._box.speech += (self._translate(each.message) for each in new)
 
 
 def _parse(arguments: Sequence[str], options: RunOptions) -> Start:
@@ -127,7 +136,7 @@ def _parse(arguments: Sequence[str], options: RunOptions) -> Start:
     ]
     parser = click.Group("companion", commands, params=main.params, invoke_without_command=True)
     start = parser.main(arguments, "companion", standalone_mode=False, obj=options)
-    return start or Controller.resume
+    return start or Application.resume
 
 
 def _refuse(problem: Message) -> None:

@@ -9,14 +9,14 @@ from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from companion.cells import reading_order
 from companion.engine.match import Match
 from companion.engine.position import Choice
 from companion.engine.tray import Cells, TrayGuide, TrayMatch
 from companion.view.ink import DARK, Ink
-from companion.view.model import View
+from companion.view.model import SensorPrompt, View
 from companion.words.message import Message, say
 
 PUSH_SECONDS = 1.5
@@ -53,17 +53,13 @@ class TrayFollower:
     _match: Match
     _guide: TrayGuide[Any]
 
-    def __init__(
-        self, now: Callable[[], float], *, fitted: bool, create: Callable[[], None] | None
-    ) -> None:
-        """`create` makes a simulated tray on first use, for a box that has none."""
-        self._now, self._create = now, create
-        self.fitted = fitted
+    def __init__(self, now: Callable[[], float]) -> None:
+        self._now = now
         self._glow: tuple[Ink, ...] = ()
         self.reading = self._lasting = Reading(unplugged=True)
         self.read_at = -math.inf
         self.advised = Advice()
-        """What the last resting view added."""
+        """The advice that is on show."""
         self._wrong_since: dict[str, float] = {}
         self._last_right: Cells | None = None
         self._synced = False
@@ -98,9 +94,6 @@ class TrayFollower:
         """Start to follow a game. The methods below need one."""
         self._match, self._guide = match, guide
         self._synced, self._wrong_since, self._glow = False, {}, ()
-        if self._create and not self.fitted:
-            self._create()
-            self.fitted = True
 
     def move(self, *, in_the_menu: bool) -> str | None:
         """Return the cell that was pushed, if it is a move. Call it after every change."""
@@ -151,9 +144,9 @@ class TrayFollower:
             view = guide.put_back(view, position, advice.misplaced, by_buttons=bool(advice.fault))
         elif self._match.real_pieces and not advice.fault and isinstance(position.ask(), Choice):
             # A child may press to report a finding that the box has already deduced.
-            # `sensed` keeps that press from choosing the next trap.
+            # That press must not choose the next trap.
             assert view.prompt
-            view = replace(view, prompt=replace(view.prompt, sensed=True))
+            view = replace(view, prompt=SensorPrompt(**asdict(view.prompt)))
         return replace(view, news=advice.fault or view.news)
 
     def lights(self, view: View) -> tuple[Ink, ...]:

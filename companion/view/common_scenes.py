@@ -11,12 +11,12 @@ from companion.view.model import Beat, Controls, Direction, Option, Prompt, View
 from companion.view.picture import Picture
 from companion.view.rings import Chase, Glow
 from companion.view.sprite import Sprite, colour
-from companion.words.message import Message, say, shortened, verbatim
+from companion.words.message import Message, essential, say, shortened, verbatim
 
 GAME_OVER = Prompt("over", (), None)
 AFTER_THE_GAME = say("What next?")
 WHAT_WAS_FOUND = shortened(say("What was it?"))
-CORNERS = shortened(say("The corners show who plays."))
+CORNERS = say("The corners show who plays.")
 
 CHORE_SECONDS = (6.0, 4.0, 3.0)
 """How long to show what to do with the real pieces, at each pace."""
@@ -38,7 +38,7 @@ def whose_turn(player: Message) -> Message:
 
 def who_won(player: Message) -> Message:
     """Return the headline that names the winner."""
-    return say("{player} wins!", player=player)
+    return essential(say("{player} wins!", player=player))
 
 
 def number(count: int) -> Message:
@@ -46,7 +46,7 @@ def number(count: int) -> Message:
     return _NUMBERS[count - 1] if 0 < count <= len(_NUMBERS) else verbatim(count)
 
 
-def cell_prompt(ask: str, cells: Iterable[str], near: str, *instructions: Message) -> Prompt:
+def cell_prompt(ask: str, cells: Iterable[str], near: str, *tips: Message) -> Prompt:
     """Return a prompt for one of `cells`, with the cursor on the one nearest to `near`."""
     x, y = cell_place(near)
 
@@ -56,7 +56,7 @@ def cell_prompt(ask: str, cells: Iterable[str], near: str, *instructions: Messag
 
     options = tuple(Option(cell, verbatim(cell), cell_place(cell)) for cell in cells)
     start = min((option.name for option in options), key=distance)
-    return Prompt(ask, options, start, instructions=instructions)
+    return Prompt(ask, options, start, tips=tips)
 
 
 def celebration(
@@ -73,7 +73,7 @@ def slide(picture: Picture, words: Message, seconds: float = _LESSON_SECONDS) ->
     """Return one step of a lesson: a picture and its sentence."""
     ring = Glow(steady(faded(colour("cyan"), 0.1), NEVER))
     view = View(picture=picture, ring=ring, news=replace(words, brief=None))
-    return Beat(view, seconds, "tick", least=1.0)
+    return Beat(view, seconds, "tick")
 
 
 def lesson_on_choosing(*, one_button: bool, controls: Controls = "buttons") -> Beat:

@@ -16,23 +16,22 @@ _ARROWS: _Phrases = {
 _PHRASES: Mapping[Controls, _Phrases] = {
     "buttons": {
         "up": say("Press the red button"),
-        "right": say("Press green"),
-        "down": say("Press yellow"),
-        "left": say("Press blue"),
+        "right": say("Press the green button"),
+        "down": say("Press the yellow button"),
+        "left": say("Press the blue button"),
         None: say("Press the big button"),
     },
     "stick": {
         "up": say("Push the stick up"),
-        "right": say("Push right"),
-        "down": say("Push down"),
-        "left": say("Push left"),
+        "right": say("Push the stick right"),
+        "down": say("Push the stick down"),
+        "left": say("Push the stick left"),
         None: say("Click the stick"),
     },
     "pad": {**_ARROWS, None: say("Press the pad's button")},
     "keyboard": {**_ARROWS, None: say("Press the space bar")},
     "phone": dict.fromkeys((*_ARROWS, None), say("Touch its picture")),
 }
-"""`up` comes first in every list of answers, so only it needs to say "button" or "stick"."""
 
 
 def press(controls: Controls, direction: Direction | None = None) -> Message:
@@ -60,15 +59,9 @@ def how_to_choose(controls: Controls, *, one_button: bool = False) -> Message:
     return shortened(words)
 
 
-def how_to_point(controls: Controls, *, one_button: bool = False) -> Message:
-    """Return the instruction to report a finding by pointing at its picture and confirming."""
-    if one_button or controls == "phone":
-        return how_to_choose(controls, one_button=one_button)
-    if controls == "stick":
-        return shortened(say("Push the stick toward its picture, then click it."))
-    return shortened(
-        say("Press the arrow by its picture. {press} to choose.", press=press(controls))
-    )
+def how_to_browse(controls: Controls) -> Message:
+    """Return the instruction to choose from a row of pictures."""
+    return shortened(say("Which one? Go left or right. {press} to choose.", press=press(controls)))
 
 
 def how_to_go_back(controls: Controls, arrow: Direction, *, one_button: bool = False) -> Message:

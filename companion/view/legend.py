@@ -1,10 +1,14 @@
 """The pictures of a game on the players' own board: what to press, and how many they hold."""
 
+from collections.abc import Iterable
+from typing import get_args
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.view.digits import Number
 from companion.view.ink import BLINK, DARK, NEVER, PHASES, SLOW, Ink, blinking, faded, steady
-from companion.view.model import Direction
+from companion.view.model import Direction, Option
 from companion.view.picture import Canvas, Picture
 from companion.view.sprite import SHADED_TINT, TINT, Sprite, inks
 
@@ -24,6 +28,13 @@ class Legend(Struct, frozen=True):
     centre: int = 0
     blinks: Direction | None = None
     """The answer that a lesson is explaining."""
+    ruled_out: frozenset[Direction | None] = frozenset()
+    """The answers that cannot be true now, which stay dark. None is the big button's."""
+
+    def offering(self, options: Iterable[Option]) -> "Legend":
+        """Return the legend with only these answers lit."""
+        arrows = frozenset((*get_args(Direction), None))
+        return replace(self, ruled_out=arrows - {option.arrow for option in options})
 
     def draw(self, size: int) -> Canvas:
         rows = self.sprite.rows("small" if size < 8 else "large")
@@ -40,10 +51,12 @@ class Legend(Struct, frozen=True):
             mono = SLOW if corner in self.corners else NEVER
             return blinking(self.mover, SLOW, between=faded(self.mover, 0.3), mono=mono)
         if letter == SHADED_TINT:
-            return steady(faded(self.centre, 0.2), NEVER)
+            return DARK if None in self.ruled_out else steady(faded(self.centre, 0.2), NEVER)
         ink = inks(0).get(letter, DARK)
         sideways = abs(right) > abs(down)
         edge = ("right" if right > 0 else "left") if sideways else "down" if down > 0 else "up"
+        if edge in self.ruled_out:
+            return DARK
         if edge == self.blinks:
             return blinking(ink.colours[0], mono=BLINK if ink.mono[0] else NEVER)
         return ink

@@ -16,6 +16,9 @@ Sound = Literal[
     "press", "treasure", "animal", "blocked", "zap", "villain", "deposit",
 ]  # fmt: skip
 
+AnswerStyle = Literal["choose", "report", "spin", "free-spin", "confirm", "sensor"]
+"""How a prompt is answered. `table/guards.py` gives each style its guards against accidents."""
+
 GLANCE = 0.5
 """The minimum seconds for which an uncovered piece is shown, even when a press hurries it."""
 
@@ -45,14 +48,12 @@ class Option(Struct, frozen=True):
     """Takes the place of the view's picture once the cursor has been moved here."""
     ring: Ring | None = None
     needs_hold: bool = False
-    then: str | None = None
-    """The answer to the next prompt, which the big button gives with the same press."""
     values: tuple["Option", ...] = ()
     """What it can be set to. Each of them is an answer too."""
     current: str | None = None
     """The name of its present value."""
     about: Piece | None = None
-    """The thing whose value it is, in the colour of the player whose thing it is."""
+    """The option's picture, in its owner's colour."""
     hidden: bool = False
     """The pipe lists it and can pick it, but the arrows skip it and displays leave it out."""
 
@@ -63,33 +64,52 @@ class Option(Struct, frozen=True):
 
 
 class Prompt(Struct, frozen=True):
-    """A question and its options, with the rules for pressing them."""
+    """A question and its options. By default, the arrows move a cursor and the big button picks."""
 
     ask: str
     options: tuple[Option, ...]
     cursor: str | None
     """Where the cursor starts."""
     tap_answers: bool = False
-    """There is only one thing to do, so it is not debounced, and one button needs no hold."""
+    """The style is "spin": a tap gives the cursor's option, even on a box with one button."""
     arrows_answer: bool = False
-    """Each arrow takes its option at once."""
-    shows_first: bool = False
-    """The big button takes an option only once its picture has been shown."""
-    on_the_box: bool = False
-    """Only the box's own button can answer."""
-    sensed: bool = False
-    """A sensor is about to answer, so the big button does not."""
-    reminder: Message | None = None
-    """What to say after a long wait, if not the turn and the task again."""
-    instructions: tuple[Message, ...] = ()
-    """What the voice says in place of the task: which control gives which answer."""
-    wait_for_cursor: float = 0.0
-    """The seconds after it opens during which the big button does not take the cursor's option."""
+    """The style is "report": each arrow gives its option at once."""
+    tips: tuple[Message, ...] = ()
+    """How to answer. The voice gives them one at a time, in place of the view's task."""
+
+    @property
+    def style(self) -> AnswerStyle:
+        """The one way in which it is answered."""
+        return "spin" if self.tap_answers else "report" if self.arrows_answer else "choose"
 
     def option(self, name: str | None) -> Option | None:
         """Return the option or value of this name, if there is one."""
         answers = (each for option in self.options for each in (option, *option.values))
         return next((option for option in answers if option.name == name), None)
+
+
+class FreeSpin(Prompt, frozen=True):
+    """A spin that costs nobody a turn, so it can be pressed at any speed."""
+
+    @property
+    def style(self) -> AnswerStyle:
+        return "free-spin"
+
+
+class Confirmation(Prompt, frozen=True):
+    """A question that only the box's own buttons can answer, and no phone."""
+
+    @property
+    def style(self) -> AnswerStyle:
+        return "confirm"
+
+
+class SensorPrompt(Prompt, frozen=True):
+    """A question that a sensor is about to answer, so the big button does not."""
+
+    @property
+    def style(self) -> AnswerStyle:
+        return "sensor"
 
 
 class Tile(Struct, frozen=True):

@@ -1,26 +1,31 @@
 """What the table hands to every output."""
 
-from typing import Protocol
+from typing import Literal, Protocol
 
 from msgspec import Struct
 
 from companion.view.ink import Ink
 from companion.view.model import Option, Sound, View
 from companion.view.picture import Picture, Ring
-from companion.words.message import Message
+from companion.words.message import Message, Role
+
+Screen = Literal["game", "notice", "main-menu", "setup", "menu", "lesson", "fix", "phone"]
+"""The kind of thing on show. A phone lays each kind out in its own way."""
 
 
 class Cue(Struct, frozen=True):
-    """Something to hear. It stays in later moments: play it when it is a new object."""
+    """A sound to play. It stays in later moments: play it when it is a new object."""
 
     sound: Sound | None = None
-    speech: tuple[Message, ...] = ()
-    essential: bool = False
-    """Its first sentence is spoken however late."""
-    keep: tuple[Message, ...] = ()
-    """The sentences of `speech` that are spoken however late."""
-    turn: Message | None = None
-    """The sentence of `speech` that says whose turn it is. Only a newer one replaces it."""
+
+
+class Sentence(Struct, frozen=True):
+    """A message in the voice's queue. Whoever plays it tells the table when it has ended."""
+
+    number: int
+    """Each sentence has a higher one than the last."""
+    message: Message
+    role: Role = "remark"
 
 
 class Hold(Struct, frozen=True):
@@ -40,8 +45,9 @@ class Seat(Struct, frozen=True):
 
 
 class Status(Struct, frozen=True, kw_only=True):
-    """What lasts from one view to the next."""
+    """The settings and counts that every output shows beside the view."""
 
+    screen: Screen = "notice"
     level: float = 1.0
     muted: bool = False
     volume: float = 1.0
@@ -55,8 +61,6 @@ class Status(Struct, frozen=True, kw_only=True):
     can_undo: bool = False
     undo_is_a_peek: bool = False
     can_correct: bool = False
-    welcoming: bool = False
-    """A device with no key may ask to be let in."""
     children: tuple[str, ...] = ()
     seats: tuple[Seat, ...] = ()
     """Only while a game's page is open."""
@@ -77,11 +81,15 @@ class Moment(Struct, frozen=True, kw_only=True):
     prompt_id: int | None = None
     """Names this opening of the prompt. None while nobody may answer."""
     cue: Cue = Cue()
+    speech: tuple[Sentence, ...] = ()
+    """The sentence that is being spoken, and those that wait."""
     hold: Hold | None = None
     refused_at: float | None = None
+    refusal: str | None = None
+    """Why the input at `refused_at` did nothing."""
     asleep: bool = False
-    tray: tuple[Ink, ...] = ()
-    """The LEDs of a sensing tray, in reading order. With none given, they are dark."""
+    board_leds: tuple[Ink, ...] = ()
+    """The LEDs under a real board's cells, in reading order. With none given, they are dark."""
 
     @property
     def picture(self) -> Picture:

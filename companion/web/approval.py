@@ -10,8 +10,9 @@ from pathlib import Path
 from starlette.requests import Request
 from starlette.responses import Response
 
-from companion.table.inputs import ApprovalRequest, Cancel, Input
-from companion.table.menu.phone_pages import TITLE
+from companion.table.controller import Call, Input
+from companion.table.inputs import Cancel
+from companion.table.menu.phone_pages import TITLE, ApprovalRequest
 from companion.view.sprite import Sprite
 from companion.web import limits
 from companion.web.access import Key
@@ -79,7 +80,7 @@ class Approvals:
         question = say("May the phone that shows {picture} change the box?", picture=label)
         if joining:
             question = say("Let in the phone that shows {picture}?", picture=label)
-        self._submit(ApprovalRequest(picture, question, on_answer, joining))
+        self._submit(Call(ApprovalRequest(picture, question, on_answer, joining).put_to))
         return as_events(events())
 
 
@@ -111,7 +112,7 @@ class Joining:
         self.approvals.require_idle()
         key = self.key
         # The table would refuse too, but a stranger should not even wake it.
-        if not (key and self._feed.status.welcoming):
+        if not (key and self._feed.status.screen == "phone"):
             reason = say("The box is not expecting a phone. Choose “{entry}” first.", entry=TITLE)
             raise RefusedError(HTTPStatus.FORBIDDEN, reason)
         return self.approvals.ask(lambda: key.text, joining=True)

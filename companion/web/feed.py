@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
 
-from companion.view.moment import Cue, Moment, Status
+from companion.view.moment import Moment, Sentence, Status
 from companion.web import limits
 from companion.web.http import event
 from companion.web.state import Parts, StateEncoder
@@ -12,6 +12,7 @@ from companion.web.state import Parts, StateEncoder
 _FIRST_DELAY = 0.003
 """Lets the table finish with the lights before this thread competes for the interpreter."""
 _GOODBYE_SECONDS = 0.02
+_SENTENCES_KEPT = 4
 
 
 class Feed:
@@ -24,7 +25,8 @@ class Feed:
         self.moment: Moment | None = None
         self._encoder = encoder
         self._loop = loop
-        self._spoken = Cue()
+        self._spoken: tuple[Sentence, ...] = ()
+        """The last sentences that were begun. A device may skip the moments that had them."""
         self._due = False
         self._timer: asyncio.TimerHandle | None = None
         self._published: Moment | None = None
@@ -37,8 +39,8 @@ class Feed:
         """Take the table's newest moment."""
         if moment is self.moment:
             return
-        if moment.cue.speech:  # Kept apart, as the moment that brings it may be skipped.
-            self._spoken = moment.cue
+        if moment.speech and moment.speech[:1] != self._spoken[-1:]:
+            self._spoken = (*self._spoken, moment.speech[0])[-_SENTENCES_KEPT:]
         self.moment = moment
         if self._devices and not self._due:
             self._due = True

@@ -7,6 +7,7 @@ from pathlib import Path
 from companion.backup import LARGEST_BACKUP
 from companion.games.sirene.game import LaPetiteSirene
 from companion.games.trap.game import TrapSurprise
+from companion.table.guards import DOUBLE_PRESS
 from companion.table.menu import phone_pages
 from companion.web.state import drawing_sheets
 from companion.words.message import Message, Value, say
@@ -36,7 +37,10 @@ class Pages:
         drawings = "".join(sheet.read_text(encoding="utf-8") for sheet in drawing_sheets())
         body = self._fill(name, trap=trap, sirene=sirene)
         styles = "table" if name == "table" else "forms"
-        return self._fill("frame", page=name, styles=styles, body=body, drawings=drawings)
+        guard = str(round(1000 * DOUBLE_PRESS))
+        return self._fill(
+            "frame", page=name, styles=styles, body=body, drawings=drawings, guard=guard
+        )
 
     def notice(self, words: Message) -> str:
         """Return a page that needs no styles, for a browser that will be refused them too."""

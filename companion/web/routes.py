@@ -12,11 +12,11 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
 
+from companion.table.controller import Input
 from companion.table.inputs import (
     Back,
     Cancel,
     Hurry,
-    Input,
     OpenCorrections,
     Pick,
     SaveCorrections,
@@ -24,7 +24,6 @@ from companion.table.inputs import (
     SetMuted,
     Undo,
 )
-from companion.table.menu import correction_page
 from companion.view.moment import Moment, Status
 from companion.web import limits
 from companion.web.access import STATIC
@@ -59,7 +58,6 @@ class _PromptTap(_Tap):
 
 class _Pick(_PromptTap, tag="pick"):
     choice: str
-    onward: bool = False
     quick: bool = False
 
 
@@ -92,7 +90,7 @@ _DECODER = msgspec.json.Decoder(
 def read_tap(body: bytes, moment: Moment | None, opening: str | None) -> Input:
     """Return the input for a tap. The table checks it again, as it may have moved on since."""
     tap = decode_json(body, _DECODER)
-    status, prompt = (moment.status, moment.view.prompt) if moment else (Status(), None)
+    status = moment.status if moment else Status()
     match tap:
         case _Hurry():
             return Hurry()
@@ -103,7 +101,7 @@ def read_tap(body: bytes, moment: Moment | None, opening: str | None) -> Input:
         ) and child in (None, *status.children):
             return SeatChild(game, colour, child)
         # These two follow quick taps, whose prompts the page may not have seen yet.
-        case _Save() | _Cancel() if prompt and prompt.ask == correction_page.ASK:
+        case _Save() | _Cancel() if status.screen == "fix":
             return SaveCorrections() if isinstance(tap, _Save) else Cancel()
         case _PromptTap() if moment and tap.opening == opening:
             return _read_prompt_tap(tap, moment, on_time=True)
@@ -115,8 +113,8 @@ def read_tap(body: bytes, moment: Moment | None, opening: str | None) -> Input:
 def _read_prompt_tap(tap: _PromptTap, moment: Moment, *, on_time: bool) -> Input:
     """Return the input for a tap on a prompt.
 
-    A quick tap may name an earlier prompt. It then gets no `prompt_id`, and `admit` accepts it
-    only on an entry that steps through values.
+    A quick tap may name an earlier prompt. It then gets no `prompt_id`, and the table accepts
+    it only on an entry that steps through values.
     """
     prompt, prompt_id = moment.view.prompt, moment.prompt_id
     match tap:
@@ -126,8 +124,8 @@ def _read_prompt_tap(tap: _PromptTap, moment: Moment, *, on_time: bool) -> Input
             return OpenCorrections(tap.cell)
         case _ if prompt_id is None:
             raise RefusedError(HTTPStatus.CONFLICT)
-        case _Pick() if prompt and not prompt.on_the_box and prompt.option(tap.choice):
-            return Pick(tap.choice, prompt_id if on_time else None, tap.onward, tap.quick)
+        case _Pick() if prompt and prompt.style != "confirm" and prompt.option(tap.choice):
+            return Pick(tap.choice, prompt_id if on_time else None, tap.quick)
         case _Undo() if moment.status.can_undo:
             return Undo(prompt_id)
     raise RefusedError(HTTPStatus.UNPROCESSABLE_ENTITY)

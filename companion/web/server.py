@@ -17,7 +17,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from companion.table.inputs import Input
+from companion.table.controller import Input
 from companion.view.moment import Moment
 from companion.web import limits
 from companion.web.access import JOIN, Guard

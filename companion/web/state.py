@@ -14,7 +14,7 @@ from companion.engine.scenes import SceneOptions
 from companion.outputs.audio.sounds import TUNES
 from companion.view.ink import for_screen
 from companion.view.model import Grid, Hand, Option, Piece, Prompt, Tile
-from companion.view.moment import Cue, Moment, Seat
+from companion.view.moment import Cue, Moment, Seat, Sentence
 from companion.view.picture import Picture
 from companion.view.sprite import Sprite
 from companion.web.http import sendable
@@ -36,13 +36,14 @@ class StateEncoder:
         self._run = secrets.token_hex(4)
         self._sources: dict[str, object] = {}
         self._parts: dict[str, bytes] = {}
-        self._cues: dict[str, tuple[int, Cue | None]] = {"sound": (0, None), "speech": (0, None)}
+        self._cue: Cue | None = None
+        self._cues = 0
 
     def prompt_key(self, moment: Moment) -> str | None:
         """Return the JSON's "opening": the prompt's id, made unique across restarts."""
         return None if moment.prompt_id is None else f"{self._run}-{moment.prompt_id}"
 
-    def parts(self, moment: Moment, spoken: Cue) -> Parts:
+    def parts(self, moment: Moment, spoken: tuple[Sentence, ...]) -> Parts:
         """Return every part. Only what has changed is encoded again."""
         view, status, wheel = moment.view, moment.status, moment.view.wheel
         if self._sources.get("language") != self._translate.language:
@@ -50,6 +51,7 @@ class StateEncoder:
         self._put("language", self._translate.language)
         self._put("run", self._run)
         self._put("opening", self.prompt_key(moment))
+        self._put("screen", status.screen)
         self._put("cursor", moment.cursor)
         self._put("turn", view.turn, self._text)
         self._put("task", view.task, self._text)
@@ -66,6 +68,7 @@ class StateEncoder:
         self._put("children", status.children)
         self._put("seats", status.seats, self._seats)
         self._put("refusedAt", moment.refused_at)
+        self._put("refusal", moment.refusal)
         self._put("story", status.story, self._lines)
         self._put("warning", status.warning, self._text)
         self._put("muted", status.muted)
@@ -73,9 +76,10 @@ class StateEncoder:
         self._put("canCorrect", status.can_correct)
         self._put("undoIsAPeek", status.undo_is_a_peek)
         notes = TUNES[moment.cue.sound] if moment.cue.sound else ()
-        self._put("sound", {"number": self._number("sound", moment.cue), "notes": notes})
-        lines = [sendable(self._translate.spoken(each)) for each in spoken.speech]
-        self._put("speech", {"number": self._number("speech", spoken), "lines": lines})
+        # The number tells a new sound from an equal old one.
+        self._cue, self._cues = moment.cue, self._cues + (moment.cue is not self._cue)
+        self._put("sound", {"number": self._cues, "notes": notes})
+        self._put("speech", spoken, self._sentences)
         return dict(self._parts)
 
     def _put(
@@ -87,11 +91,11 @@ class StateEncoder:
         self._parts[name] = msgspec.json.encode({name: value})[1:-1]
         self._sources[name] = source
 
-    def _number(self, kind: str, cue: Cue) -> int:
-        """Number the cues, so that the page can tell a new one from an equal old one."""
-        number, last = self._cues[kind]
-        self._cues[kind] = number + (cue is not last), cue
-        return self._cues[kind][0]
+    def _sentences(self, sentences: tuple[Sentence, ...]) -> object:
+        return [
+            {"number": each.number, "text": sendable(self._translate.spoken(each.message))}
+            for each in sentences
+        ]
 
     def _text(self, message: Message) -> str:
         return sendable(self._translate(message))
@@ -143,9 +147,7 @@ class StateEncoder:
         return {
             "ask": prompt.ask,
             "options": [self._option(each) for each in prompt.options],
-            "needsNoCalm": prompt.tap_answers,
-            "arrowsAnswer": prompt.arrows_answer,
-            "onTheBox": prompt.on_the_box,
+            "style": prompt.style,
         }
 
     def _option(self, option: Option) -> object:
@@ -155,7 +157,6 @@ class StateEncoder:
             "label": self._text(option.label),
             "place": option.place,
             "picture": picture and describe_picture(picture),
-            "then": option.then,
             "about": option.about and self._piece(option.about),
             "values": [
                 {"name": value.name, "label": self._text(value.label), "place": value.place}

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from companion.engine.scenes import SceneOptions
 from companion.view.controls import how_to_spin
 from companion.view.ink import BLIP, NEVER, Ink, faded, pulsing, steady
-from companion.view.model import Beat, Option, Piece, Prompt, View, Wheel
+from companion.view.model import Beat, FreeSpin, Option, Piece, Prompt, View, Wheel
 from companion.view.own_sprite import own_picture
 from companion.view.sprite import Sprite
 from companion.words.message import Message, say, shortened
@@ -91,7 +91,6 @@ class Dial(Struct, frozen=True):
         return inks
 
 
-SPIN = Prompt("spin", (Option("spin", say("Spin")),), "spin", tap_answers=True)
 PRESS_TO_SPIN = shortened(say("Press to spin"))
 
 _SECONDS, _LAPS = (3.0, 1.5, 0.9), (1.5, 1, 0.75)
@@ -104,7 +103,11 @@ class Spinning:
 
     def __init__(self, spinner: Spinner, shown: SceneOptions) -> None:
         self._spinner = spinner
-        self.prompt = replace(SPIN, instructions=(how_to_spin(shown.controls),))
+        kind = Prompt if shown.names else FreeSpin
+        tip = how_to_spin(shown.controls)
+        self.prompt = kind(
+            "spin", (Option("spin", say("Spin")),), "spin", tap_answers=True, tips=(tip,)
+        )
         self._seconds, self._laps = shown.seconds(*_SECONDS), shown.seconds(*_LAPS)
         self._leds = sector_of_each_led(spinner.weights, shown.ring_size or _DEFAULT_RING)
         self._pieces = tuple(

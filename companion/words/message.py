@@ -2,9 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
+
+Role = Literal["remark", "turn", "result", "spin", "essential"]
+"""How much a sentence matters. `table/speech.py` says when each kind is dropped."""
 
 
 class Message(Struct, frozen=True):
@@ -16,10 +20,8 @@ class Message(Struct, frozen=True):
     """Where its translations are, if not among the table's own."""
     brief: "tuple[Message, ...] | None" = None
     """What the voice says instead, in rotation, once the players know it. Empty for nothing."""
-    essential: bool = False
-    """It changes what a player must do, so a voice that is running late still says it."""
-    spoken: bool = True
-    """False for a sentence that is only displayed."""
+    role: "Role | None" = None
+    """What it is to the voice, if its place in a view does not say so."""
 
 
 class Pronounced(Struct, frozen=True):
@@ -59,7 +61,12 @@ def shortened(full: Message, *brief: Message) -> Message:
 
 def essential(message: Message) -> Message:
     """Return a message that the voice never drops."""
-    return replace(message, essential=True)
+    return replace(message, role="essential")
+
+
+def spin_result(message: Message) -> Message:
+    """Return a message that the voice drops only for the result of a newer spin."""
+    return replace(message, role="spin")
 
 
 def listed(items: Iterable[Value]) -> Value:

@@ -47,7 +47,7 @@ def play_by_sliding(rig, draw, tally, most=10_000):
         del film[:-1]
         for time, cells in (traps.push if traps.hole else traps.lift)(cell, seconds):
             rig.wait(max(0, began + time - rig.clock.now()))
-            nagged |= rig.controller.runner.tray.advised.misplaced is not None
+            nagged |= rig.app.tray_source.follower.advised.misplaced is not None
             virtual.set_open(cells)
         rig.wait(max(0, began + seconds + draw.choice(PAUSES) - rig.clock.now()))
         moves = [event for event in rig.events[known:] if isinstance(event, Uncovered)]

@@ -90,6 +90,7 @@ def _of_the_table(served, page):
     yield "a lesson"
     served.settle()
     served.press("back")
+    served.press("back")
     served.pick("phone")
     yield "connect a phone"
     served.start("trap", tray=True)

@@ -9,8 +9,8 @@ from queue import SimpleQueue
 from urllib.parse import urlsplit
 
 from companion.games import sirene
-from companion.table.buttons import DELIBERATE_HOLD
-from companion.table.inputs import SettingsChanged
+from companion.table.controller import Call
+from companion.table.guards import DELIBERATE_HOLD
 from harness.rig import Rig
 
 TIMEOUT = 20
@@ -32,7 +32,8 @@ class Served(Rig):
         self.port = urlsplit(self.link).port
 
     def _submit(self, given):
-        (self.loop.inbox if isinstance(given, SettingsChanged) else self.taps).put(given)
+        is_a_setting = isinstance(given, Call) and given.function.__name__ == "apply_settings"
+        (self.loop.inbox if is_a_setting else self.taps).put(given)
 
     def play_tap(self, seconds=None):
         """Play the next tap to the end, or only for `seconds`."""

@@ -83,9 +83,19 @@ def test_a_gamepad_that_was_never_learnt_plays():
             rig.simulator.inputs.set("key 304 on Any pad", is_down)
             rig.wait(0.1)
         assert rig.match.position.spins == 1
-        assert rig.controller.runner.session.scene_options.controls == "pad"
+        assert rig.table.runner.session.scene_options.controls == "pad"
 
 
 def test_a_name_for_no_player_is_pointed_out_at_the_start(capsys):
     with Rig('names.gren = "Léa"'):
         assert "names.gren names nobody" in capsys.readouterr().err
+
+
+def test_only_the_loop_changes_the_games(tmp_path):
+    (board := tmp_path / "coin.toml").write_text('spinner = [{face = "heads"}, {face = "tails"}]')
+    with Rig() as rig:
+        before = dict(rig.resume().games)
+        rig.app.change_settings({"boards": [str(board)]})  # As the web thread does.
+        assert rig.games == before
+        rig.wait(0)
+        assert rig.games["spinner"] is not before["spinner"]

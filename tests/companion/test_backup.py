@@ -338,7 +338,7 @@ def test_a_box_of_0_2_0_keeps_its_remembered_spinner_when_another_board_is_remov
     paths = [RELEASE / "box" / entry for entry in RELEASED_BOARDS]
     for listed in (paths, paths[1:]):
         with Rig(data=data, board_files=listed) as rig:
-            pick = Picker(rig.controller.preferences.current.picks["spinner"])
+            pick = Picker(rig.table.preferences.current.picks["spinner"])
             assert make_plan(rig.games["spinner"], pick).options.name == "ferme"
 
 

@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from companion.outputs.frames import Frames
-from companion.table.buttons import LONG_HOLD
+from companion.table.guards import LONG_HOLD
 from harness.frames import seen
 from harness.players import play_out
 from harness.rig import Rig

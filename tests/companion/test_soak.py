@@ -15,7 +15,7 @@ import pytest
 
 from companion.config.schema import Display
 from companion.outputs.serial_display import SerialDisplay
-from companion.table.inputs import Back, Correct, OpenCorrections, Pick, Undo
+from companion.table.inputs import ApplyFix, Back, OpenCorrections, Pick, Undo
 from companion.table.modes import AwaitingAnswer
 from companion.tray.link import CELLS
 from firmware_bridge import mirror
@@ -85,21 +85,21 @@ class Toddler:
         (action,) = self._rng.choices(list(self._odds), self._odds.values())
         action()
         self._cable.read()
-        if self._rig.controller.switched_off:  # It is switched on again at once.
-            self._rig.controller.mode = AwaitingAnswer()
-            self._rig.controller.resume()
+        if self._rig.table.switched_off:  # It is switched on again at once.
+            self._rig.table.mode = AwaitingAnswer()
+            self._rig.app.resume()
 
     def settle(self):
         """A prompt must come, within the time that the slowest computers' game takes."""
         deadline = self._rig.clock.now() + 20_000
-        while self._rig.moment.prompt_id is None and not self._rig.controller.stopped:
+        while self._rig.moment.prompt_id is None and not self._rig.table.stopped:
             assert self._rig.clock.now() < deadline, "the table is stuck"
             self._rig.wait(1)
 
     def _choose(self):
         self.settle()
         rig, rng = self._rig, self._rng
-        if rig.controller.stopped:
+        if rig.table.stopped:
             return
         if rig.ask == "over":
             self._submit(Back())
@@ -136,7 +136,7 @@ class Toddler:
     def _put_right(self):
         self.settle()
         fixes = ["held red 3", "player white", "hole c3", "fauna pink 2", "mermaid cyan a1", "x y"]
-        self._submit(self._rng.choice([OpenCorrections(), *map(Correct, fixes)]))
+        self._submit(self._rng.choice([OpenCorrections(), *map(ApplyFix, fixes)]))
 
     def _slide_traps(self):
         rig, rng = self._rig, self._rng
@@ -184,7 +184,7 @@ def test_nothing_breaks_sticks_or_grows(tmp_path, caplog, monkeypatch):
         display = SerialDisplay(str(cable.name), Display(), ENGLISH)
         rig.loop.outputs += [rig.app.lights, stack.enter_context(closing(display))]
         rig.device()  # A phone that never reads.
-        rig.controller.runner.listeners[:] = [
+        rig.table.runner.listeners[:] = [
             lambda events: seen.update(type(each).__name__ for each in events)
         ]
         toddler = Toddler(rig.resume(), cable, random.Random(1))
@@ -192,7 +192,7 @@ def test_nothing_breaks_sticks_or_grows(tmp_path, caplog, monkeypatch):
         for _ in range(CHECKPOINTS):
             for _ in range(INPUTS // CHECKPOINTS):
                 toddler.act()
-                if session := rig.controller.runner.session:
+                if session := rig.table.runner.session:
                     sources.add((session.match.setup.pieces, session.match.moves[-1].source))
             cable.close()
             eventually(lambda: open_descriptors() <= unplugged)

@@ -19,7 +19,7 @@ from companion.outputs.audio.output import SpeakerOutput
 from companion.outputs.serial_display import SerialDisplay
 from companion.table.inputs import Stop
 from companion.table.loop import RealClock
-from companion.view.moment import Cue
+from companion.view.moment import Cue, Sentence
 from companion.web.server import WebView
 from companion.words.message import verbatim
 from hardware.simulator import Simulator
@@ -78,7 +78,9 @@ def of_the_table(*, loaded):
 def every_slow_output(rig):
     with ExitStack() as stack:
         display = SerialDisplay(stack.enter_context(stalled_port()), Display(), ENGLISH)
-        speaker = SpeakerOutput(rig.app.settings, rig.app.options.root, has_piezo=False)
+        speaker = SpeakerOutput(
+            rig.app.settings, rig.app.options.root, lambda *_: None, has_piezo=False
+        )
         web = WebView("127.0.0.1:0", submit=rig.loop.inbox.put, translate=ENGLISH, key_file=None)
         rig.loop.outputs += [
             Chatter(stack.enter_context(closing(speaker))),
@@ -100,9 +102,10 @@ class Chatter:
 
     def show(self, moment, now):
         if now >= self._due:
-            moment = replace(moment, cue=Cue("good", (verbatim(f"Move {now % 1000:.0f}"),)))
+            moment = replace(moment, cue=Cue("good"))
+            self._speech = (Sentence(round(now), verbatim(f"Move {now % 1000:.0f}")),)
             self._due = now + 1
-        self._speaker.show(moment, now)
+        self._speaker.show(replace(moment, speech=self._speech), now)
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from companion.view.moment import Cue
+from companion.view.moment import Cue, Sentence
 from companion.words.message import verbatim
 from harness.rig import Rig
 from tools.benchmarks.report import peak_megabytes
@@ -39,11 +39,15 @@ def main():
         moment, before = rig.start("sirene").moment, peak_megabytes()
         from companion.outputs.audio.output import SpeakerOutput  # Its modules count too.
 
-        speaker = SpeakerOutput(rig.app.settings, rig.app.options.root, has_piezo=False)
+        speaker = SpeakerOutput(
+            rig.app.settings, rig.app.options.root, lambda *_: None, has_piezo=False
+        )
         rig.enter_context(closing(speaker))
         for number in range(SENTENCES):  # They overfill the cache.
             sentence = verbatim(f"Mathilde a trouvé {number} symboles")
-            speaker.show(replace(moment, cue=Cue("good", (sentence,))), 0)
+            speaker.show(
+                replace(moment, cue=Cue("good"), speech=(Sentence(number + 1, sentence),)), 0
+            )
             time.sleep(0.2)
         time.sleep(SECONDS)
         (aplay,) = children()
@@ -57,7 +61,7 @@ def main():
             end=" ",
         )
         print(", ".join(f"{name} {size:.1f}" for name, size in parts.items()))
-        speaker.show(replace(moment, cue=Cue(), asleep=True), 0)
+        speaker.show(replace(moment, cue=Cue(), speech=(), asleep=True), 0)
         time.sleep(1)
         began, switches = time.process_time(), resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw
         time.sleep(SECONDS)

@@ -5,7 +5,8 @@ from collections import Counter
 from itertools import groupby
 
 from companion.outputs.audio import voice
-from companion.outputs.audio.mixer import CHUNK_SECONDS, Recorder
+from companion.outputs.audio.mixer import CHUNK_SECONDS
+from companion.outputs.audio.recorder import Recorder
 from harness.players import sensible_choice
 from harness.rig import Rig, setup_for
 
@@ -22,7 +23,7 @@ class RecordedGame:
     def __init__(self, name, seed, language, **options):
         self.answers, self.presses, self.unanswered = 0, 0, Counter()
         with Rig(lang=language).drawing_only_when_looked_at() as rig:
-            self._rig, self.recorder = rig, Recorder(rig.app.settings.translate)
+            self._rig, self.recorder = rig, Recorder()
             rig.loop.outputs += [self.recorder, self]
             self._cue, self._sounds, rig.press = None, [], self._press
             players = rig.games[name].start(setup_for(rig.games[name], **options).options).players
@@ -53,7 +54,7 @@ class RecordedGame:
 
     def _listen(self):
         self.recorder.mix_until(self._rig.clock.now() + CHUNK_SECONDS)
-        while self.recorder.mixer.busy:
+        while self.recorder.mixer.busy or self._rig.moment.speech:
             self._rig.wait(0.1)
             self.recorder.mix_until(self._rig.clock.now())
 

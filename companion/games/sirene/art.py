@@ -8,23 +8,12 @@ from msgspec import Struct
 from companion.games.sirene.board import EEL, Board
 from companion.games.sirene.turns import NOTHING, SYMBOL, Turns
 from companion.games.sirene.words import FACES
-from companion.view.ink import (
-    ALWAYS,
-    BLINK,
-    BLIP,
-    DIP,
-    NEVER,
-    SLOW,
-    blinking,
-    faded,
-    pulsing,
-    steady,
-)
+from companion.sdk import Canvas, Sprite, blinking, colour, faded, pulsing, steady
+from companion.view.ink import ALWAYS, BLINK, BLIP, DIP, NEVER, SLOW
 from companion.view.legend import Legend
 from companion.view.model import Direction
 from companion.view.own_sprite import OwnSprite, own_picture
-from companion.view.picture import Canvas
-from companion.view.sprite import Sprite, colour, inks
+from companion.view.sprite import inks
 from companion.wheel.spinner import Face, Spinner
 
 SHEET = Path(__file__).with_name("pictures.toml")
@@ -143,9 +132,9 @@ class HandPicture(Struct, frozen=True):
             canvas.paint(place, paint(shade, SLOW if self.inviting else ALWAYS))
 
 
-def legend(turns: Turns, *, has_a_ring: bool) -> Legend:
-    """Return the waiting picture of score only. Monochrome lights one corner for the first seat."""
-    name = "legend_with_prince" if turns.has_every_symbol(turns.mover) else "legend"
+def legend(turns: Turns, *, has_a_ring: bool, prince: bool = False) -> Legend:
+    """Return the picture that asks for a report. Monochrome lights a corner for each seat."""
+    name = "legend_with_prince" if prince else "legend"
     corners = tuple(range(turns.players.index(turns.mover) + 1))
     # The colour spun must stay in sight. On a ring it cannot be mistaken for a button to press.
     centre = face_colour(turns.face) if turns.face and not has_a_ring else colour("white")

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from companion.engine.knobs import Flag, Knob, Setting
-from companion.engine.position import Pieces
 from companion.errors import UserError
 from companion.games.sirene import art, say
 from companion.games.sirene.board import Board
@@ -17,8 +15,7 @@ from companion.games.sirene.board_file import (
 from companion.games.sirene.board_picture import MapPicture
 from companion.games.sirene.board_warnings import warnings_about
 from companion.games.sirene.words import board_title
-from companion.view.sprite import Sprite, colour
-from companion.words.message import Message
+from companion.sdk import Flag, Knob, Message, Pieces, Setting, Sprite, colour
 
 OWN_BOX = "none"
 """The choice for playing on the family's own board, with no file that describes it."""

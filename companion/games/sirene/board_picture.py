@@ -5,19 +5,29 @@ from collections.abc import Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.cells import cell_name, cell_place
 from companion.games.sirene import art, say
 from companion.games.sirene.board import FAUNA, Board
 from companion.games.sirene.geometry import BOTH, BUBBLE, PRINCE, SQUARE, START, geometry_of
 from companion.games.sirene.rules import Position, Sighting
 from companion.games.sirene.turns import Turns
 from companion.games.sirene.words import NAMES, finding
+from companion.sdk import (
+    Canvas,
+    Grid,
+    Hand,
+    Ink,
+    Message,
+    Piece,
+    Tile,
+    blinking,
+    cell_name,
+    cell_place,
+    colour,
+    faded,
+    pulsing,
+    steady,
+)
 from companion.view import ink
-from companion.view.ink import Ink, blinking, faded, pulsing, steady
-from companion.view.model import Grid, Hand, Piece, Tile
-from companion.view.picture import Canvas
-from companion.view.sprite import colour
-from companion.words.message import Message
 
 # A cell with a token is always the brighter of two, under a highlight or a mermaid too.
 _SAND, _SEA = 0x080500, 0x000C6E

@@ -7,7 +7,7 @@ from companion.games.sirene.board import COLOURS, EEL, Board
 from companion.games.sirene.geometry import MapGeometry, geometry_of
 from companion.games.sirene.map_check import most_players
 from companion.games.sirene.words import SIDES, SPUN, board_title
-from companion.words.message import Message
+from companion.sdk import Message
 
 _TOO_MANY_TURNS = 240
 """For each player. It is ten times what `_turns_to_win` gives for the lagoon."""

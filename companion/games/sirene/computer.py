@@ -7,10 +7,11 @@ from collections.abc import Mapping
 from statistics import fmean
 from typing import NamedTuple
 
-from companion.engine.computer import SHORT_MEMORY, any_of, best_of
-from companion.engine.position import Choice, Odds
+from companion.engine.computer import SHORT_MEMORY
+from companion.engine.position import Odds
 from companion.games.sirene.board import FAUNA, URSULA
 from companion.games.sirene.rules import Position
+from companion.sdk import Choice, any_of, best_of
 
 DEADLOCK_TURNS = 400
 """After this many turns every level picks any square half the time, which breaks any deadlock."""

@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from companion.engine.chance import Chance
 from companion.games.sirene.board import Board
 from companion.games.sirene.rules import Position, Shuffle
 from companion.games.sirene.turns import Turns
+from companion.sdk import Chance
 
 
 def deal(board: Board, chance: Chance) -> tuple[str, ...]:

@@ -3,11 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 from companion.cells import reading_order
-from companion.engine.chance import Chance
-from companion.engine.game import Game
-from companion.engine.knobs import Flag, Knob, Picker, Setting
-from companion.engine.position import Fix, Pieces
-from companion.engine.scenes import SceneOptions
 from companion.errors import UserError
 from companion.games.sirene import art, computer, dealer, rules, say, turns
 from companion.games.sirene.board import MERMAIDS, Board
@@ -17,7 +12,19 @@ from companion.games.sirene.rules import Position, turns_of
 from companion.games.sirene.scenes import SireneScenes
 from companion.games.sirene.turns import Options, Turns
 from companion.games.sirene.words import NAMES, board_title
-from companion.view.sprite import Sprite, colour
+from companion.sdk import (
+    Chance,
+    Fix,
+    Flag,
+    Game,
+    Knob,
+    Picker,
+    Pieces,
+    SceneOptions,
+    Setting,
+    Sprite,
+    colour,
+)
 
 _BLOCKED = Knob(
     "blocked",

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from companion.cells import cell_name, cell_place, reading_order
+from companion.cells import reading_order
+from companion.sdk import cell_name, cell_place
 
 SQUARE, BUBBLE, BOTH, WATER, START, PRINCE = MARKS = (".", "o", "*", "_", "S", "P")
 SIDES = {"up": (0, -1), "right": (1, 0), "down": (0, 1), "left": (-1, 0)}

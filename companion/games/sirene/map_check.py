@@ -2,13 +2,12 @@
 
 from collections import Counter
 
-from companion.cells import cell_name
 from companion.config.toml import ContentError
 from companion.games.sirene import say
 from companion.games.sirene.board import MERMAIDS, Board
 from companion.games.sirene.geometry import BUBBLE, MARKS, PRINCE, START, geometry_of
+from companion.sdk import Message, cell_name
 from companion.wheel.spinner_file import rows_of
-from companion.words.message import Message
 
 LARGEST_SIDE = 16
 _OTHER_CASE = str.maketrans({"s": START, "p": PRINCE, "O": BUBBLE})

@@ -6,9 +6,6 @@ from itertools import product
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.cells import cell_name
-from companion.engine.position import Choice
-from companion.engine.scenes import SceneOptions
 from companion.games.sirene import art, rules, say
 from companion.games.sirene.board import EEL, FAUNA, MERMAIDS, URSULA, Board
 from companion.games.sirene.board_file import BUILT_IN, built_in_board
@@ -17,8 +14,8 @@ from companion.games.sirene.geometry import BOTH, BUBBLE, PRINCE, SQUARE, START,
 from companion.games.sirene.map_check import most_players
 from companion.games.sirene.rules import Position
 from companion.games.sirene.scenes import SireneScenes
-from companion.games.sirene.turns import Options
-from companion.games.sirene.views import BUTTONS, one_press_options
+from companion.games.sirene.turns import NOTHING, Options
+from companion.games.sirene.views import BUTTONS, report_options
 from companion.games.sirene.words import NAMES, board_title, finding
 from companion.printing import palette
 from companion.printing.area import BODY_HEIGHT, BODY_WIDTH, Area, around
@@ -26,11 +23,10 @@ from companion.printing.card import Example, ExampleLights, RuleCard
 from companion.printing.paper import Paper
 from companion.printing.parts import Parts
 from companion.printing.pieces import BAND, TOKEN, Band, Token, draw_bands, draw_tokens
+from companion.sdk import Choice, Message, Option, SceneOptions, Sprite, cell_name, colour
 from companion.view.common_scenes import needs_matrix
 from companion.view.legend import Dots
-from companion.view.model import Option
-from companion.view.sprite import Sprite, colour
-from companion.words.message import Message, Value
+from companion.words.message import Value
 
 SMALLEST_CELL, LARGEST_CELL = 19.0, 26.0
 _FRAMES = {FAUNA: palette.NAMED["green"], URSULA: palette.BLACK}
@@ -251,7 +247,7 @@ def sirene_card(board: Board, parts: Parts) -> RuleCard:
 
 def reports(board: Board) -> list[Option]:
     """Return the findings that score only asks for, each with its arrow."""
-    return list(one_press_options(board, BUTTONS))
+    return list(report_options(board, (NOTHING, *BUTTONS)))
 
 
 def _rules(board: Board) -> dict[Sprite, Message]:

@@ -9,18 +9,7 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.engine.position import (
-    TURN,
-    Ask,
-    Choice,
-    Event,
-    Fix,
-    IllegalAnswerError,
-    Lot,
-    Odds,
-    Reveal,
-    possible,
-)
+from companion.engine.position import TURN, Odds, possible
 from companion.games.sirene import turns
 from companion.games.sirene.board import FAUNA
 from companion.games.sirene.geometry import SIDES, MapGeometry, geometry_of
@@ -34,6 +23,7 @@ from companion.games.sirene.turns import (
     Returned,
     Turns,
 )
+from companion.sdk import Ask, Choice, Event, Fix, IllegalAnswerError, Lot, Reveal
 
 
 class Shuffle(Struct, frozen=True):

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from companion.engine.position import Event
-from companion.engine.scenes import Step
 from companion.games.sirene import art, board_picture, say, words
 from companion.games.sirene.board import EEL, FAUNA, URSULA
 from companion.games.sirene.board_picture import BoardPicture
@@ -22,14 +20,25 @@ from companion.games.sirene.turns import (
     Spun,
     Turns,
 )
-from companion.games.sirene.views import SWIM_SECONDS, SireneViews
+from companion.games.sirene.views import BUTTONS, SWIM_SECONDS, SireneViews
+from companion.sdk import (
+    GLANCE,
+    Beat,
+    Event,
+    Message,
+    Sprite,
+    Step,
+    View,
+    celebration,
+    colour,
+    listed,
+    slide,
+)
 from companion.view import common_scenes
-from companion.view.common_scenes import slide
 from companion.view.controls import how_to_spin
 from companion.view.legend import Dots
-from companion.view.model import GLANCE, Beat, Sound, View
-from companion.view.sprite import Sprite, colour
-from companion.words.message import Message, essential, listed, shortened
+from companion.view.model import Sound
+from companion.words.message import essential, shortened, spin_result
 
 AnyStep = Step[Position | Turns]
 Beats = Iterator[Beat]
@@ -55,14 +64,14 @@ class SireneScenes(SireneViews):
                 speech = (essential(news),)
             view = replace(self.plain(step.after, winner), news=news)
             tinted = [Sprite(each, art.SHEET, colour(winner)) for each in ("mermaid", "heart")]
-            yield from common_scenes.celebration(view, colour(winner), [_PRINCE, *tinted], speech)
+            yield from celebration(view, colour(winner), [_PRINCE, *tinted], speech)
 
     def narrate(self, event: Event) -> Message:
         return words.narrate(event, self.shown.names)
 
     def preparation(self, position: Position | Turns) -> Beats:
         if self.shown.real_pieces:
-            news = say("Tokens face down, mermaids on the start")
+            news = essential(say("Tokens face down, mermaids on the start"))
             view = replace(self.plain(position, turns_of(position).mover), turn=None, news=news)
             seconds = self.shown.seconds(3.0, 3.0, 2.0)
             yield Beat(replace(view, picture=_FACE_DOWN), seconds)
@@ -72,7 +81,9 @@ class SireneScenes(SireneViews):
         yield slide(Sprite("spinner"), how_to_spin(self.shown.controls))
         yield from _rules(start)
         legend = art.legend(start, has_a_ring=self.shown.ring_size > 0)
-        yield from self._lesson_on_answering(legend, self.instructions(start))
+        yield from self._lesson_on_answering(
+            legend, self.instructions({NOTHING, *BUTTONS} - {PRINCE})
+        )
 
     def _scene(self, step: AnyStep, event: Event, player: str) -> Beats:
         match event:
@@ -83,7 +94,7 @@ class SireneScenes(SireneViews):
             case Moved(square=square) if isinstance(step.before, Position):
                 yield from self._swim(step.before, player, square)
             case Missed():
-                view = replace(self.plain(step.after, player), news=self.narrate(event))
+                view = replace(self.plain(step.after, player), news=shortened(self.narrate(event)))
                 yield self._finding(replace(view, picture=Sprite(NOTHING)), 1.0, "nothing")
             case Flipped():
                 yield from self._flip(step, player, event)
@@ -104,7 +115,9 @@ class SireneScenes(SireneViews):
         picture = art.face_picture(self.board, face, bands=self.knows_bands)
         view = replace(view, picture=picture, ring=dial, wheel=wheel)
         if face == EEL:
-            yield from self._looming(replace(view, news=essential(say("The eel!"))), picture, "zap")
+            yield from self._looming(
+                replace(view, news=spin_result(say("The eel!"))), picture, "zap"
+            )
         elif self.shown.score_only:
             view = self._instructing(view, step.after)
             yield Beat(view, GLANCE, "good", least=GLANCE)
@@ -126,7 +139,7 @@ class SireneScenes(SireneViews):
         wall = Sprite("blocked", art.SHEET, colour(after.face or ""))
         if self.knows_bands:
             wall = art.pointing("blocked", self.board, after.face or "")
-        view = replace(self.plain(step.after, player), picture=wall, news=essential(news))
+        view = replace(self.plain(step.after, player), picture=wall, news=news)
         return self._finding(view, 1.4, "blocked")
 
     def _swim(self, before: Position, player: str, square: str) -> Beats:
@@ -151,7 +164,7 @@ class SireneScenes(SireneViews):
             grid = board_picture.grid(step.before, hints=self.shown.hints, face_up=face_up)
             view = replace(view, grid=grid)
         if found == URSULA:
-            yield from self._looming(replace(view, news=self._loss(finds)), token, "villain")
+            yield from self._looming(replace(view, news=finds), token, "villain")
             yield from self._chore(view, Sprite("discard"), say("Put Ursula away"))
         elif turns_of(step.before).holds_already(found):
             yield self._finding(view, 1.3, "nothing")
@@ -190,18 +203,19 @@ class SireneScenes(SireneViews):
                 yield Beat(take, shown.seconds(2.0, 1.4, 0.9))
             yield Beat(hand, shown.seconds(1.0, 0.3, 0))
         if found != FAUNA and after.has_every_symbol(player):
-            news = essential(say("{player}, go to the prince!", player=shown.names[player]))
+            news = say("{player}, go to the prince!", player=shown.names[player])
+            news = essential(news) if shown.real_pieces else news
             view = replace(hand, picture=_PRINCE, news=news, undo_arrow=view.undo_arrow)
             yield replace(self._finding(view, 1.4, None), instruction=True)
 
     def _bite(self, step: AnyStep, player: str, event: Bitten) -> Beats:
-        view = replace(self.plain(step.after, player), news=self._loss(self.narrate(event)))
+        view = replace(self.plain(step.after, player), news=self.narrate(event))
         seconds = self.shown.seconds
         if not event.took_fauna:
             yield Beat(view, seconds(1.0, 0.6, 0), speech=(say("You lose nothing"),))
             return
         fauna = art.finding_picture(self.board, FAUNA)
-        yield self._finding(replace(view, picture=fauna), 0.9, "nothing")
+        yield self._loss(replace(view, picture=fauna), 0.9)
         for slant in _SLANTS:
             yield Beat(replace(view, picture=replace(fauna, width=slant)), seconds(0.12, 0.08, 0))
         chore = say("{player}, put an animal away", player=self.shown.names[player])
@@ -213,10 +227,10 @@ class SireneScenes(SireneViews):
     def _give_back(self, step: AnyStep, player: str, lost: Returned) -> Beats:
         """Show the lost symbols, then their bubbles, so that nobody can pair them."""
         name, symbols = self.shown.names[player], words.some_symbols(lost.symbols)
-        view = replace(self.plain(step.after, player), news=self._loss(words.loses(name, symbols)))
+        view = replace(self.plain(step.after, player), news=words.loses(name, symbols))
         for symbol in dict.fromkeys(lost.symbols):
             picture = art.finding_picture(self.board, symbol)
-            yield self._finding(replace(view, picture=picture), 1.0, "nothing")
+            yield self._loss(replace(view, picture=picture), 1.0)
             yield from self._turning_over(view, picture, _FACE_DOWN)
         chore = say("{player}, put {symbols} back", player=name, symbols=symbols)
         yield from self._chore(view, Sprite("put_back", tint=colour(player)), chore)
@@ -226,14 +240,17 @@ class SireneScenes(SireneViews):
                 "{player}: {symbols} back on {bubbles}", player=name, symbols=symbols, bubbles=where
             )
             grid = view.grid and view.grid.marking(*lost.bubbles)
-            view = replace(view, news=essential(news), grid=grid)
+            view = replace(
+                view, news=essential(news) if self.shown.real_pieces else news, grid=grid
+            )
             for bubble in lost.bubbles:
                 sea = replace(view, picture=BoardPicture(step.after, player, refilled=bubble))
                 yield self._finding(sea, 2.4 if self.shown.real_pieces else 1.4, "tick")
 
-    def _loss(self, news: Message) -> Message:
-        """Mark a loss as essential, or as silent if a spoken instruction follows it."""
-        return replace(news, spoken=False) if self.shown.real_pieces else essential(news)
+    def _loss(self, view: View, slow: float) -> Beat:
+        """Return a beat that shows a loss. It is silent if a spoken instruction follows it."""
+        beat = self._finding(view, slow, "nothing")
+        return replace(beat, speech=()) if self.shown.real_pieces else beat
 
     def _turning_over(self, view: View, from_side: Sprite, to_side: Sprite) -> Beats:
         """Animate a token's flip, except with score only."""
@@ -250,10 +267,15 @@ class SireneScenes(SireneViews):
     def _looming(self, view: View, creature: Sprite, sound: Sound) -> Beats:
         """Animate the eel, which turns about, or Ursula, who shrinks and swells."""
         turned = replace(creature, facing="left", width=1 if creature.name == EEL else 0.75)
+        if self.shown.score_only and creature.name == EEL:
+            # The turn is over, but a child who expected to swim may press: give her as long.
+            for picture, tune in ((creature, sound), (turned, None), (creature, None)):
+                seconds = SWIM_SECONDS / 3
+                yield Beat(replace(view, picture=picture), seconds, tune, least=seconds)
+            return
         yield Beat(replace(view, picture=creature), 0.6, sound, least=GLANCE)
         for picture, quick in ((turned, 0.2), (creature, 0)):
-            seconds = self.shown.seconds(0.6, 0.35, quick)
-            yield Beat(replace(view, picture=picture), seconds, lingers=self.shown.score_only)
+            yield Beat(replace(view, picture=picture), self.shown.seconds(0.6, 0.35, quick))
 
 
 def _rules(start: Turns) -> Iterator[Beat]:

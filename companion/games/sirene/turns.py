@@ -11,8 +11,9 @@ from typing import Literal, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.engine.position import Aside, Ask, Choice, Event, Lot, Odds, Over, Reveal, possible
+from companion.engine.position import Aside, Odds, possible
 from companion.games.sirene.board import EEL, FAUNA, URSULA, Board
+from companion.sdk import Ask, Choice, Event, Lot, Over, Reveal
 from companion.wheel.events import Spun as Spun
 
 

@@ -1,35 +1,38 @@
 """The views in which La Petite Sirène waits, and the entries of *Put it right*."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from companion.engine import beliefs
-from companion.engine.position import Choice, Fix, Reveal
-from companion.engine.scenes import SceneOptions, Scenes
 from companion.games.sirene import art, board_picture, say, words
 from companion.games.sirene.art import HandPicture
-from companion.games.sirene.board import EEL, FAUNA, URSULA, Board
+from companion.games.sirene.board import FAUNA, URSULA, Board
 from companion.games.sirene.board_picture import BoardPicture
 from companion.games.sirene.rules import MERMAID, NO_SYMBOLS, SYMBOLS, Position, turns_of
 from companion.games.sirene.turns import BLOCKED, NOTHING, PRINCE, SYMBOL, Options, Turns
 from companion.games.sirene.words import ANNOUNCED, FACES, SIDES, finding
+from companion.sdk import (
+    Choice,
+    Fix,
+    Message,
+    Option,
+    Piece,
+    Prompt,
+    Reveal,
+    SceneOptions,
+    Scenes,
+    Sprite,
+    View,
+    cell_prompt,
+    colour,
+)
 from companion.view import common_scenes
-from companion.view.arrows import Arrows
 from companion.view.legend import Alternating
-from companion.view.model import Direction, Option, Piece, Prompt, View
-from companion.view.sprite import Sprite, colour
+from companion.view.model import Direction
 from companion.wheel.spinner import PRESS_TO_SPIN, Spinning
-from companion.words.message import Message, essential, shortened
+from companion.words.message import shortened, spin_result
 
-_ARROWS: dict[str, Direction] = {
-    FAUNA: "up",
-    URSULA: "down",
-    NOTHING: "left",
-    BLOCKED: "left",
-    PRINCE: "left",
-}
-"""With real pieces, where each finding lies. The symbols are to the right."""
 SWIM_SECONDS = 2.5
 _HELD_ALREADY = shortened(say("The same symbol twice? Put it back."))
 BUTTONS: dict[str, Direction] = {
@@ -39,7 +42,7 @@ BUTTONS: dict[str, Direction] = {
     BLOCKED: "down",
     URSULA: "left",
 }
-"""With score only, a token has the button nearest to the colour of its frame."""
+"""A token has the button nearest to the colour of its frame. The big button means nothing."""
 
 
 class SireneViews(Scenes[Position | Turns]):
@@ -69,9 +72,9 @@ class SireneViews(Scenes[Position | Turns]):
     def way_to_swim(self, face: str) -> Message:
         """Return the colour spun, with its direction if the box knows the bands."""
         if not self.knows_bands:
-            return essential(ANNOUNCED[face])
+            return spin_result(ANNOUNCED[face])
         side = SIDES[self.board.bands[face]]
-        return essential(say("{colour}: {side}!", colour=FACES[face], side=side))
+        return spin_result(say("{colour}: {side}!", colour=FACES[face], side=side))
 
     def rest(self, position: Position | Turns) -> View:
         turns, ask = turns_of(position), position.ask()
@@ -80,10 +83,7 @@ class SireneViews(Scenes[Position | Turns]):
             case Choice(kind="spin"):
                 ready = turns.has_every_symbol(turns.mover)
                 hand = HandPicture(turns, turns.mover, inviting=True)
-                prompt = self.spinner.prompt
-                if self.shown.score_only and turns.face == EEL:  # It ended a turn early.
-                    prompt = replace(prompt, wait_for_cursor=SWIM_SECONDS)
-                view = replace(view, picture=hand, task=PRESS_TO_SPIN, prompt=prompt)
+                view = replace(view, picture=hand, task=PRESS_TO_SPIN, prompt=self.spinner.prompt)
                 if not ready:
                     return view
                 prince = Alternating(hand, Sprite(PRINCE, art.SHEET))
@@ -92,9 +92,7 @@ class SireneViews(Scenes[Position | Turns]):
                 return self._choosing(view, position, ask)
             case Reveal():
                 view = replace(self._instructing(view, position), task=common_scenes.WHAT_WAS_FOUND)
-                if self.shown.score_only:
-                    return self._taking_one_press(view, ask, turns)
-                return self._asking_for_a_report(view, ask)
+                return self._asking_for_a_report(view, ask, turns)
         cup = replace(view, picture=Sprite("cup", tint=colour(turns.mover)))
         return self._game_over(cup, turns.mover, view.picture)
 
@@ -106,7 +104,7 @@ class SireneViews(Scenes[Position | Turns]):
         near = prince if prince in ask.answers else position.mermaids[player]
         task = shortened(say("Choose a square") if ask.kind == "square" else say("Choose a token"))
         how = self.shown.how_to_choose
-        prompt = common_scenes.cell_prompt(ask.kind, ask.answers, near, task, how)
+        prompt = cell_prompt(ask.kind, ask.answers, near, task, how)
         picture = BoardPicture(position, player, lit=ask.answers, hints=self.shown.hints)
         return replace(view, picture=picture, task=task, prompt=prompt)
 
@@ -120,50 +118,41 @@ class SireneViews(Scenes[Position | Turns]):
         news = say("{way} Swim, then turn a token", way=way)
         if position.has_every_symbol(position.mover):
             news = say("{way} Swim to the prince", way=way)
-        return replace(view, news=essential(shortened(news, way)))
+        return replace(view, news=spin_result(shortened(news, way)))
 
-    def instructions(self, turns: Turns) -> dict[Direction | None, Message]:
-        """Return the instructions for reporting a finding with one press."""
-        goal = PRINCE if turns.has_every_symbol(turns.mover) else SYMBOL
-        buttons = {found: BUTTONS.get(found) for found in (goal, FAUNA, URSULA, BLOCKED, NOTHING)}
+    def instructions(self, possible: Collection[str]) -> dict[Direction | None, Message]:
+        """Return the tip for each button that reports one of these findings."""
+        kinds = {found if found in (*BUTTONS, NOTHING) else SYMBOL for found in possible}
+        goal = PRINCE if PRINCE in kinds else SYMBOL
+        in_order = (found for found in (NOTHING, FAUNA, goal, URSULA, BLOCKED) if found in kinds)
+        buttons = {found: BUTTONS.get(found) for found in in_order}
         return self._how_to_report(buttons, words.how_to_report)
 
-    def _taking_one_press(self, view: View, ask: Reveal, turns: Turns) -> View:
-        spoken = [*self.instructions(turns).values(), common_scenes.CORNERS]
-        if turns.symbols[turns.mover]:
-            spoken.append(_HELD_ALREADY)
-        prompt = Prompt(
-            "found",
-            one_press_options(self.board, ask.answers),
-            NOTHING,
-            arrows_answer=True,
-            reminder=view.news,
-            instructions=tuple(spoken),
-            wait_for_cursor=SWIM_SECONDS,
-        )
-        legend = art.legend(turns, has_a_ring=self.shown.ring_size > 0)
-        return replace(view, picture=legend, prompt=prompt)
-
-    def _asking_for_a_report(self, view: View, ask: Reveal) -> View:
-        arrows = {found: _ARROWS.get(found, "right") for found in ask.answers}
-        firsts: dict[Direction, Sprite] = {}
-        for found, arrow in arrows.items():
-            firsts.setdefault(arrow, art.finding_picture(self.board, found))
-        options = tuple(_option(self.board, found, arrow) for found, arrow in arrows.items())
-        spoken = (common_scenes.WHAT_WAS_FOUND, self.shown.how_to_point)
-        prompt = Prompt("found", options, options[0].name, shows_first=True, instructions=spoken)
-        picture = Arrows(colour(ask.player), firsts, next(iter(firsts)))
-        return replace(view, picture=picture, prompt=prompt)
+    def _asking_for_a_report(self, view: View, ask: Reveal, turns: Turns) -> View:
+        """Add the question of what was found. One press answers it, but for a symbol's kind."""
+        tips = tuple(self.instructions(ask.answers).values())
+        possible = list(ask.answers)
+        if self.shown.score_only:
+            possible = [found for found in (NOTHING, *BUTTONS) if found in possible]
+            tips += (_HELD_ALREADY,) if turns.symbols[turns.mover] else ()
+        options = report_options(self.board, possible)
+        cursor = NOTHING if NOTHING in possible else None
+        prompt = Prompt("found", options, cursor, arrows_answer=True, tips=tips)
+        legend = art.legend(turns, prince=PRINCE in possible, has_a_ring=self.shown.ring_size > 0)
+        return replace(view, picture=legend.offering(options), prompt=prompt)
 
 
-def one_press_options(board: Board, possible: Container[str]) -> tuple[Option, ...]:
-    """Return score only's answers. "Nothing" also covers a symbol held already."""
-    nothing = replace(_option(board, NOTHING, None), label=say("nothing to keep"), then="spin")
-    return nothing, *(_option(board, each, BUTTONS[each]) for each in BUTTONS if each in possible)
+def report_options(board: Board, possible: Collection[str]) -> tuple[Option, ...]:
+    """Return an option for each finding, on its arrow. "Nothing" covers a symbol held already."""
 
+    def option(found: str) -> Option:
+        picture = art.finding_picture(board, found)
+        if found == NOTHING:
+            return Option(found, say("nothing to keep"), picture=picture)
+        arrow = BUTTONS.get(found) or (None if PRINCE in possible else BUTTONS[SYMBOL])
+        return Option(found, finding(found), arrow=arrow, picture=picture)
 
-def _option(board: Board, found: str, arrow: Direction | None) -> Option:
-    return Option(found, finding(found), arrow=arrow, picture=art.finding_picture(board, found))
+    return tuple(map(option, possible))
 
 
 def _correctable(position: Position | Turns, names: Mapping[str, Message]) -> Iterator[Option]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 
-from companion.engine.position import Event, Fixed
 from companion.games.sirene import say
 from companion.games.sirene.board import EEL, FAUNA, URSULA
 from companion.games.sirene.rules import MERMAID
@@ -20,9 +19,10 @@ from companion.games.sirene.turns import (
     Returned,
     Spun,
 )
+from companion.sdk import Event, Fixed, Message, listed, verbatim
 from companion.view.common_scenes import number
 from companion.wheel.face_words import label_of
-from companion.words.message import Message, Value, listed, shortened, verbatim
+from companion.words.message import Value, shortened
 
 NAMES = {
     "pink": say("Pink"),

@@ -2,6 +2,6 @@
 
 from pathlib import Path
 
-from companion.words.message import OwnWords
+from companion.sdk import OwnWords
 
 say = OwnWords(Path(__file__).parent)

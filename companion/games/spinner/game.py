@@ -7,17 +7,34 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.engine.game import Game
-from companion.engine.knobs import Flag, Knob, Picker, Setting
-from companion.engine.position import Ask, Choice, Event, Lot, Odds, Pieces
-from companion.engine.scenes import SceneOptions, Scenes, Step
+from companion.engine.position import Odds
 from companion.games.spinner import say
-from companion.view.model import GLANCE, Beat, View
-from companion.view.picture import Picture
-from companion.view.sprite import Sprite, colour
+from companion.sdk import (
+    GLANCE,
+    Ask,
+    Beat,
+    Choice,
+    Event,
+    Flag,
+    Game,
+    Knob,
+    Lot,
+    Message,
+    Picker,
+    Picture,
+    Pieces,
+    SceneOptions,
+    Scenes,
+    Setting,
+    Sprite,
+    Step,
+    View,
+    colour,
+    verbatim,
+)
 from companion.wheel.events import Spun
 from companion.wheel.spinner import PRESS_TO_SPIN, Face, Spinner, Spinning
-from companion.words.message import Message, verbatim
+from companion.words.message import spin_result
 
 
 class Position(Struct, frozen=True):
@@ -67,7 +84,12 @@ class SpinnerScenes(Scenes[Position]):
             waiting = replace(stopped, picture=Sprite("question"))
             yield from self._spinning.spin(waiting, step.before.face, step.answer, step.after.spins)
             seconds = self.shown.seconds(0.8, GLANCE, GLANCE)
-            yield Beat(replace(stopped, news=self.narrate(event)), seconds, "good", least=GLANCE)
+            yield Beat(
+                replace(stopped, news=spin_result(self.narrate(event))),
+                seconds,
+                "good",
+                least=GLANCE,
+            )
 
     def narrate(self, event: Event) -> Message:
         assert isinstance(event, Spun)

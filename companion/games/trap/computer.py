@@ -8,8 +8,9 @@ positions at its horizon.
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from companion.engine.computer import SHORT_MEMORY, any_of, best_of
+from companion.engine.computer import SHORT_MEMORY
 from companion.games.trap.rules import CELLS, OPPONENT, PAWNS, PUSHES, Position
+from companion.sdk import any_of, best_of
 
 DEADLOCK_MOVES = 120
 """After this many moves `hard` stops looking ahead: two careful players could circle for ever."""

@@ -4,8 +4,8 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from companion.engine.chance import Chance
 from companion.games.trap.rules import CELLS, CONTENTS, Position, Sighting
+from companion.sdk import Chance
 
 
 def deal(chance: Chance) -> tuple[str, ...]:

@@ -2,17 +2,24 @@
 
 from collections.abc import Mapping
 
-from companion.engine.chance import Chance
-from companion.engine.game import Game
-from companion.engine.knobs import Flag, Knob, Picker, Setting
-from companion.engine.position import Fix, Pieces
-from companion.engine.scenes import SceneOptions
 from companion.games.trap import computer, dealer, rules, say
 from companion.games.trap.pictures import SHEET
 from companion.games.trap.rules import PLAYERS, Options, Position
 from companion.games.trap.scenes import TrapScenes
 from companion.games.trap.words import NAMES, starts
-from companion.view.sprite import Sprite, colour
+from companion.sdk import (
+    Chance,
+    Fix,
+    Flag,
+    Game,
+    Knob,
+    Picker,
+    Pieces,
+    SceneOptions,
+    Setting,
+    Sprite,
+    colour,
+)
 
 _DEPOSIT = Flag("--deposit", "Finding nothing costs a pawn.")
 _GRACE = Flag("--grace", "Nobody loses before their first pawn.")

@@ -6,22 +6,20 @@ chosen trap onto the hole leaves the board as a push would.
 
 from msgspec.structs import replace
 
-from companion.engine.scenes import SceneOptions
 from companion.games.trap import rules, say
 from companion.games.trap.game import TrapSurprise
 from companion.games.trap.pictures import SHEET, TrapGrid, finding_picture, legend
 from companion.games.trap.rules import CELLS, EMPTY, PAWNS, RED, SIDE, WHITE
-from companion.games.trap.scenes import BUTTONS, TrapScenes, findings
+from companion.games.trap.scenes import TrapScenes, findings
 from companion.printing import palette
 from companion.printing.area import TURNS, Area, Point, around
 from companion.printing.card import ExampleLights, RuleCard
 from companion.printing.paper import Paper
 from companion.printing.parts import Parts
 from companion.printing.pieces import TOKEN, Token, draw_tokens
+from companion.sdk import Option, SceneOptions, Sprite, colour
 from companion.view.legend import Dots
-from companion.view.model import Option
 from companion.view.own_sprite import OwnSprite
-from companion.view.sprite import Sprite, colour
 
 _CELL, _TRAP, _HANDLE = 32.0, 27.0, 9.0
 _FRAMES = {WHITE: palette.GREY, RED: palette.NAMED["red"], EMPTY: palette.NAMED["silver"]}
@@ -205,4 +203,4 @@ def trap_card(parts: Parts) -> RuleCard:
 
 def reports() -> list[Option]:
     """Return the findings that score only asks for, each with its arrow."""
-    return list(findings((RED, WHITE, EMPTY), BUTTONS))
+    return list(findings((RED, WHITE, EMPTY)))

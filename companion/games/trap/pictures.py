@@ -5,7 +5,6 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from companion.cells import cell_place
 from companion.games.trap import say
 from companion.games.trap.rules import (
     CELLS,
@@ -19,13 +18,25 @@ from companion.games.trap.rules import (
     Position,
 )
 from companion.games.trap.words import FINDINGS
+from companion.sdk import (
+    DARK,
+    Canvas,
+    Grid,
+    Hand,
+    Ink,
+    Message,
+    Piece,
+    Sprite,
+    Tile,
+    blinking,
+    cell_place,
+    colour,
+    faded,
+    pulsing,
+    steady,
+)
 from companion.view import ink
-from companion.view.ink import DARK, Ink, blinking, faded, pulsing, steady
 from companion.view.legend import Legend
-from companion.view.model import Grid, Hand, Piece, Tile
-from companion.view.picture import Canvas
-from companion.view.sprite import Sprite, colour
-from companion.words.message import Message
 
 SHEET = Path(__file__).with_name("pictures.toml")
 
@@ -145,7 +156,7 @@ def _draw_slide(canvas: Canvas, slide: Slide) -> None:
 
 
 def legend(mover: str) -> Legend:
-    """Return score only's waiting picture. Monochrome lights the corners by the mover's pawn."""
+    """Return the picture that asks for a report. Monochrome lights the mover's two corners."""
     corners = (0, 1) if mover == RED else (2, 3)
     return Legend(Sprite("legend", SHEET), colour(mover), corners)
 

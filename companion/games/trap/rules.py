@@ -6,21 +6,8 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.cells import cell_name
-from companion.engine.position import (
-    TURN,
-    Aside,
-    Ask,
-    Choice,
-    Event,
-    Fix,
-    IllegalAnswerError,
-    Lot,
-    Odds,
-    Over,
-    Reveal,
-    possible,
-)
+from companion.engine.position import TURN, Aside, Odds, possible
+from companion.sdk import Ask, Choice, Event, Fix, IllegalAnswerError, Lot, Over, Reveal, cell_name
 
 SIDE = 5
 PAWNS = 12

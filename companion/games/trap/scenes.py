@@ -1,12 +1,10 @@
 """Shows Trap Surprise: the views in which it waits, and the beats of its moves and lesson."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from companion.engine import beliefs
-from companion.engine.position import Choice, Event, Fix, Over, Reveal
-from companion.engine.scenes import Scenes, Step
 from companion.games.trap import pictures, say, words
 from companion.games.trap.pictures import SHEET, Scores, Slide, TrapGrid, finding_picture
 from companion.games.trap.rules import (
@@ -28,20 +26,37 @@ from companion.games.trap.rules import (
 )
 from companion.games.trap.tray import TrapTray
 from companion.games.trap.words import FINDINGS, NEWS
+from companion.sdk import (
+    GLANCE,
+    Beat,
+    Choice,
+    Event,
+    Fix,
+    Message,
+    Option,
+    Over,
+    Piece,
+    Prompt,
+    Reveal,
+    Scenes,
+    Sprite,
+    Step,
+    View,
+    celebration,
+    cell_prompt,
+    colour,
+    slide,
+)
 from companion.view import common_scenes
-from companion.view.arrows import Arrows
-from companion.view.common_scenes import slide
 from companion.view.legend import Dots
-from companion.view.model import GLANCE, Beat, Direction, Option, Piece, Prompt, Sound, View
-from companion.view.sprite import Sprite, colour
-from companion.words.message import Message, essential, shortened
+from companion.view.model import Direction, Sound
+from companion.words.message import essential, shortened
 
 Beats = Iterator[Beat]
 
 _SLIDE_FRAMES = 6
-_ARROWS: dict[str, Direction] = {WHITE: "left", RED: "right", EMPTY: "down"}
 BUTTONS: dict[str, Direction] = {RED: "up", WHITE: "down", EMPTY: "left"}
-"""With score only, each finding has the button nearest to its colour."""
+"""Each finding has the button nearest to its colour. The big button also means nothing."""
 
 
 class TrapScenes(Scenes[Position]):
@@ -69,46 +84,32 @@ class TrapScenes(Scenes[Position]):
             case Choice():
                 task = shortened(say("Push a trap") if position.hole else say("Lift a trap"))
                 near, how = position.hole or "c3", self.shown.how_to_choose
-                prompt = common_scenes.cell_prompt("cell", ask.answers, near, task, how)
+                prompt = cell_prompt("cell", ask.answers, near, task, how)
                 picture = TrapGrid(position, choosing=True, hints=self.shown.hints)
                 return replace(view, picture=picture, task=task, prompt=prompt)
-            case Reveal() if self.shown.score_only:
-                task = shortened(say("Push a trap, and look under it"))
-                options = findings(ask.answers, BUTTONS)
-                spoken = (task, *self._instructions().values(), common_scenes.CORNERS)
-                prompt = Prompt("found", options, EMPTY, arrows_answer=True, instructions=spoken)
-                return replace(view, task=common_scenes.WHAT_WAS_FOUND, prompt=prompt)
             case Reveal():
                 return self._asking_for_a_report(view, ask, position.hole)
         winner = position.winner
         assert winner
         return self._game_over(view, winner, Dots(position.held[winner], colour(winner)))
 
-    def _instructions(self) -> dict[Direction | None, Message]:
-        return self._how_to_report(BUTTONS, words.how_to_report)
+    def _instructions(self, possible: Container[str] = BUTTONS) -> dict[Direction | None, Message]:
+        buttons = {found: arrow for found, arrow in BUTTONS.items() if found in possible}
+        return self._how_to_report(buttons, words.how_to_report)
 
     def _asking_for_a_report(self, view: View, ask: Reveal, cell: str | None) -> View:
-        """Add the question of what was uncovered. On the tray, one press answers it."""
-        one_press = self.shown.tray
-        arrows = BUTTONS if one_press else _ARROWS
-        how = self._instructions().values() if one_press else [self.shown.how_to_point]
-        options, go_is_empty = findings(ask.answers, arrows), one_press and EMPTY in ask.answers
-        first = EMPTY if go_is_empty else options[0].name
-        sprites = {arrows[found]: finding_picture(found) for found in ask.answers}
+        """Add the question of what was uncovered, which one press answers."""
+        options, tips = findings(ask.answers), tuple(self._instructions(ask.answers).values())
+        if self.shown.score_only:
+            tips = (shortened(say("Push a trap, and look under it")), *tips)
+        cursor = EMPTY if EMPTY in ask.answers else None
         return replace(
             view,
-            picture=Arrows(colour(ask.player), sprites, arrows[first]),
-            news=common_scenes.look_at(cell),
+            picture=pictures.legend(ask.player).offering(options),
+            news=common_scenes.look_at(cell) if cell else None,
             task=common_scenes.WHAT_WAS_FOUND,
             grid=view.grid and view.grid.marking(cell),
-            prompt=Prompt(
-                "found",
-                options,
-                first,
-                arrows_answer=one_press,
-                shows_first=not go_is_empty,
-                instructions=(common_scenes.WHAT_WAS_FOUND, *how),
-            ),
+            prompt=Prompt("found", options, cursor, arrows_answer=True, tips=tips),
         )
 
     def beliefs(self, position: Position) -> Sequence[Option]:
@@ -138,7 +139,7 @@ class TrapScenes(Scenes[Position]):
     def preparation(self, position: Position) -> Beats:
         if self.shown.real_pieces:
             news = say("Hide the pawns, and close the traps")
-            view = replace(self.plain(position, None), picture=Sprite("mix"), news=news)
+            view = replace(self.plain(position, None), picture=Sprite("mix"), news=essential(news))
             yield Beat(view, self.shown.seconds(3.0, 2.5, 2.0))
 
     def lesson(self, position: Position) -> Beats:
@@ -148,7 +149,7 @@ class TrapScenes(Scenes[Position]):
     def _scene(self, step: Step[Position], event: Event) -> Beats:
         match event:
             case Started(player=str(player)):
-                view, news = self.plain(step.after, player), essential(self.narrate(event))
+                view, news = self.plain(step.after, player), self.narrate(event)
                 view = replace(view, picture=finding_picture(player), news=news)
                 yield Beat(view, self.shown.seconds(1.2, 1.2, 0.8), least=GLANCE, speech=(news,))
             case Uncovered(found=found):
@@ -208,7 +209,7 @@ class TrapScenes(Scenes[Position]):
             news = say("{player}, put a pawn in the hole", player=shown.names[player])
             yield from self._chore(view, Sprite("put_back", tint=colour(player)), news, "deposit")
         else:
-            news = essential(say("{player} leaves a pawn", player=shown.names[player]))
+            news = say("{player} leaves a pawn", player=shown.names[player])
             seconds = shown.seconds(1.2, 0.7, GLANCE)
             yield Beat(replace(view, news=news), seconds, "deposit", least=GLANCE)
 
@@ -223,13 +224,13 @@ class TrapScenes(Scenes[Position]):
         if self.shown.score_only:
             news, speech = check, (essential(check),)
         view = replace(self.plain(position, winner), news=news)
-        return common_scenes.celebration(view, colour(winner), [cup, pawn, cup], speech)
+        return celebration(view, colour(winner), [cup, pawn, cup], speech)
 
 
-def findings(answers: Iterable[str], arrows: dict[str, Direction]) -> tuple[Option, ...]:
+def findings(answers: Iterable[str]) -> tuple[Option, ...]:
     """Return an option for each finding, on its arrow."""
     return tuple(
-        Option(found, FINDINGS[found], arrow=arrows[found], picture=finding_picture(found))
+        Option(found, FINDINGS[found], arrow=BUTTONS[found], picture=finding_picture(found))
         for found in answers
     )
 

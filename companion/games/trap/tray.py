@@ -10,12 +10,20 @@ from companion.engine.tray import Cells, TrayMatch
 from companion.games.trap import say
 from companion.games.trap.pictures import OPEN_CELL, TrapGrid
 from companion.games.trap.rules import CELLS, PUSHES, Position
-from companion.view import common_scenes, ink
-from companion.view.ink import DARK, Ink, blinking, faded, steady
-from companion.view.model import Tile, View
-from companion.view.picture import Canvas
-from companion.view.sprite import colour
-from companion.words.message import Message
+from companion.sdk import (
+    DARK,
+    Canvas,
+    Ink,
+    Message,
+    Tile,
+    View,
+    blinking,
+    cell_prompt,
+    colour,
+    faded,
+    steady,
+)
+from companion.view import ink
 
 _MAX_NAMED = 3
 """More cells than this do not fit a line of a display."""
@@ -79,7 +87,7 @@ class TrapTray:
 
     def push_for(self, view: View, position: Position, answer: str) -> View:
         holes = self.holes(position)
-        prompt = common_scenes.cell_prompt("cell", [answer], answer)
+        prompt = cell_prompt("cell", [answer], answer)
         view = replace(view, news=say("Play the computer's move"), prompt=prompt)
         return _showing(TrayAdvice(position, holes, answer, holes), view)
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from companion.engine.position import Event, Fixed
 from companion.games.trap import say
 from companion.games.trap.rules import EMPTY, HOLE, RED, WHITE, Deposited, Started, Uncovered
+from companion.sdk import Event, Fixed, Message
 from companion.view.common_scenes import number
-from companion.words.message import Message, shortened
+from companion.words.message import shortened
 
 NAMES = {WHITE: say("White"), RED: say("Red")}
 FINDINGS = {WHITE: say("a white pawn"), RED: say("a red pawn"), EMPTY: say("nothing")}

@@ -3,22 +3,21 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-
-from msgspec.structs import replace
 
 from companion.config.store import SettingsStore
 from companion.outputs.audio import alsa
 from companion.outputs.audio.alsa import Speaker, SpeakerError, Stream
 from companion.outputs.audio.mixer import Mixer
 from companion.outputs.audio.sounds import TUNES, tune_samples
-from companion.outputs.audio.voice import Voice
-from companion.view.moment import Cue, Moment
-from companion.words.message import say
+from companion.outputs.audio.voice import Voice, installed_programs
+from companion.view.moment import Cue, Moment, Sentence
+from companion.words.message import Message, say
 from hardware.pi import pi_model
 
-TEST_CUE = Cue("hello", (say("Hello! Shall we play?"),))
+GREETING = say("Hello! Shall we play?")
 WARM_UP_SECONDS = 0.5
 """Speech waits this long on a new stream, as some USB speakers swallow its start."""
 CHECK_SECONDS = 1.0
@@ -36,12 +35,21 @@ class SpeakerOutput:
     One thread watches the cards, one feeds the stream, and one runs the speech program.
     """
 
-    def __init__(self, settings: SettingsStore, root: Path, *, has_piezo: bool) -> None:
+    def __init__(
+        self,
+        settings: SettingsStore,
+        root: Path,
+        on_ended: Callable[[Sentence, bool], None],
+        *,
+        has_piezo: bool,
+    ) -> None:
+        """`on_ended` is called, on another thread, with each sentence and whether it was heard."""
         self._settings, self._root, self._has_piezo = settings, root, has_piezo
         self.current: Speaker | None = self._speakers()[0]
         """The speaker in use, or None if none works."""
         self._synthesiser = ThreadPoolExecutor(1, "speech")
-        self._mixer = Mixer(Voice().run_on(self._synthesiser))
+        self._mixer = Mixer(Voice().run_on(self._synthesiser), on_ended)
+        self._can_speak = bool(installed_programs())
         self._stream: Stream | None = None
         self._cue: Cue | None = None
         self._muted = self._asleep = self._closed = False
@@ -59,20 +67,25 @@ class SpeakerOutput:
         speaker, chosen = self.current, self._settings.current.sound.speaker
         return speaker is not None and (not self._has_piezo or speaker.is_certain(chosen))
 
-    def play_test(self) -> None:
-        """Play a tune and a greeting, even if the box is muted or asleep. For any thread."""
-        self._mixer.play(TEST_CUE, self._settings.translate)
+    def has_a_voice(self) -> bool:
+        """Whether it speaks the table's sentences."""
+        return self._can_speak and self.current is not None
+
+    def play_test(self, words: Message = GREETING) -> None:
+        """Play a tune and some words, even if the box is muted or asleep. For any thread."""
+        self._mixer.play_test(words, self._settings.translate)
         self._changed.set()
 
     def show(self, moment: Moment, now: float) -> None:
-        """Pass a new cue to the mixer, and follow the volume, muting and sleep."""
+        """Pass a new sound and the sentences to the mixer. Follow the volume, muting and sleep."""
         cue, status = moment.cue, moment.status
         self._mixer.volume = status.volume
         if status.muted and not self._muted:
             self._mixer.clear()
-        if cue is not self._cue and self.current and not status.muted:
-            heard = cue if self.plays_tunes() else replace(cue, sound=None)
-            self._mixer.play(heard, self._settings.translate)
+        if cue is not self._cue and cue.sound and self.plays_tunes() and not status.muted:
+            self._mixer.play_tune(cue.sound)
+        if moment.speech and self.has_a_voice() and not status.muted:
+            self._mixer.set_queue(moment.speech, self._settings.translate)
         self._cue, self._muted = cue, status.muted
         if moment.asleep != self._asleep:
             self._asleep = moment.asleep

@@ -1,7 +1,7 @@
 """The box's tunes, and how the speaker and the piezo play them.
 
 To add a sound, add its name to `Sound` in `view/model.py` and its notes to `TUNES`. A game plays
-it as a `Beat`'s `sound`, and the controller with `Playback.sound`.
+it as a `Beat`'s `sound`, and a mode with `Playback.sound`.
 """
 
 import math
@@ -45,6 +45,10 @@ TUNES: Mapping[Sound, tuple[Note, ...]] = {
     "goodnight": ((_G, 0.35), (_E, 0.35), (_C, 0.7)),
 }
 
+PAUSE_SECONDS = 0.16
+"""Before a sentence that follows another, or a tune."""
+SHORT_SOUND = 0.06
+"""Speech does not wait for a sound of so few seconds, or a spinner's ticks would hold it up."""
 TUNE_PEAK = 13_000
 _OVERTONES = ((1, 0.6), (2, 0.28), (3, 0.12))
 """Multiples of the pitch, and their shares. They carry low notes on a small speaker."""

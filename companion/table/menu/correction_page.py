@@ -1,23 +1,18 @@
 """*Put it right*. Its changes are a draft, and become one move when it is saved."""
 
 from contextlib import suppress
-from typing import Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.cells import cell_name
 from companion.engine.position import TURN, Fix, IllegalAnswerError, Over, Position
-from companion.table.menu.page import (
-    Command,
-    Correct,
-    MenuContext,
-    Page,
-    Refuse,
-    entry,
-    menu_view,
-)
+from companion.table.guards import Press
+from companion.table.inputs import Intent, Pick
+from companion.table.menu.page import Page, entry, menu_view
+from companion.table.modes import correct
 from companion.table.session import Session
+from companion.table.table import Table
 from companion.view import common_scenes
 from companion.view.model import Option, Piece, Prompt, View
 from companion.view.picture import Canvas
@@ -28,91 +23,113 @@ TITLE = say("Put it right")
 ASK = "fix"
 
 
-class CorrectionPage(Page, frozen=True, kw_only=True):
+def open_corrections(table: Table, cell: str | None = None) -> None:
+    """Open *Put it right*, with the hole, or else the mover's own piece, on `cell`."""
+    if not (session := table.runner.session) or not session.real_pieces:
+        table.playback.refuse("not-real-pieces")
+        return
+    page = CorrectionPage(table, session)
+    if cell:
+        page.start_from(cell)
+    table.switch(page)
+
+
+class CorrectionPage(Page):
     """Lists what the box believes about the real table, so that the players can change it."""
 
-    draft: tuple[str, ...] = ()
-    opened: bool = False
-    """The values of the entry under the cursor are on offer, in place of the entries."""
+    screen = "fix"
 
-    @classmethod
-    def starting_from(cls, cell: str | None, session: Session) -> Self:
-        """Open the page with the hole, or else the mover's own piece, on `cell`."""
-        position = session.match.position
+    def __init__(self, table: Table, session: Session) -> None:
+        super().__init__(table)
+        self._session = session
+        self._draft: tuple[str, ...] = ()
+        self._opened: str | None = None
+        """The entry whose values are on offer, in place of the entries."""
+
+    def start_from(self, cell: str) -> None:
+        """Put the hole, or else the mover's own piece, on `cell`."""
+        position = self._position
         owners = (None, colour(position.ask().player or "white"))
-        for belief in session.correction_options(position) if cell else ():
+        for belief in self._session.correction_options(position):
             for value in belief.values if belief.about and belief.about.colour in owners else ():
                 if value.place and cell_name(*value.place) == cell:
                     with suppress(IllegalAnswerError):
-                        return cls(cursor=belief.name, draft=cls()._with(value.name, session))
-        return cls()
+                        self._draft, self.cursor = self._with(value.name), belief.name
+                        return
 
-    def view(self, context: MenuContext) -> View:
-        session, position = self._drafted(context)
+    def view(self) -> View:
+        session, position = self._session, self._position
         entries = _entries(session, position)
         view = menu_view(TITLE, entries, self.cursor or _likeliest(session, entries), ASK)
-        if self.opened:
-            view = _values_of(next(each for each in entries if each.name == self.cursor), view)
+        if self._opened:
+            view = _values_of(next(each for each in entries if each.name == self._opened), view)
         table = session.view_without_prompt(position)
         return replace(view, hands=table.hands, grid=table.grid)
 
-    def choose(self, name: str, context: MenuContext) -> Command:
-        session, position = self._drafted(context)
-        for option in _entries(session, position):
+    def choose(self, name: str) -> None:
+        for option in _entries(self._session, self._position):
             if option.name == name and option.values:
-                return replace(self, cursor=name, opened=True)
-            if name == option.current:
-                return replace(self, cursor=option.name, opened=False)
+                self._opened = name
+                return
             if name in (value.name for value in option.values):
-                with suppress(IllegalAnswerError):
-                    draft = self._with(name, session)
-                    return CorrectionPage(cursor=option.name, draft=draft)
-                return Refuse("not-a-choice")
-        return Correct((*self.draft, name))
+                self.cursor = option.name
+                try:
+                    self._draft = self._draft if name == option.current else self._with(name)
+                    self._opened = None
+                except IllegalAnswerError:
+                    self.table.playback.refuse("not-a-choice")
+                return
+        correct(self.table, (*self._draft, name))
 
-    def back(self, context: MenuContext) -> Command:
-        """Close the list of values, or else save the draft.
+    def back(self) -> None:
+        """Close the list of values, or else save the draft."""
+        if self._opened:
+            self.cursor, self._opened = self._opened, None
+        else:
+            self.on_close(save=True)
 
-        Saving restarts the current turn, since a spin or a question may no longer fit the table.
-        """
-        if self.opened:
-            return replace(self, opened=False)
-        if not self.draft:
-            return "carry-on"
-        session, position = self._drafted(context)
+    def on_close(self, *, save: bool) -> None:
+        if save and self._draft:
+            correct(self.table, self._fixes())
+        else:
+            self.carry_on()
+
+    def is_repeatable(self, intent: Intent, press: Press) -> bool:
+        """A value changes only the draft."""
+        prompt = self.table.playback.moment.view.prompt
+        values = (value for option in prompt.options for value in option.values) if prompt else ()
+        return isinstance(intent, Pick) and any(value.name == intent.choice for value in values)
+
+    @property
+    def _position(self) -> Position:
+        """The position with the draft applied."""
+        match = self._session.match
+        return match.corrections(self._draft)[-1].after if self._draft else match.position
+
+    def _fixes(self) -> tuple[str, ...]:
+        """Return the draft, with fixes that restart the turn: its spin may no longer fit."""
+        position = self._position
         if isinstance(ask := position.ask(), Over):
-            return Correct(self.draft)
+            return self._draft
         # Naming the player in turn changes nothing, so the turn goes to another and comes back.
         other = next(player for player in position.players if player != ask.player)
-        fixes = (
-            *self.draft,
-            *(str(Fix(TURN, None, player or "")) for player in (other, ask.player)),
-        )
-        was_fresh = session.match.corrections(fixes)[-1].after.ask() == ask
-        return Correct(self.draft if was_fresh else fixes)
+        turns = (str(Fix(TURN, None, player or "")) for player in (other, ask.player))
+        fixes = (*self._draft, *turns)
+        was_fresh = self._session.match.corrections(fixes)[-1].after.ask() == ask
+        return self._draft if was_fresh else fixes
 
-    def cycles(self, name: str, view: View) -> bool:
-        options = view.prompt.options if view.prompt else ()
-        return any(value.name == name for option in options for value in option.values)
-
-    def _drafted(self, context: MenuContext) -> tuple[Session, Position]:
-        session = context.session
-        assert session
-        if not self.draft:
-            return session, session.match.position
-        return session, session.match.corrections(self.draft)[-1].after
-
-    def _with(self, text: str, session: Session) -> tuple[str, ...]:
+    def _with(self, text: str) -> tuple[str, ...]:
         """Return the draft with this fix in place of any earlier one about the same thing.
 
         A fix that restores the game's own value is left out. Raises IllegalAnswerError.
         """
+        session = self._session
         position = session.match.position
 
         def subject(fix: str) -> Fix:
             return replace(Fix.parse(fix, position.players), value="")
 
-        others = tuple(fix for fix in self.draft if subject(fix) != subject(text))
+        others = tuple(fix for fix in self._draft if subject(fix) != subject(text))
         unchanged = text in (option.current for option in session.correction_options(position))
         draft = others if unchanged else (*others, text)
         if draft:
@@ -153,7 +170,7 @@ def _values_of(option: Option, page: View) -> View:
 
 
 class _Named(Struct, frozen=True):
-    """An entry's board, whose spots go by the names of the entry's values."""
+    """An entry's board, with a spot for the cursor under the name of each of its values."""
 
     option: Option
 

@@ -1,25 +1,26 @@
-"""What a page of the menu is, and the commands with which it answers a choice."""
+"""What a page of the menu is, and the parts that pages are made of."""
 
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from typing import ClassVar, Literal, Protocol, TypeVar
+import logging
+from collections.abc import Container, Iterable, Sequence
+from typing import ClassVar, TypeVar
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.config.schema import Changes, Settings
-from companion.engine.game import AnyGame
-from companion.engine.plan import Plan
-from companion.saves.saved_game import ResumableGame
-from companion.table.inputs import Refusal
-from companion.table.preferences import Preferences
-from companion.table.session import Session
+from companion.config.schema import Changes
+from companion.errors import UserError
+from companion.table import notices
+from companion.table.guards import Press
+from companion.table.inputs import Back, Intent, Pick
+from companion.table.modes import Waiting, fall_back_to_the_menu, play
+from companion.table.table import Mode, Table
 from companion.view import ink
-from companion.view.model import Beat, Controls, Option, Prompt, View
-from companion.view.moment import Status
+from companion.view.model import Beat, Option, Prompt, View
+from companion.view.moment import Screen
 from companion.view.picture import Picture
 from companion.view.rings import Arc
 from companion.view.sprite import Sprite, colour
 from companion.words.message import Message, say
+from companion.words.translator import Translator
 
 ValueT = TypeVar("ValueT")
 
@@ -27,62 +28,86 @@ GROWN_UPS = "grown-ups"
 LANGUAGES = {"en": ("English", "english"), "fr": ("Français", "french")}
 """Each language's own name, and the picture of its flag."""
 
-
-class PhoneAccess(Protocol):
-    """The page for phones, when it is served on a network."""
-
-    @property
-    def address(self) -> str | None:
-        """What to type in a phone's browser, or None while there is no network."""
+log = logging.getLogger(__name__)
 
 
-class MenuContext(Struct, frozen=True, kw_only=True):
-    """A read-only view of the table, which is all that a page may look at."""
+class Page(Waiting):
+    """One page of the menu. A subclass gives `view`, `choose` and `back`."""
 
-    games: Mapping[str, AnyGame]
-    session: Session | None
-    unshown: bool
-    """The session's last move has not been shown, so a page must not show whether it won."""
-    preferences: Preferences
-    status: Status
-    fits: Callable[[AnyGame], bool]
-    resumable: Callable[[str], list[ResumableGame]]
-    phone: PhoneAccess | None
-    settings: Settings | None
-    """None if there is no file in which to change them."""
-    pipe_mode: bool
-    controls: Controls
-    one_button: bool
-    has_a_tray: bool
+    screen: ClassVar[Screen] = "menu"
 
+    def __init__(self, table: Table, cursor: str | None = None) -> None:
+        super().__init__(table)
+        self.cursor = cursor
 
-class Page(Struct, frozen=True, kw_only=True):
-    """One page of the menu. It is immutable: a change is a new page."""
-
-    cursor: str | None = None
-
-    timeout: ClassVar[float | None] = None
-    """The seconds after which it closes by itself."""
-
-    def view(self, context: MenuContext) -> View:
+    def view(self) -> View:
         """Draw the page, with its prompt."""
         raise NotImplementedError
 
-    def choose(self, name: str, context: MenuContext) -> "Command":
-        """Return the command for the entry called `name`."""
+    def choose(self, name: str) -> None:
+        """Carry out the entry called `name`. The page is drawn again if it stays open."""
         raise NotImplementedError
 
-    def back(self, context: MenuContext) -> "Command":
-        """Return the command for the menu button."""
+    def back(self) -> None:
+        """Carry out the menu button."""
         raise NotImplementedError
-
-    def cycles(self, name: str, view: View) -> bool:
-        """Return whether the entry only steps through values, so a second press is harmless."""
-        return False
 
     def beats(self, view: View) -> Iterable[Beat] | None:
         """Return an animation to play while the page is open, if it has one."""
         return None
+
+    @property
+    def reminds(self) -> bool:
+        """A page that asks a question has it as its news."""
+        return self.table.playback.moment.view.news is not None
+
+    def show(self) -> None:
+        table = self.table
+        table.store.flush()
+        try:
+            table.update_story()
+            view = self.view()
+        except Exception:
+            if self.screen == "main-menu":
+                raise
+            fall_back_to_the_menu(table)
+            return
+        if (beats := self.beats(view)) is None:
+            table.playback.ask(view, browsing=not (view.prompt and view.prompt.arrows_answer))
+        else:
+            table.playback.play(beats, in_the_game=False)
+            table.playback.next_beat()
+            table.playback.ask(view, over_the_beats=True)
+
+    def on_intent(self, intent: Intent, press: Press) -> None:
+        playback, before = self.table.playback, self.table.playback.moment.refused_at
+        match intent:
+            case Pick(name):
+                self.cursor = name
+                self.choose(name)
+            case Back():
+                self.back()
+            case _:
+                super().on_intent(intent, press)
+                self.cursor = playback.moment.cursor
+                return
+        if self.table.mode is self and playback.moment.refused_at == before:
+            self.redraw()
+
+    def carry_on(self) -> None:
+        """Go back to the game, or to the first page if there is none."""
+        play(self.table, self.table.runner.carry_on())
+
+    def change_settings(self, changes: Changes, on_failure: Mode | None = None) -> bool:
+        """Change keys of the settings file. If that fails, show a notice and return False."""
+        try:
+            self.table.settings.change(changes)
+        except UserError as error:
+            log.warning("The settings were not changed: %s", Translator("en")(error.message))
+            play(self.table, [notices.CANNOT_SAVE], on_failure or self)
+            return False
+        self.table.apply_settings()
+        return True
 
 
 def entry(name: str, label: Message, picture: Picture | str, *, hold: bool = False) -> Option:
@@ -96,7 +121,7 @@ def split(
 ) -> list[Option]:
     """Return the child's row of a page, or the grown-ups' row behind its last entry.
 
-    The child's row still lists the other entries, hidden, so that the pipe can pick them there.
+    The child's row still lists the other entries, hidden, so that a program can pick them there.
     """
     if grown_ups:
         return [option for option in entries if option.name not in for_children]
@@ -130,76 +155,3 @@ def menu_view(
     assert start.ring
     prompt = Prompt(ask, options, start.name)
     return View(picture=start.picture, ring=start.ring, turn=title, prompt=prompt)
-
-
-class ShowMainPage(Struct, frozen=True):
-    """Go back to the menu's first page, which the other pages cannot import."""
-
-    cursor: str | None = None
-    grown_ups: bool = False
-
-
-class Refuse(Struct, frozen=True):
-    """Refuse the choice. With a `notice`, show that and then a page."""
-
-    refusal: Refusal
-    notice: Beat | None = None
-    then: Page | None = None
-
-
-class Begin(Struct, frozen=True):
-    """Start a new game, after saving any preferences that were chosen with it."""
-
-    plan: Plan
-    preferences: Preferences | None = None
-
-
-class Teach(Struct, frozen=True):
-    """Play *How to play*, and then show a page."""
-
-    plan: Plan
-    then: Page
-
-
-class Reopen(Struct, frozen=True):
-    """Carry on an earlier game."""
-
-    key: int
-
-
-class Correct(Struct, frozen=True):
-    """Put the game right."""
-
-    fixes: tuple[str, ...]
-
-
-class SavePreferences(Struct, frozen=True):
-    """Save the preferences, and then show a page."""
-
-    preferences: Preferences
-    then: Page
-
-
-class ChangeSettings(Struct, frozen=True):
-    """Change keys of the settings file, and then show a page."""
-
-    changes: Changes
-    then: Page | Literal["ready"]
-
-
-Action = Literal[
-    "carry-on", "repeat", "undo", "abandon", "hints", "again", "approve", "ready", "off"
-]
-Command = (
-    Page
-    | ShowMainPage
-    | Refuse
-    | Begin
-    | Teach
-    | Reopen
-    | Correct
-    | SavePreferences
-    | ChangeSettings
-    | Action
-)
-"""What a page asks the controller to do. A page stands for showing that page."""

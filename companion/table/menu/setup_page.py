@@ -1,6 +1,5 @@
 """A game's page, where its options are chosen before it starts, and its earlier games."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
 
@@ -9,23 +8,15 @@ from msgspec.structs import replace
 from companion.engine.knobs import Knob, Picker, Setting
 from companion.engine.plan import Plan, make_plan
 from companion.saves.saved_game import ResumableGame
-from companion.table.menu.page import (
-    GROWN_UPS,
-    Begin,
-    Command,
-    MenuContext,
-    Page,
-    Reopen,
-    SavePreferences,
-    ShowMainPage,
-    Teach,
-    entry,
-    menu_view,
-    split,
-)
+from companion.table import modes
+from companion.table.guards import Press
+from companion.table.inputs import Intent, Pick
+from companion.table.menu.lesson_page import LessonPage
+from companion.table.menu.page import GROWN_UPS, Page, entry, menu_view, split
+from companion.table.table import Mode, Table
 from companion.view.digits import Number
 from companion.view.model import Option, Prompt, View
-from companion.view.moment import Seat
+from companion.view.moment import Seat, Status
 from companion.view.sprite import Sprite, colour
 from companion.words.message import Message, say
 
@@ -35,82 +26,99 @@ _FOR_CHILDREN = ("start", "reopen", "lesson")
 _EARLIER_GAMES = say("Earlier games")
 
 
-class SetupPage(Page, frozen=True, kw_only=True):
+class SetupPage(Page):
     """*New game*, the game's options, its earlier games and its lesson."""
 
-    game: str
-    grown_ups: bool = False
-    """The row of options is open, in place of the child's row."""
+    screen = "setup"
 
-    def has_a_choice(self, context: MenuContext) -> bool:
-        """Return whether the game has any option. One that has none starts at once."""
-        return bool(self._plan(context)[1])
+    def __init__(self, table: Table, game: str, opened_from: Mode) -> None:
+        super().__init__(table)
+        self._game, self._opened_from = game, opened_from
+        self._grown_ups = False
+        """The row of options is open, in place of the child's row."""
 
-    def view(self, context: MenuContext) -> View:
-        game, (last, earlier) = context.games[self.game], _resumable(self.game, context)
+    @property
+    def plan(self) -> Plan:
+        """The game that the page's options describe."""
+        return self._plan_and_knobs()[0]
+
+    @property
+    def has_a_choice(self) -> bool:
+        """Whether the game has any option. One that has none starts at once."""
+        return bool(self._plan_and_knobs()[1])
+
+    def view(self) -> View:
+        (plan, knobs), (last, earlier) = self._plan_and_knobs(), _resumable(self.table, self._game)
         entries = [entry("start", say("New game"), "play")]
         if last:
             entries.append(entry("reopen", say("Unfinished game"), "reopen"))
-        for knob, setting in self._plan(context)[1]:
-            entries.append(entry(knob.name, setting.label, setting.picture))
+        entries += [entry(knob.name, setting.label, setting.picture) for knob, setting in knobs]
         if earlier:
             entries.append(entry("earlier", _EARLIER_GAMES, "earlier"))
-        if game.has_a_lesson:
+        if plan.game.has_a_lesson:
             entries.append(entry("lesson", say("How to play"), "lesson"))
         entries = split(
             entries,
-            _FOR_CHILDREN if self.grown_ups else (*_FOR_CHILDREN, "players"),
-            grown_ups=self.grown_ups,
+            _FOR_CHILDREN if self._grown_ups else (*_FOR_CHILDREN, "players"),
+            grown_ups=self._grown_ups,
         )
-        if self._asks_where(context) and not last:
-            return self._where_to_play(menu_view(game.title, entries, self.cursor), context)
-        return menu_view(game.title, entries, self.cursor)
+        view = menu_view(plan.game.title, entries, self.cursor)
+        return self._where_to_play(view) if self._asks_where and not last else view
 
-    def choose(self, name: str, context: MenuContext) -> Command:
-        (plan, knobs), here = self._plan(context), replace(self, cursor=name)
-        if name == GROWN_UPS:
-            return SetupPage(game=self.game, grown_ups=True)
+    def choose(self, name: str) -> None:
+        table = self.table
         match name:
+            case _ if name == GROWN_UPS:
+                self._grown_ups, self.cursor = True, None
             case "own-board" | "in-the-box":
-                picks = {"score-only": "on" if name == "own-board" else "off"}
-                preferences = context.preferences.with_picks(self.game, picks)
-                return Begin(self._plan(replace(context, preferences=preferences))[0], preferences)
+                self._remember({"score-only": "on" if name == "own-board" else "off"})
+                modes.begin(table, self.plan)
             case "start":
-                return Begin(plan)
+                modes.begin(table, self.plan)
             case "lesson":
-                return Teach(plan, SetupPage(game=self.game))
+                self.cursor = None
+                table.switch(LessonPage(table, table.runner.lesson(self.plan), self))
             case "earlier":
-                return EarlierPage(game=self.game, grown_ups=self.grown_ups)
-            case "reopen" if last := _resumable(self.game, context)[0]:
-                return Reopen(last.key)
-        turned = {knob.key: knob.following(now).name for knob, now in knobs if knob.name == name}
-        return SavePreferences(context.preferences.with_picks(self.game, turned), here)
+                table.switch(EarlierPage(table, self._game, self))
+            case "reopen" if last := _resumable(table, self._game)[0]:
+                _reopen(self, last.key)
+            case _:
+                turned = [
+                    (knob, now) for knob, now in self._plan_and_knobs()[1] if knob.name == name
+                ]
+                self._remember({knob.key: knob.following(now).name for knob, now in turned})
 
-    def back(self, context: MenuContext) -> Command:
-        if self.grown_ups:
-            return SetupPage(game=self.game)
-        return ShowMainPage(self.game)
+    def back(self) -> None:
+        if self._grown_ups:
+            self._grown_ups, self.cursor = False, None
+        else:
+            self.table.switch(self._opened_from)
 
-    def cycles(self, name: str, view: View) -> bool:
-        return name not in _ACTIONS and bool(view.prompt and view.prompt.option(name))
+    def is_repeatable(self, intent: Intent, press: Press) -> bool:
+        """A phone's tap on an option only steps through its values."""
+        return isinstance(intent, Pick) and intent.quick and intent.choice not in _ACTIONS
 
-    def seats(self, context: MenuContext, names: Mapping[str, str]) -> tuple[Seat, ...]:
-        """Return the colours that people will play. `names` are those of the settings."""
-        plan, known = self._plan(context)[0], context.preferences.names_for(self.game, names)
-        return tuple(
-            Seat(self.game, each, plan.game.player_name(each), known.get(each))
+    def add_status(self, status: Status) -> Status:
+        """Add the colours that people will play."""
+        table, plan = self.table, self.plan
+        known = table.preferences.current.names_for(self._game, table.settings.current.names)
+        seats = (
+            Seat(self._game, each, plan.game.player_name(each), known.get(each))
             for each in plan.game.start(plan.options).players
             if each not in plan.computers
         )
+        return replace(status, seats=tuple(seats))
 
-    def _asks_where(self, context: MenuContext) -> bool:
-        answered = "score-only" in context.preferences.picks.get(self.game, {})
-        return {"score", "dealt"} <= set(context.games[self.game].ways) and not (
-            answered or self.grown_ups
-        )
+    def _remember(self, picks: dict[str, str]) -> None:
+        self.table.save_preferences(self.table.preferences.current.with_picks(self._game, picks))
 
-    def _where_to_play(self, page: View, context: MenuContext) -> View:
-        """Ask the first game's one question. A program still finds its cursor on *New game*."""
+    @property
+    def _asks_where(self) -> bool:
+        answered = "score-only" in self.table.preferences.current.picks.get(self._game, {})
+        return {"score", "dealt"} <= set(self.plan.game.ways) and not (answered or self._grown_ups)
+
+    def _where_to_play(self, page: View) -> View:
+        """Ask the first game's one question."""
         assert page.prompt
         answers = (
             replace(entry("own-board", say("On your own board"), "own_board"), arrow="left"),
@@ -122,51 +130,63 @@ class SetupPage(Page, frozen=True, kw_only=True):
             *(replace(each, hidden=True) for each in others),
             replace(more, arrow="down"),
         )
-        cursor = self.cursor or ("start" if context.pipe_mode else "own-board")
-        words = _first_question(context)
-        prompt = Prompt("menu", options, cursor, arrows_answer=not self.cursor, reminder=words)
+        prompt = Prompt("menu", options, self.cursor or "own-board", arrows_answer=not self.cursor)
+        words = _first_question(self.table)
         return replace(page, picture=Sprite("board_or_box"), news=words, prompt=prompt)
 
-    def _plan(self, context: MenuContext) -> tuple[Plan, list[tuple[Knob, Setting]]]:
-        pick = Picker(context.preferences.picks.get(self.game))
-        plan = make_plan(context.games[self.game], pick, has_a_tray=context.has_a_tray)
+    def _plan_and_knobs(self) -> tuple[Plan, list[tuple[Knob, Setting]]]:
+        table, source = self.table, self.table.move_source
+        pick = Picker(table.preferences.current.picks.get(self._game))
+        plan = make_plan(
+            table.runner.games[self._game], pick, sensors=bool(source and source.fitted)
+        )
         return plan, [(knob, setting) for knob, setting in pick.asked if len(knob.settings) > 1]
 
 
-class EarlierPage(Page, frozen=True, kw_only=True):
+class EarlierPage(Page):
     """The games that can be reopened. Each shows its number of moves, in orange if abandoned."""
 
-    game: str
-    grown_ups: bool = False
+    def __init__(self, table: Table, game: str, opened_from: Mode) -> None:
+        super().__init__(table)
+        self._game, self._opened_from = game, opened_from
 
-    def view(self, context: MenuContext) -> View:
-        games = _resumable(self.game, context)[1]
+    def view(self) -> View:
+        games = _resumable(self.table, self._game)[1]
         entries = list(map(_earlier_game, games)) or [entry("none", say("No game"), "nothing")]
         return menu_view(_EARLIER_GAMES, entries, self.cursor)
 
-    def choose(self, name: str, context: MenuContext) -> Command:
+    def choose(self, name: str) -> None:
         if name == "none":
-            return self.back(context)
-        return Reopen(int(name.removeprefix("game-")))
+            self.back()
+        else:
+            _reopen(self, int(name.removeprefix("game-")))
 
-    def back(self, context: MenuContext) -> Command:
-        return SetupPage(game=self.game, cursor="earlier", grown_ups=self.grown_ups)
+    def back(self) -> None:
+        self.table.switch(self._opened_from)
 
 
-def _first_question(context: MenuContext) -> Message:
+def _reopen(page: Page, key: int) -> None:
+    if (beats := page.table.runner.reopen(key)) is not None:
+        modes.play_another_game(page.table, beats)
+    else:  # The file has failed since the page was drawn.
+        page.redraw()
+        page.table.playback.refuse("not-a-choice")
+
+
+def _first_question(table: Table) -> Message:
     """Ask where to play. It names colours if it can: a child may not know left from right."""
-    if context.controls == "phone" or context.one_button:
+    if table.runner.controls == "phone" or table.runner.one_button:
         return say("On your own board, or in the box?")
-    if context.controls == "buttons":
+    if table.runner.controls == "buttons":
         return say("Playing on your own board? Press blue. In the box? Press green.")
-    if context.settings and not context.settings.wiring().monochrome:
+    if not table.settings.current.wiring().monochrome:
         return say("Playing on your own board? Go left, to blue. In the box? Go right, to green.")
     return say("Playing on your own board? Go left. In the box? Go right.")
 
 
-def _resumable(game: str, context: MenuContext) -> tuple[ResumableGame | None, list[ResumableGame]]:
+def _resumable(table: Table, game: str) -> tuple[ResumableGame | None, list[ResumableGame]]:
     """Return the last unfinished game, preferring one with moves, and the others with moves."""
-    games = context.resumable(game)
+    games = table.store.resumable(game)
     unfinished = [each for each in games if not each.abandoned]
     last = next((each for each in unfinished if each.moves), next(iter(unfinished), None))
     return last, [each for each in games if each is not last and each.moves]

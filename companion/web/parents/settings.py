@@ -7,7 +7,8 @@ from msgspec import Struct
 from companion.config.toml.spellings import folded
 from companion.engine.scenes import Pace
 from companion.errors import UserError
-from companion.table.inputs import AddChild, Input, RemoveChild, SetPace
+from companion.table.controller import Input
+from companion.table.inputs import AddChild, RemoveChild, SetPace
 from companion.view.moment import Status
 from companion.web import limits
 from companion.web.parents.context import WebContext

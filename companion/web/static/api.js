@@ -65,11 +65,11 @@ export class Connection {
     this.#reconnect();
   }
 
-  /** Whether the tap reached the table. If not, our picture may be outdated, so we get it afresh. */
+  /** Resolves to the HTTP status, or null with no answer. If the tap was not taken, our picture may be outdated, so we get it afresh. */
   async send(tap) {
     const response = await post("/tap", tap).catch(() => null);
     if (!response?.ok) this.#reconnect();
-    return Boolean(response?.ok);
+    return response?.status ?? null;
   }
 
   /** A hidden page gives up its place at the table. */

@@ -26,7 +26,7 @@ export function drawChoices(state) {
   for (const [key, option] of offered(state)) {
     if (!cards.has(key)) cards.set(key, choices.appendChild(html("button", { class: "card" })));
     fill(cards.get(key), option);
-    setAttribute(cards.get(key), "data-arrow", state.prompt.arrowsAnswer && !inMenu(state) ? option.arrow : null);
+    setAttribute(cards.get(key), "data-arrow", key === option.arrow && !inMenu(state) ? key : null);
     cards.get(key).toggleAttribute("data-quick", setup);
   }
   if (isOver(state)) {
@@ -66,7 +66,8 @@ function offered(state) {
     const all = state.prompt.options.filter(({ name }) => ![...STARTS, ...answeredByStarting, "grown-ups"].includes(name));
     options = all.sort((a, b) => Number(b.name === "players") - Number(a.name === "players"));
   }
-  return new Map(options.map((option) => [(state.prompt.arrowsAnswer && option.arrow) || option.name, option]));
+  const ownsItsArrow = ({ arrow }) => arrow && options.filter((option) => option.arrow === arrow).length === 1;
+  return new Map(options.map((option) => [ownsItsArrow(option) ? option.arrow : option.name, option]));
 }
 
 function startOptions(state) {

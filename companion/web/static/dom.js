@@ -62,8 +62,8 @@ export function animate(element, keyframes, options) {
 }
 
 // The second tap of a double tap does nothing, wherever it lands. Every page listens for it.
-/** The table has the same rule for what reaches it, but cannot guard the page's own buttons. */
-const DOUBLE_TAP_MILLISECONDS = 400;
+/** From table/guards.py. The table guards what reaches it, but cannot guard the page's own buttons. */
+const DOUBLE_TAP_MILLISECONDS = Number(document.body.dataset.doubleTap);
 
 /** Shows that a tap on `control` did nothing. */
 export function refuse(control) {

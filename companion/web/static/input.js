@@ -8,6 +8,7 @@ import { inMenu, isDraft, isMainMenu } from "./prompt.js";
 
 /** How long after a tap a refusal by the table is taken to be about it. */
 const ANSWER_MILLISECONDS = 1500;
+const [SENT, OUTDATED] = [204, 409];
 let lastTap = { button: null, at: -Infinity };
 
 export function listenForTaps(state, connection) {
@@ -15,8 +16,8 @@ export function listenForTaps(state, connection) {
   const hurry = () => connection.send({ do: "hurry" });
 
   guardTaps({
-    onIgnored: () => state.opening === null && !state.lesson && hurry(),
-    takesRepeatedTaps: (button) => button.matches(".wheel") && state.prompt?.needsNoCalm,
+    onIgnored: () => state.opening === null && hurry(),
+    takesRepeatedTaps: (button) => button.matches(".wheel") && state.prompt?.style === "free-spin",
   });
 
   // A tap belongs to what was on show when the finger went down.
@@ -30,26 +31,30 @@ export function listenForTaps(state, connection) {
     if (target.closest("dialog, a, label, .speak")) return;
     const button = aimedAt(target, press);
     if (opening === null && !["back", "correct"].includes(button?.dataset.do)) {
-      if (button?.dataset.do !== "hurry") refuse(button);
+      refuse(button);
       hurry();
       return;
     }
     const tap = button && (await meaning(button, state));
     if (!tap) return;
     lastTap = { button, at: performance.now() };
-    if (!(await connection.send({ ...tap, opening }))) showRefusal();
+    const status = await connection.send({ ...tap, opening });
+    if (status !== SENT) showRefusal(status === OUTDATED ? "outdated" : status ? null : "lost");
   });
 
   find(".seats").addEventListener("change", async ({ target: { dataset, name, value } }) => {
-    if (!(await connection.send({ do: "seat", game: dataset.game, colour: name, child: value || null }))) showNote("tooSoon");
+    if (!(await connection.send({ do: "seat", game: dataset.game, colour: name, child: value || null }))) showNote("lost");
   });
 }
 
-/** The table has refused an input. If that was our tap, the button and a note say so. */
-export function showRefusal() {
+export const onRefusal = ({ refusal }) => showRefusal(refusal);
+
+/** If it was our tap that did nothing, its button shakes. A note says so only if another tap would work. */
+function showRefusal(reason) {
   if (performance.now() - lastTap.at > ANSWER_MILLISECONDS) return;
   refuse(lastTap.button);
-  showNote("tooSoon");
+  if (["too-soon", "outdated"].includes(reason)) showNote("tooSoon");
+  else if (reason === "lost") showNote("lost");
 }
 
 /** By where the finger came down, as a browser moves a click into the nearest button, choice or not. */
@@ -60,7 +65,7 @@ function aimedAt(target, press) {
 
 /** What to send for a press of `button`, once any question about it has had its yes. */
 async function meaning(button, state) {
-  const { do: action, choice, cell, onward, quick } = button.dataset;
+  const { do: action, choice, cell, quick } = button.dataset;
   if (button.getAttribute("aria-disabled") === "true") {
     if (!cell || !state.canCorrect || inMenu(state)) return refuse(button);
     return (await confirmed(find(".board").dataset.impossible)) && { do: "correct", cell };
@@ -69,7 +74,7 @@ async function meaning(button, state) {
   const peek = action === "undo" && state.undoIsAPeek && button.dataset.peek;
   const question = peek || (option?.needsHold && areYouSure(option.label));
   if (question && !(await confirmed(question))) return null;
-  return action === "pick" ? { do: action, choice, onward: onward !== undefined, quick: quick !== undefined } : { do: action };
+  return action === "pick" ? { do: action, choice, quick: quick !== undefined } : { do: action };
 }
 
 // Arrows move the focus, Enter and Space press as on any button, and Escape is `back`.

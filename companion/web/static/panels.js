@@ -2,7 +2,7 @@
 
 import { watchedCells } from "./board.js";
 import { drawing, find, findAll, html, setText } from "./dom.js";
-import { awayFromGame, inMenu, isDraft, isOver, isReporting, isSetup, placeOptions } from "./prompt.js";
+import { awayFromGame, inMenu, isDraft, isOver, isReporting, isSetup, needsTheBox, offer, placeOptions } from "./prompt.js";
 
 for (const link of findAll("a")) link.search = location.search;
 
@@ -42,7 +42,7 @@ addEventListener("pointerdown", () => setText(find(".note"), null));
 function advice(state) {
   if (isSetup(state)) return null;
   if (isDraft(state)) return find(".draft").dataset.advice;
-  if (state.prompt?.onTheBox) return find(".task").dataset.onTheBox;
+  if (needsTheBox(state)) return find(".task").dataset.onTheBox;
   return isOver(state) ? null : state.task; // At the end, a card says it.
 }
 
@@ -83,12 +83,15 @@ function clearCorner({ rows }) {
   return Object.keys(corners).reduce((best, each) => (corners[each] > corners[best] ? each : best));
 }
 
-export function drawLesson({ lesson }) {
+export function drawLesson(state) {
+  const { lesson, prompt } = state;
   find(".lesson").hidden = !lesson;
   if (!lesson) return;
   const [number, count] = lesson;
   Object.assign(find("progress"), { max: count, value: number });
   setText(find(".lesson span"), `${number} / ${count}`);
+  // Each button keeps its place, so that one Next too many lands on nothing.
+  for (const name of ["previous", "next", "close"]) offer(find(`.lesson .${name}`), prompt?.options.find((option) => option.name === name), state);
 }
 
 /** The pieces left on a board may be the loser's, so one of the winner's stands over them, with a cup. */
@@ -100,7 +103,7 @@ function winnersPictures({ colour, pieces }, { grid }) {
 /** The picture must not cover what can be chosen, nor say again what a card says. */
 function isInTheWay(state) {
   const { prompt, grid, sectors, hands } = state;
-  if (!prompt || prompt.options.length === 0 || prompt.onTheBox) return false;
+  if (!prompt || prompt.options.length === 0 || needsTheBox(state) || state.lesson) return false;
   // In the spinner's hub, a player's last finding may stay on show while the next player may spin.
   return Boolean(grid) || !sectors || hands.length === 0 || placeOptions(state).cards.length > 0;
 }

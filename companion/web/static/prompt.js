@@ -2,18 +2,18 @@
 
 import { setAttribute } from "./dom.js";
 
-export const isDraft = ({ prompt }) => Boolean(prompt?.options.some(({ values }) => values.length > 0));
-export const isOver = ({ prompt }) => prompt?.options.length === 0 && !prompt.onTheBox;
-export const inMenu = ({ prompt }) => ["menu", "fix"].includes(prompt?.ask);
-
-export const isMainMenu = (state) => inMenu(state) && state.prompt.options.some(({ name }) => name === "mute");
-export const isSetup = (state) => inMenu(state) && state.prompt.options.some(({ name }) => name === "start");
+export const isDraft = ({ screen, prompt }) => screen === "fix" && Boolean(prompt?.options.some(({ values }) => values.length > 0));
+export const isOver = ({ prompt }) => prompt?.options.length === 0;
+export const inMenu = ({ screen }) => !["game", "notice", "lesson"].includes(screen);
+export const isMainMenu = ({ screen }) => screen === "main-menu";
+export const isSetup = ({ screen }) => screen === "setup";
+export const needsTheBox = ({ prompt }) => prompt?.style === "confirm";
 
 /** The players move real pieces that the box does not draw, and report what they find. */
 export const isReporting = (state) => state.canCorrect && !state.grid && state.hands.length > 0 && !inMenu(state) && !isOver(state);
 
 /** A page of the menu, a lesson or a notice may be about another game than the one on the table. */
-export const awayFromGame = (state) => inMenu(state) || !(state.grid || state.sectors || state.hands.length);
+export const awayFromGame = (state) => state.screen !== "game" || !(state.grid || state.sectors || state.hands.length);
 
 /** The entry of a draft whose values the board offers: the one last asked for, or the mover's. */
 export function placing({ prompt, hands, placingAsked }) {
@@ -27,11 +27,11 @@ export function placing({ prompt, hands, placingAsked }) {
 export function placeOptions(state) {
   const { prompt, grid, sectors } = state;
   if (isDraft(state)) return { cells: placing(state)?.values ?? [], wheel: null, cards: [] };
-  const options = prompt && !prompt.onTheBox ? prompt.options.filter(({ hidden }) => !hidden) : [];
+  const options = prompt && !needsTheBox(state) && !state.lesson ? prompt.options.filter(({ hidden }) => !hidden) : [];
   const cells = options.filter((option) => grid && option.place);
   const others = options.filter((option) => !cells.includes(option));
   if (sectors && others.length === 1 && !others[0].picture) return { cells, wheel: others[0], cards: [] };
-  return { cells, wheel: others.find((option) => sectors && option.then), cards: others };
+  return { cells, wheel: null, cards: others };
 }
 
 /** Makes `button` answer with `option`. Without one it keeps its focus, but only refuses. */

@@ -32,13 +32,16 @@ export function playSound(state) {
   tone.stop(at + 0.1);
 }
 
+let newest = null;
+
+/** The box sends the last few sentences that it has begun. A page that has just opened says only the last. */
 export function speak(state) {
-  const { lines } = state.speech;
-  if (lines.length === 0) return;
+  const sentences = newest === null ? state.speech.slice(-1) : state.speech.filter(({ number }) => number > newest);
+  newest = state.speech.at(-1)?.number ?? 0;
   const log = find(".announcer");
-  log.append(html("p", {}, lines.join(". ")));
-  if (log.children.length > ANNOUNCEMENTS_KEPT) log.firstChild.remove();
-  if (isOn(state) && audio) sayAloud(lines);
+  log.append(...sentences.map(({ text }) => html("p", {}, text)));
+  while (log.children.length > ANNOUNCEMENTS_KEPT) log.firstChild.remove();
+  if (isOn(state) && audio) sayAloud(sentences.map(({ text }) => text));
 }
 
 let awake = false;
@@ -69,7 +72,7 @@ export function listenForSpeaker(state, unmute) {
     store("sound", wanted ? "on" : null);
     drawSpeaker(state);
     if (wanted && state.muted) unmute();
-    else if (wanted) sayAloud(state.speech.lines);
+    else if (wanted) sayAloud(state.speech.slice(-1).map(({ text }) => text));
   });
 
   addEventListener("click", () => {
@@ -84,16 +87,15 @@ export function listenForSpeaker(state, unmute) {
   });
 }
 
-// Speech. It keeps up with the game by leaving sentences out, and never by cutting one short.
+// Speech. The box has already left out what may be dropped, so every sentence is said, in order.
 const HOME_REGIONS = { en: "en-gb", fr: "fr-fr" };
 
 const synthesiser = window.speechSynthesis;
 let waiting = [];
 let speaking = null; // Held, or the browser may drop it and never tell of its end.
 
-/** Takes the place of whatever has not been begun. */
-export function sayAloud(sentences) {
-  waiting = [...sentences];
+function sayAloud(sentences) {
+  waiting.push(...sentences);
   if (!speaking || !(synthesiser.speaking || synthesiser.pending)) sayNext();
 }
 

@@ -6,13 +6,13 @@ import { drawChoices, drawSeats, markChoices } from "./choices.js";
 import { drawDraft, listenForDraft } from "./corrections.js";
 import { dropQuestion } from "./dialogs.js";
 import { find, setText } from "./dom.js";
-import { followPrompt, listenForBack, listenForTaps, showRefusal } from "./input.js";
+import { followPrompt, listenForBack, listenForTaps, onRefusal } from "./input.js";
 import { drawHands, drawHeader, drawLesson, drawSpotlight, drawStory, setStage } from "./panels.js";
 import { drawSpeaker, keepAwake, listenForSpeaker, playSound, speak } from "./sound.js";
 import { drawWheel, markWheel, turnNeedle } from "./wheel.js";
 
 /** The parts that decide which kind of screen this is. */
-const SCREEN = ["grid", "sectors", "hands", "prompt", "canCorrect"];
+const SCREEN = ["grid", "sectors", "hands", "prompt", "canCorrect", "screen"];
 
 /** What to do when any of the named parts changes, in this order. state.py lists the parts.
     @type {[Function, ...string[]][]} */
@@ -30,12 +30,12 @@ const PAINTERS = [
   [markChoices, ...SCREEN, "opening", "cursor"],
   [drawSeats, "seats", "children", "prompt"],
   [drawSpotlight, "picture", "prompt", "grid", "hands"],
-  [drawLesson, "lesson"],
+  [drawLesson, "lesson", "prompt", "opening"],
   [drawHands, "hands"],
   [drawStory, ...SCREEN, "story"],
   [dropQuestion, "opening"], // A question is about one prompt.
   [followPrompt, "opening"],
-  [showRefusal, "refusedAt"],
+  [onRefusal, "refusedAt"],
   [speak, "speech"],
 ];
 

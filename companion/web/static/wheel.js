@@ -38,9 +38,7 @@ export function turnNeedle({ sectors, needle: at }) {
 export function markWheel(state) {
   const option = placeOptions(state).wheel;
   offer(wheel, option, state);
-  // Some answers lead straight on to a spin, and a tap on the wheel gives both.
-  wheel.toggleAttribute("data-onward", Boolean(option?.then));
-  const label = option?.then ? wheel.dataset.spin : option?.label;
+  const label = option?.label;
   setText(hub, label);
   wheel.setAttribute("aria-label", label ?? describe(state));
 }

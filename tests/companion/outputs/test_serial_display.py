@@ -83,7 +83,7 @@ def test_a_symbols_name_stays_text(dialect, tmp_path):
         rig.start("sirene", real=True, board=str(board))
         while rig.ask != "found":
             rig.press("go")
-        rig.press("right")
+        rig.press("up")
         display.wait_for(shows("Pink to play", "x{0}[2j"))
         assert display.model.faults == []
 

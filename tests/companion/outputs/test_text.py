@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from companion.outputs.text import lay_out
-from companion.table.inputs import Correct
+from companion.table.inputs import ApplyFix
 from companion.words.translator import Translator
 from firmware_bridge.screen import Size, plain
 from harness.rig import ENGLISH, Rig
@@ -55,7 +55,7 @@ def test_what_matters_most_fits_whole_and_no_word_is_cut(moments, language, size
 def test_two_lines_say_who_has_won_however_long_the_name(name):
     with Rig().drawing_only_when_looked_at() as rig:
         rig.start("trap", score_only=True, names={"red": name}).player.submit(
-            Correct("held red 11")
+            ApplyFix("held red 11")
         )
         rig.pick("red")
     pages = (lay_out(rig.moment, Translator("fr"), Size(16, 2), page)[1] for page in range(2))
@@ -92,4 +92,5 @@ def test_no_result_is_told_before_the_spinner_stops():
     for moment in spinning:
         assert lay_out(moment, ENGLISH, Size(20, 4)) == ["Pink to play", ">Pink 0+0  S0+0"]
         # That the press can be undone says nothing of its result.
-        assert (moment.cue.speech, moment.status) == ((), replace(before.status, can_undo=True))
+        assert moment.status == replace(before.status, can_undo=True)
+        assert all(each in before.speech for each in moment.speech)

@@ -67,7 +67,7 @@ class Evening(RuleBasedStateMachine):
             self.hold_to_the_rule()
 
     def hold_to_the_rule(self):
-        in_play = facts(self.rig.controller.runner.session.saved)
+        in_play = facts(self.rig.table.runner.session.saved)
         assert resumed(self.folder) == in_play
         may_change, self.played = {in_play.seed, *self.played}, set()
         others = Counter(game for game in self.others if game.seed not in may_change)
@@ -147,7 +147,7 @@ class Evening(RuleBasedStateMachine):
         places = range(len(content[:100])) if in_the_header or not used else used
         flip(self.path, places[which % len(places)], bit)
         # If the bit was in the game in play, the table rightly changes it back.
-        self.others = readable_games(self.folder, but=self.rig.controller.runner.session.saved.uid)
+        self.others = readable_games(self.folder, but=self.rig.table.runner.session.saved.uid)
 
 
 TestEvening = Evening.TestCase

@@ -56,12 +56,12 @@ def sequel(folder):
     """Play on in the game that resumes, then abandon it so that the next one does."""
     with Rig(data=folder) as rig:
         pipe = Pipe(rig.app)
-        rig.controller.resume()
+        rig.app.resume()
         lines = [pipe.greet()]
         for _ in range(6):
             moves, line = len(rig.match.moves), pipe.answer("go")
             lines.append(line if len(rig.match.moves) > moves else pipe.answer("go"))  # To confirm.
-        saved = rig.controller.runner.session.saved
+        saved = rig.table.runner.session.saved
         saved.abandoned = True
         rig.store.save(saved)
     lines = json.loads(msgspec.json.encode(lines))

@@ -60,6 +60,6 @@ def test_a_small_panel_says_that_the_mermaids_need_more():
         moments = rig.resume().record()
         rig.choose("sirene")
         assert rig.ask == "menu"
-        assert (rig.moment.cursor, rig.controller.playback.refusal) == ("sirene", "too-small")
+        assert (rig.moment.cursor, rig.table.playback.moment.refusal) == ("sirene", "too-small")
         assert rig.moment.view.turn.values == {"side": 8}
     assert any(moment.view.news and moment.view.news.values == {"side": 8} for _, moment in moments)

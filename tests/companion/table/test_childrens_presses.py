@@ -2,6 +2,8 @@
 
 import pytest
 
+from companion.engine.scenes import PACES
+from companion.table.inputs import Pick
 from harness.hasty_family import HastyFamily
 from harness.rig import Rig
 
@@ -45,8 +47,34 @@ def test_a_hold_for_the_menu_that_is_let_go_early_is_no_move(simulated_box, way)
     assert box.send("hold go 700")["events"]
 
 
-@pytest.mark.parametrize("settings", ["", HAT])
-@pytest.mark.parametrize("game", ["trap", "sirene"])
-def test_a_game_with_many_hasty_presses_is_recorded_as_meant(settings, game):
-    with Rig(settings).drawing_only_when_looked_at() as rig:
-        assert HastyFamily(rig, 1, share=0.3).play(game, 1)
+@pytest.mark.parametrize("pace", PACES)
+@pytest.mark.parametrize("device", ["reference build", "Sense HAT", "phone"])
+@pytest.mark.parametrize(("game", "options"), [("trap", {}), ("sirene", {"players": 3})], ids=str)
+def test_nobody_loses_a_turn_when_each_child_presses_for_herself(game, options, device, pace):
+    seed = f"{device} {pace}"
+    with Rig(HAT if device == "Sense HAT" else "", pace=pace).drawing_only_when_looked_at() as rig:
+        family = HastyFamily(rig, seed, share=0.4, on_a_phone=device == "phone")
+        assert family.play(game, seed, **options)
+
+
+@pytest.mark.parametrize("press", ["go", "pick nothing"])
+def test_nothing_only_ends_the_turn(simulated_box, press):
+    box = simulated_box("play", "sirene", "--score-only", "--seed", "1")
+    box.send("go")
+    line = box.send(press)
+    assert (line["ask"], line["player"], line["events"]) == ("spin", "cyan", [])
+
+
+@pytest.mark.parametrize(("gap", "pawns"), [(0.42, 1), (0.7, 1), (0.8, 2)])
+@pytest.mark.parametrize("first", ["phone", "box"])
+def test_a_phone_s_report_has_the_same_guard_as_the_box_s(first, gap, pawns):
+    with Rig() as rig:
+        rig.start("trap", score_only=True)
+        if first == "box":
+            rig.tap("up", 0)
+        else:
+            rig.loop.inbox.put(Pick("red", rig.moment.prompt_id))
+        rig.wait(gap)
+        rig.loop.inbox.put(Pick("red", rig.moment.prompt_id))
+        rig.wait(0)
+        assert rig.match.position.held["red"] == pawns

@@ -65,8 +65,8 @@ def test_go_does_not_count_the_instant_an_animation_ends(rig):
     rig.tap("go")
     while rig.moment.prompt_id is None:
         rig.wait(0.01)
-    rig.press("go")
-    assert (len(rig.log()), rig.controller.playback.refusal) == (2, "too-soon")
+    rig.tap("go")
+    assert (len(rig.log()), rig.table.playback.moment.refusal) == (2, "too-soon")
 
 
 def test_an_arrow_takes_the_least_sideways_and_then_the_nearest(rig):
@@ -82,7 +82,7 @@ def test_a_refused_press_is_answered_in_light_and_sound(rig):
     rig.steer("a3")
     before = rig.look()
     rig.tap("left")
-    assert rig.controller.playback.refusal == "no-way"
+    assert rig.table.playback.moment.refusal == "no-way"
     assert rig.look().matrix[0][0] != before.matrix[0][0]
     assert rig.simulator.tone(26)
     rig.settle()
@@ -94,7 +94,7 @@ def test_an_answer_to_an_earlier_prompt_is_refused(rig):
     rig.pick("c3")
     rig.loop.inbox.put(Pick("c1", earlier))
     rig.settle()
-    assert (len(rig.log()), rig.controller.playback.refusal) == (2, "outdated")
+    assert (len(rig.log()), rig.table.playback.moment.refusal) == (2, "outdated")
 
 
 def test_with_one_button_a_tap_steps_a_hold_confirms_and_a_long_hold_is_the_menu(one_button):
@@ -150,4 +150,4 @@ def test_a_tap_that_is_handled_late_is_still_a_tap(rig):
     rig.loop.inbox.put(Edge("go", True, now))
     rig.loop.inbox.put(Edge("go", False, now + 0.08))
     rig.settle()
-    assert (rig.controller.playback.refusal, rig.moment.cursor) == ("needs-hold", "abandon")
+    assert (rig.table.playback.moment.refusal, rig.moment.cursor) == ("needs-hold", "abandon")

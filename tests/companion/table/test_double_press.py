@@ -3,7 +3,7 @@
 import pytest
 
 from companion.table.inputs import Back, OpenCorrections, Pick, Undo
-from companion.table.modes import InMenu
+from companion.table.menu.page import Page
 from harness.rig import ARROWS, Rig
 
 GAP = 0.2
@@ -13,7 +13,7 @@ SITUATIONS = {
     "a spin": lambda rig: rig.start("sirene"),
     "a square": lambda rig: rig.start("sirene").pick("spin"),
     "a report": lambda rig: rig.start("trap", real=True).pick("c3"),
-    "a shown report": lambda rig: (rig.start("trap", real=True).pick("c3"), rig.press("left")),
+    "a symbol's kind": lambda rig: (rig.start("sirene", real=True).pick("spin"), rig.press("up")),
     "score only": lambda rig: rig.start("trap", score_only=True),
     "a swim": lambda rig: rig.start("sirene", score_only=True).pick("spin"),
     "a win": lambda rig: rig.start("trap", deposit=True, deal=["empty"] * 25).pick("c3"),
@@ -40,12 +40,12 @@ def outcome(situation, prepare, press, times):
             press(rig)
             rig.wait(GAP - 0.05)
         rig.settle()
-        session, mode = rig.controller.runner.session, rig.controller.mode
+        session, mode = rig.table.runner.session, rig.table.mode
         return (
-            rig.controller.stopped or (rig.ask, rig.moment.cursor, bool(rig.moment.browsed)),
-            mode.page if isinstance(mode, InMenu) else None,
+            rig.table.stopped or (rig.ask, rig.moment.cursor, bool(rig.moment.browsed)),
+            (type(mode), mode.cursor) if isinstance(mode, Page) else None,
             session and (session.match.setup, rig.log(), session.saved.hints),
-            rig.controller.preferences.current,
+            rig.table.preferences.current,
         )
 
 
@@ -66,12 +66,12 @@ def test_on_the_box(situation):
     options, prompt = on_offer(situation)
     if prompt.ask in ("menu", "fix"):
         for option in options:
-            point = lambda rig, option=option: rig.controller.playback.point_at(option)  # noqa: E731
+            point = lambda rig, option=option: rig.table.playback.point_at(option)  # noqa: E731
             assert_one_action(situation, lambda rig: rig.tap("go"), point)
     else:
         for button in ("go", *ARROWS) if prompt.arrows_answer else ("go",):
             assert_one_action(situation, lambda rig, button=button: rig.tap(button))
-    if situation not in ("a report", "a shown report", "a swim"):  # There, the two undo.
+    if situation not in ("a report", "a swim"):  # There, the two undo.
         assert_one_action(situation, lambda rig: rig.tap("back"))
 
 
@@ -98,8 +98,7 @@ def test_on_a_screen(situation):
 def test_back_twice_undoes_a_report_only_if_it_is_quick_even_while_that_is_shown(gap, moves):
     with Rig() as rig:
         rig.start("trap", real=True).pick("c3")
-        rig.press("right")
-        rig.tap("go")
+        rig.tap("up")
         for _ in range(2):
             rig.tap("back")
             rig.wait(gap - 0.05)
@@ -118,5 +117,5 @@ def test_hammering_on_back_undoes_once():
 
 def test_a_double_press_on_a_cell_does_not_run_on_into_its_report(simulated_box):
     box = simulated_box("play", "trap", "--pieces", "real")
-    *_, last = map(box.send, ["tap go", "wait 300", "tap go", "wait 5000", "tap go"])
-    assert (last["ask"], last["events"]) == ("found", [])
+    *_, last = map(box.send, ["tap go", "wait 300", "tap go", "wait 1500", "tap go"])
+    assert (last["ask"], last["events"], last["refused"]) == ("found", [], "too-soon")

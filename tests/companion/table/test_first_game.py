@@ -77,16 +77,16 @@ def test_each_answer_is_named_and_drawn_in_the_colour_of_its_wired_button(settin
     own_board, in_the_box = ENGLISH(view.news).split("In the box")
     rows = view.picture.rows("large")
     for arrow, words, half in (("left", own_board, slice(4)), ("right", in_the_box, slice(4, 8))):
-        shade = ENGLISH(press("buttons", arrow)).split()[-1]
+        shade = ENGLISH(press("buttons", arrow)).split()[-2]
         assert shade in words
         assert {letter for row in rows[4:] for letter in row[half]} == {".", shade[0].upper()}
 
 
 def test_a_new_box_with_one_button_names_no_other(new):
     with Rig(f'language = "en"\n{ONLY_GO}', data=new) as rig:
-        moments = rig.record()
         rig.resume().choose("keep")
-    said = {ENGLISH(each) for _, moment in moments for each in moment.cue.speech}
+        rig.wait(20)
+    said = rig.heard
     assert any("Hold it" in each for each in said)
     assert not any(word in each for each in said for word in ("another", "left", "right"))
 
@@ -135,17 +135,17 @@ def test_a_seated_child_takes_a_colour_and_no_child_plays_twice():
         ]
         rig.player.submit(SeatChild("trap", "white", "Zoé"))
         rig.pick("own-board")
-        assert rig.controller.runner.session.saved.names == {"white": "Zoé", "red": "Léa"}
+        assert rig.table.runner.session.saved.names == {"white": "Zoé", "red": "Léa"}
         assert rig.moment.status.seats == ()
 
 
 def test_new_names_leave_a_finished_game_alone_and_play_the_next(tmp_path):
     with Rig('names.white = "Ben"', data=tmp_path) as rig:
         rig.start("trap", score_only=True).pick(*["white"] * 12)
-        won = rig.controller.runner.session.saved
+        won = rig.table.runner.session.saved
         rig.app.change_settings({"names.white": "Dan", "names.red": "Eve"})
         rig.settle()
         rig.press("go")
         rig.pick("again")
         assert won.names == {"white": "Ben"}
-        assert rig.controller.runner.session.saved.names == {"white": "Dan", "red": "Eve"}
+        assert rig.table.runner.session.saved.names == {"white": "Dan", "red": "Eve"}

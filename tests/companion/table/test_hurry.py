@@ -7,7 +7,8 @@ import pytest
 
 from companion.engine.scenes import PACES
 from companion.table.inputs import Hurry, Pick
-from companion.table.modes import Animating, InMenu
+from companion.table.menu.page import Page
+from companion.table.modes import Animating
 from companion.view.model import GLANCE
 from harness.pace import TARGETS, locked_seconds
 from harness.players import sensible_choice
@@ -61,7 +62,7 @@ def test_a_hurried_spin_is_soon_over_and_its_result_is_seen(game, press):
         assert len(rig.log()) == 2
         result = next(at for at, moment in moments if moment.view.news)
         assert rig.clock.now() - result >= GLANCE
-        assert rig.controller.playback.refusal is None
+        assert rig.table.playback.moment.refusal is None
 
 
 @pytest.mark.parametrize("game", ["trap", "sirene"])
@@ -73,10 +74,10 @@ def test_hurrying_every_move_hides_no_finding_and_changes_no_game(game):
         while rig.ask != "over" and len(rig.log()) < 35:
             rig.loop.inbox.put(Pick(sensible_choice(rig.match, rng), rig.moment.prompt_id))
             rig.wait(0.01)
-            while isinstance(rig.controller.mode, Animating):
+            while isinstance(rig.table.mode, Animating):
                 rig.tap("up", 0.02)
                 rig.wait(0.05)
-            rig.wait(0.5)
+            rig.wait(0.8)
         unhurried.pick(*(answers[0] for answers in rig.log()[1:]))
         assert unhurried.log() == rig.log()
     findings = [
@@ -109,7 +110,7 @@ def test_the_menu_opens_mid_animation_gives_nothing_away_and_the_move_is_told_af
             rig.start("trap", deposit=True, deal=[pawn] * 25)  # Finding nothing loses at once.
             rig.tap("go")
             rig.tap("back")
-            assert isinstance(rig.controller.mode, InMenu)
+            assert isinstance(rig.table.mode, Page)
             menu, moments = (rig.choices, rig.moment.status, rig.look()), rig.record()
             rig.settle()
             rig.press("go")

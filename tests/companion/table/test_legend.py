@@ -148,19 +148,20 @@ def test_a_win_is_something_to_check_and_one_press_takes_it_back(
     box = simulated_box("play", game, "--score-only", "--seed", "1")
     *_, before, won = map(box.send, lines)
     assert won["winner"]
-    assert box.speech[-2].startswith(question)
-    assert box.speech[-1] == "A mistake? Press blue."
+    box.send("wait 15000")
+    assert box.heard[-2].startswith(question)
+    assert box.heard[-1] == "A mistake? Press the blue button."
     undone = box.send("left")
     assert (undone["winner"], undone["ask"], undone["state"]) == (None, "found", before["state"])
 
 
 def test_a_symbol_held_already_is_taught_then_asked_about_and_can_be_taken_back(simulated_box):
     box = simulated_box("play", "sirene", "--score-only", "--seed", "1")
-    for line in ("fix symbols pink 1", "go"):
+    for line in ("fix symbols pink 1", "go", "wait 60000"):
         box.send(line)
-    assert box.speech[-1] == "The same symbol twice? Put it back."
-    for line in ("tap up", "wait 2500"):
+    assert "The same symbol twice? Put it back." in box.heard
+    for line in ("tap up", "wait 6000"):
         box.send(line)
-    assert box.speech[-2:] == ["Two symbols!", "Two the same? Press blue."]
+    assert box.heard[-2:] == ["Two symbols!", "Two the same? Press the blue button."]
     line = box.send("tap left")
     assert (line["player"], line["state"]["symbols"]["pink"]) == ("pink", ["symbol"])

@@ -49,5 +49,6 @@ def test_waiting_wakes_the_loop_only_to_draw_and_at_last_never(game, most_a_seco
         writes = rig.simulator.bus.writes
         rig.loop.run()
         assert waits[-1] == math.inf
-        assert len(waits) - 2 <= 600 * most_a_second
+        timers = 4 + 2 * len(rig.heard)  # Reminders, sleep, and each sentence's start and end.
+        assert len(waits) - timers <= 600 * most_a_second
         assert 0 < rig.simulator.bus.writes - writes < len(waits)

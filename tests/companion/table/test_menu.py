@@ -3,7 +3,7 @@ import random
 import pytest
 
 from harness.players import play_out
-from harness.rig import ENGLISH, ONLY_GO, Rig, setup_for
+from harness.rig import ONLY_GO, Rig, setup_for
 
 
 @pytest.fixture
@@ -58,12 +58,12 @@ def test_what_cannot_be_taken_back_needs_a_deliberate_hold(settings, entry):
         rig.open_menu()
         rig.steer(entry)
         rig.press("go", 1.4)
-        assert (rig.controller.playback.refusal, len(rig.log())) == ("needs-hold", 2)
-        session = rig.controller.runner.session
+        assert (rig.table.playback.moment.refusal, len(rig.log())) == ("needs-hold", 2)
+        session = rig.table.runner.session
         rig.press("go", 1.6)
         done = {
             "abandon": session.saved.abandoned,
-            "off": rig.controller.switched_off,
+            "off": rig.table.switched_off,
             "undo": len(session.match.moves) == 1,
         }
         assert [name for name in done if done[name]] == [entry]
@@ -112,16 +112,18 @@ def test_hints_are_switched_in_the_game(rig):
 
 
 def test_say_it_again_retells_the_last_move_without_playing_it(rig):
-    moments = rig.start("trap").record()
+    moments = rig.start("trap").watch(lambda moment: moment.view)
     rig.pick("a1")
-    told, log = [moment.view for _, moment in moments], rig.log()
-    spoken = {ENGLISH(each) for _, moment in moments for each in moment.cue.speech}
+    told, log = [view for _, view in moments], rig.log()
+    rig.wait(9)
+    spoken = set(rig.heard)
     rig.press("back")
     rig.steer("repeat")
-    moments.clear()
+    moments.clear(), rig.heard.clear()
     rig.pick("repeat")
-    assert [moment.view for _, moment in moments][-3:] == told[-3:]
-    again = {ENGLISH(each) for _, moment in moments for each in moment.cue.speech}
+    assert [view for _, view in moments][-3:] == told[-3:]
+    rig.wait(9)
+    again = set(rig.heard)
     assert {sentence for sentence in spoken if "!" in sentence} <= again != set()
     assert rig.log() == log
 

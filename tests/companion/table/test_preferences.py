@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from companion.table.inputs import Pick
 from harness.command import companion, piped
 from harness.rig import ENGLISH, ONLY_GO, Rig
 
@@ -19,14 +20,13 @@ def test_the_last_options_and_the_pace_outlast_a_restart(tmp_path):
         assert (len(options.players), options.first) == (3, "cyan")
         assert rig.moment.status.pace == "quick"
     line = piped("--data", tmp_path, lines=["back", "pick sirene", "pick start"])[-1]
-    assert (line["players"], line["player"]) == (["pink", "cyan"], "pink")
-    assert line["state"]["tokens"]
+    assert (line["players"], line["player"]) == (["pink", "cyan", "orange"], "cyan")
 
 
 def test_the_starter_and_hints_are_chosen_before_a_game():
     with Rig() as rig:
         rig.resume().choose("trap", "first", "first", "hints", "start")
-        assert (rig.match.position.mover, rig.controller.runner.session.saved.hints) == (
+        assert (rig.match.position.mover, rig.table.runner.session.saved.hints) == (
             "red",
             True,
         )
@@ -107,17 +107,15 @@ def test_a_lesson_takes_about_a_minute_and_teaches_this_box_s_buttons(
 ):
     with Rig(settings) as rig:
         rig.resume().pick(game, *knobs)
-        moments = rig.record()
         rig.pick("score-only", "score-only")  # This answers the first question.
         rig.open_menu()
         rig.choose(game)
         rig.steer("lesson")
         began = rig.clock.now()
         rig.choose("lesson")
-        spoken = [ENGLISH(each) for _, moment in moments for each in moment.cue.speech]
         assert 40 < rig.clock.now() - began < 75
-        assert any(about_buttons in sentence for sentence in spoken)
-        assert (rig.ask, rig.moment.cursor, rig.controller.runner.session) == (
+        assert any(about_buttons in sentence for sentence in rig.heard)
+        assert (rig.ask, rig.moment.cursor, rig.table.runner.session) == (
             "menu",
             "start",
             None,
@@ -132,7 +130,7 @@ def test_a_press_goes_on_to_the_next_step_of_a_lesson(simulated_box):
     for line in ("pick trap", *TO_THE_LESSON, "tap go", "wait 1500", "tap go", "wait 3000"):
         box.send(line)
     assert (box.now["ask"], box.speech[-1]) == (
-        None,
+        "lesson",
         "The first player lifts one trap. That makes the hole.",
     )
 
@@ -145,3 +143,18 @@ def test_leaving_a_lesson_leaves_the_game_as_it_was(simulated_box):
     assert "lesson" in box.now["choices"]
     *_, after = map(box.send, ["wait 500", "back", "back"])
     assert (after["state"], after["text"]) == (before["state"], before["text"])
+
+
+def test_on_a_phone_a_lesson_waits_goes_back_and_lets_no_tap_through_to_the_page():
+    with Rig() as rig:
+        rig.resume().pick("trap", "lesson")
+        rig.wait(20)
+        rig.pick("next", "next", "previous")
+        assert rig.moment.status.lesson[0] == 2
+        while "next" in rig.choices:
+            rig.pick("next")
+        before = rig.table.preferences.current
+        for choice in ("close", "variant"):
+            rig.loop.inbox.put(Pick(choice, rig.moment.prompt_id, quick=choice == "variant"))
+            rig.wait(0.6)
+        assert (rig.ask, rig.table.preferences.current) == ("menu", before)

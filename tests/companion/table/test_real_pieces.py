@@ -113,28 +113,41 @@ def test_la_petite_sirene_on_a_known_board():
 @pytest.mark.parametrize(
     ("game", "presses", "found"),
     [
-        ("trap", "left", "white"),
-        ("trap", "right", "red"),
-        ("trap", "down", "empty"),
-        ("sirene", "up", "fauna"),
-        ("sirene", "down", "ursula"),
-        ("sirene", "right", "shell"),
-        ("sirene", "right right right", "star"),
-        ("sirene", "left", "nothing"),
-        ("sirene", "left left", "blocked"),
+        ("trap", "down", "white"),
+        ("trap", "up", "red"),
+        ("trap", "left", "empty"),
+        ("trap", "go", "empty"),
+        ("sirene", "right", "fauna"),
+        ("sirene", "left", "ursula"),
+        ("sirene", "down", "blocked"),
+        ("sirene", "go", "nothing"),
+        ("sirene", "up go", "shell"),
+        ("sirene", "up right right go", "star"),
+        ("sirene", "up back right", "fauna"),
     ],
 )
-def test_each_finding_has_its_arrow_and_its_picture(game, presses, found):
-    with Rig() as rig:
-        rig.start(game, real=True)
-        while rig.ask != "found":
-            rig.press("go")
-        overview = rig.look().matrix
-        for arrow in presses.split():
-            rig.press(arrow)
-        assert rig.look().matrix != overview
-        rig.press("go")
-        assert rig.log()[-1] == [found]
+def test_each_button_reports_what_it_does_with_score_only(game, presses, found):
+    legends = []
+    for way, buttons in (("real", presses.split()), ("score_only", presses.split()[:1])):
+        with Rig() as rig:
+            rig.start(game, first={"trap": "red", "sirene": "pink"}[game], **{way: True})
+            while rig.ask != "found":
+                rig.press("go")
+            rig.wait(3)
+            rig.settle()
+            legends.append(rig.look().matrix)
+            for button in buttons:
+                rig.press(button)
+            is_a_symbol = way == "score_only" and len(presses.split()) > 1
+            assert rig.log()[-1] == ["symbol" if is_a_symbol else found]
+    assert legends[0] == legends[1]
+
+
+def test_a_finding_that_cannot_be_is_dark_and_its_button_is_refused(simulated_box):
+    box = simulated_box("play", "trap", "--pieces", "real")
+    *_, line = map(box.send, ["pick a1", "left", "pick a2"])  # The one empty cell is known.
+    assert (line["choices"], line["matrix"][3][0]) == (["white", "red"], "000000")
+    assert [box.send(button)["refused"] for button in ("left", "go")] == ["no-way", "no-way"]
 
 
 def test_what_to_do_with_the_pieces_is_shown():

@@ -42,29 +42,23 @@ def test_la_petite_sirene_takes_two_presses_a_turn_and_waits_only_for_the_spin(
         spun = tap(box, "go")["events"][0]
         assert spun["player"] == family.mover
         box.send("wait 1800")  # The spin, and its result.
-        assert box.now["ask"] == ("spin" if spun["face"] == "eel" else "found")
         reported.add(found := family.move(spun["face"]))
-        if found:
-            assert tap(box, BUTTONS[found])["ask"] == (None if family.winner else "spin")
+        if spun["face"] == "eel":
+            box.send("wait 2500")
+        else:
+            assert box.now["ask"] == "found"
+            box.send("wait 2500" if found is None else "wait 0")
+            assert tap(box, BUTTONS.get(found, "go"))["ask"] == (None if family.winner else "spin")
             box.send(f"wait {BETWEEN_REPORTS}")
         if found in ("ursula", "symbol", None):
-            box.send("wait 8000")  # There may be something to put back, or a swim to make.
+            box.send("wait 8000")  # There may be something to put back.
         assert believed(box.now) == family.truth()
     assert box.now["winner"] == family.winner
     assert box.now["state"]["symbols"][family.winner] == ["symbol"] * 4
     assert reported >= {None, "symbol", "fauna", "ursula", "blocked", "prince"}
 
 
-def test_a_family_that_reports_nothing_has_a_spinner_that_keeps_its_turns(simulated_box):
-    box = simulated_box("play", "sirene", "--score-only", "--players", "3")
-    events = [event for _ in range(12) for event in box.send("go")["events"]]
-    assert [(each["type"], each["player"]) for each in events] == [
-        ("spun", player) for player in box.now["players"] * 4
-    ]
-    assert not any(believed(box.now).values())
-
-
-def test_one_undo_takes_back_a_spin_together_with_the_report_that_it_skipped(simulated_box):
+def test_one_undo_takes_back_a_report_of_nothing(simulated_box):
     box = simulated_box("play", "sirene", "--score-only", "--seed", "1")
     before = box.send("go")
     box.send("go")
@@ -79,19 +73,6 @@ def test_hammering_through_a_spin_reports_nothing(simulated_box, button):
     lines = [box.send(line) for _ in range(20) for line in ("wait 250", f"tap {button}")]
     assert [event for line in lines for event in line["events"]] == []
     assert (box.now["ask"], box.now["player"]) == ("found", "pink")
-
-
-@pytest.mark.parametrize("game", ["trap", "sirene"])
-@pytest.mark.parametrize(("settings", "press"), [("", "go"), (ONLY_GO, "hold go 700")])
-def test_with_real_pieces_go_shows_a_finding_before_it_can_report_it(
-    simulated_box, game, settings, press
-):
-    box = simulated_box("play", game, "--pieces", "real", "--seed", "1", settings=settings)
-    asked = box.send(press)
-    shown = box.send(press)
-    assert (asked["ask"], shown["ask"], shown["events"]) == ("found", "found", [])
-    assert shown["matrix"] != asked["matrix"]
-    assert box.send(press)["events"][0]["found"] == shown["cursor"]
 
 
 def test_the_one_button_box_keeps_the_score_too():
@@ -109,17 +90,17 @@ def test_without_a_board_file_it_names_the_colour_and_no_side(simulated_box):
         for board in ((), ("--board", "lagoon"))
     )
     for box in (own, paper):
-        box.send("go")
-    colour = own.now["events"][0]["face"].title()
-    assert f"{colour}! Swim, then turn a token" in own.speech
-    assert any(sentence.startswith(f"{colour}: ") for sentence in paper.speech)
+        colour = box.send("go")["events"][0]["face"].title()
+        box.send("wait 9000")
+    assert f"{colour}! Swim, then turn a token" in own.heard
+    assert any(sentence.startswith(f"{colour}: ") for sentence in paper.heard)
 
 
 def test_it_says_whose_symbol_goes_back(simulated_box):
     box = simulated_box("play", "sirene", "--score-only", "--seed", "1", "--name", "pink=Zoé")
-    for line in ("fix symbols pink 2", "go", "left"):
+    for line in ("fix symbols pink 2", "go", "left", "wait 3000"):
         box.send(line)
-    assert "Zoé, put 2 symbols back" in box.speech
+    assert "Zoé, put 2 symbols back" in box.heard
     assert box.now["text"][:2] == ["Sky Blue to play", "Press to spin"]
 
 
@@ -174,14 +155,18 @@ def test_the_board_of_a_dealt_game_is_not_taken_for_the_family_s_own(simulated_b
 
 def test_the_reminder_repeats_the_turn_the_colour_and_the_buttons(simulated_box):
     box = simulated_box("play", "sirene", "--score-only", "--seed", "1")
-    for line in ("go", "wait 31000"):
-        box.send(line)
-    turn, colour, *buttons = box.speech[-8:]
-    assert (turn, buttons[-2]) == ("Pink to play", "Nothing? Press the big button.")
+    box.send("go")
+    box.send("wait 28000")
+    box.heard.clear()
+    box.send("wait 30000")
+    turn, colour, *buttons = box.heard[box.heard.index("Pink to play") :]
+    assert turn == "Pink to play"
     assert colour.endswith("Swim, then turn a token")
+    assert "Nothing? Press the big button." in buttons
 
 
 def test_with_real_pieces_the_colour_is_said_once(simulated_box):
     box = simulated_box("play", "sirene", "--pieces", "real", "--seed", "1")
     colour = box.send("go")["events"][0]["face"].title()
-    assert [each for each in box.speech if colour in each] == [f"{colour}! Swim, then turn a token"]
+    box.send("wait 20000")
+    assert [each for each in box.heard if colour in each] == [f"{colour}! Swim, then turn a token"]

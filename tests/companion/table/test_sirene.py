@@ -158,9 +158,7 @@ def test_no_two_things_on_the_board_look_alike_under_the_current_cap(size, dimmi
         mermaids = {"pink": "e4", "cyan": "a2", "orange": "b1", "violet": "a1"}
         cells = [*mermaids.values(), "h1", "g1", "d4", "a8", "d5"]  # The prince, squares, tokens.
         sea = BoardPicture(replace(position, mermaids=mermaids), "pink", lit=("a8", "d5"))
-        rig.controller.playback.moment = replace(
-            rig.moment, view=replace(rig.moment.view, picture=sea)
-        )
+        rig.table.playback.ask(replace(rig.moment.view, picture=sea))
         rig.wait(0)
         matrix, zoom = rig.look().matrix, size // 8
     colours = [matrix[y * zoom][x * zoom] for x, y in map(cell_place, cells)]

@@ -322,7 +322,7 @@ def test_nothing_depends_on_a_hidden_pawn_and_no_led_is_lit_under_a_trap():
         with TrayRig() as rig:
             film, record = rig.film(), rig.record()
             under_traps = rig.watch(
-                lambda _: rig.lit.keys() - rig.controller.runner.tray.reading.open
+                lambda _: rig.lit.keys() - rig.app.tray_source.follower.reading.open
             )
             rig.begin("a1", deal=deal, hints=True)
             for push in "cbec":
@@ -340,7 +340,7 @@ def test_nothing_depends_on_a_hidden_pawn_and_no_led_is_lit_under_a_trap():
 
 def test_a_deposited_pawn_glows_until_it_is_covered(rig):
     rig.begin("c1", "c3", deposit=True)
-    assert rig.moment.tray[CELLS.index("c3")].colours[0] == colour("white")
+    assert rig.moment.board_leds[CELLS.index("c3")].colours[0] == colour("white")
     rig.flash("c3 b3")
     rig.flash("b3")
     assert rig.lit == {"b3": "red"}

@@ -22,7 +22,7 @@ def test_a_won_game_is_undone_to_its_start_and_plays_out_the_same(game, tmp_path
             rig.undo()
             assert rig.look() == seen
         rig.undo()
-        assert rig.controller.playback.refusal == "nothing-to-undo"
+        assert rig.table.playback.moment.refusal == "nothing-to-undo"
         rig.pick(*(choice for _, choice in steps))
         assert rig.log() == log
 

@@ -34,7 +34,10 @@ def test_it_has_a_screen_and_an_ear(simulated_box):
     box = simulated_box("play", "trap", "--seed", "1", "--lang", "fr", settings=LCD)
     assert box.screen == [">Blanc 0 Rouge 0", "Ouvre une trappe"]
     box.send("go")
-    assert (box.sounds[-2:], box.speech[-4]) == (["slide", "good"], "Un pion blanc !")
+    assert (box.sounds[-2:], box.speech[-2]) == (["slide", "good"], "Un pion blanc !")
+    assert (last := box.speech[-1]) not in box.heard
+    box.send("wait 4000")
+    assert last in box.heard
     for line in ("back", "pick mute"):
         box.send(line)
     heard = len(box.sounds), len(box.speech)

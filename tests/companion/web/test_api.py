@@ -58,7 +58,7 @@ def test_a_move_that_is_undone_before_it_was_seen_is_never_told(trap):
     trap.buttons.press("back")
     trap.buttons.release("back")
     trap.settle()
-    assert trap.controller.runner.unshown
+    assert trap.table.runner.unshown
     trap.pick("undo")
     lines = read_until(response, lambda line: line["ask"] == "cell")
     assert [event["type"] for event in events(lines)] == ["undone"]

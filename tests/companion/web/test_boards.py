@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from companion.view.moment import Cue
+from companion.view.moment import Sentence
 from companion.web.parents.board_form import BoardForm, Sector, with_lists_split
 from companion.web.state import StateEncoder
 from companion.words.translator import Translator
@@ -78,7 +78,7 @@ def test_every_removed_and_replaced_board_can_be_put_back(page):
 
 def test_a_renamed_board_stays_the_menu_s_choice(page):
     page.save("Farm", "a,b")
-    preferences = page.box.controller.preferences
+    preferences = page.box.table.preferences
     preferences.save(preferences.current.with_picks("spinner", {"board": "own:Farm"}))
     page.save("Lagoon", "a,b", editing="Farm")  # A built-in board has this name.
     assert preferences.current.picks["spinner"] == {"board": "own:Lagoon (2)"}
@@ -90,5 +90,5 @@ def test_a_page_shows_a_name_as_typed_and_is_given_it_as_said(serve, visit):
     mia = "<b>Мия 🧜\u200d♀\ufe0f"
     box = serve(f'names.white = "{mia}"\nnames.red = "{mia} 2"').start("trap")
     expect(visit(box.link).locator("body")).to_contain_text(mia)
-    cue = Cue(speech=(box.moment.view.hands[0].player,))
-    assert b'["b Miya"]' in StateEncoder(Translator("en")).parts(box.moment, cue)["speech"]
+    spoken = (Sentence(1, box.moment.view.hands[0].player),)
+    assert b'"b Miya"' in StateEncoder(Translator("en")).parts(box.moment, spoken)["speech"]

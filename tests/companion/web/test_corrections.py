@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from companion.table.modes import DOUBLE_PRESS
+from companion.table.guards import DOUBLE_PRESS
 from harness.web.chromium import button, catch_up, tap
 
 

@@ -73,11 +73,12 @@ def test_every_box_can_send_a_phone_away(serve, settings, presses):
     box.open_menu()
     box.choose("phone")
     phone = ask(box)
-    assert "move on to the cross" in box.moment.cue.speech[-1].template
+    box.wait(15)
+    assert "move on to the cross" in box.heard[-1]
     for button, seconds in presses:
         box.press(button, seconds)
     assert phone.read() == {"granted": None}
-    assert box.moment.status.welcoming
+    assert box.moment.status.screen == "phone"
 
 
 def test_after_the_wrong_phone_the_right_one_gets_another_picture(expecting):

@@ -63,7 +63,7 @@ def test_what_takes_a_hold_on_the_box_takes_a_yes(trap, sit_at):
     button(page, "Abandon").tap()
     expect(page.get_by_role("dialog")).to_have_accessible_name("Abandon. Are you sure?")
     tap(trap, page, "Yes")
-    assert trap.controller.runner.session is None
+    assert trap.table.runner.session is None
 
 
 def test_a_question_goes_when_the_game_moves_on(trap, sit_at):
@@ -231,11 +231,26 @@ def test_on_the_reef_a_tap_near_a_choice_takes_it(serve, sit_at):
     assert served.play_tap().choice == choice
 
 
-def test_with_score_only_a_tap_on_the_wheel_reports_nothing_and_spins(serve, sit_at):
+def test_while_a_report_is_awaited_the_wheel_does_not_offer_a_spin(serve, sit_at):
     served = serve().start("sirene", score_only=True).play_until("found")
-    spins = served.match.position.spins
-    tap(served, sit_at(served), "Spin")
-    assert (served.log()[-2], served.match.position.spins) == (["nothing"], spins + 1)
+    page, spins = sit_at(served), served.match.position.spins
+    expect(page.locator(".wheel")).to_have_attribute("aria-disabled", "true")
+    served.wait(3)
+    tap(served, page, "nothing to keep")
+    assert (served.log()[-1], served.match.position.spins) == (["nothing"], spins)
+
+
+def test_a_tap_that_cannot_work_is_not_told_to_try_again(serve, sit_at):
+    served = serve().resume()
+    page = sit_at(served)
+    button(page, "Go back").tap()
+    served.play_tap()
+    served.pick("trap")  # The page has had the refusal by the time it shows this.
+    catch_up(page, served.moment)
+    expect(page.get_by_role("status")).to_be_empty()
+    served.web.close()
+    button(page, "Go back").tap()
+    expect(page.get_by_role("status")).to_have_text("That did not reach the box.")
 
 
 def test_the_winners_pawn_stands_over_the_losers_pawns(serve, sit_at):
@@ -307,7 +322,8 @@ def test_a_screen_reader_gets_the_board_and_what_happens(serve, sit_at):
     expect(page.get_by_role("log")).to_contain_text("A red pawn!")
     expect(button(page, "a1, no trap, a red pawn")).to_be_disabled()
     served.settle()
-    expect(page.get_by_role("log")).to_contain_text("Push a trap. Touch your choice")
+    served.wait(9)
+    expect(page.get_by_role("log")).to_contain_text("Touch your choice")
     board = page.get_by_role("grid", name="Board")
     expect(board.get_by_role("gridcell")).to_have_count(25)
     expect(board.get_by_role("button", disabled=False)).to_have_count(8)

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from harness.web.chromium import button, catch_up
+from harness.web.chromium import button
 
 LISTENER = """
     window.heard = [];
@@ -30,14 +30,13 @@ def test_once_asked_it_speaks_french_of_france_and_finishes_its_sentence(serve, 
     served = serve(language="fr").start("trap")
     page = sit_at(served, before=LISTENER)
     served.open_menu()
-    catch_up(page, served.moment)
+    served.wait(9)
+    expect(page.get_by_role("log")).to_contain_text("Continuer")
     assert page.evaluate("[heard, tunes]") == [[], 0]
     button(page, "Son sur cet appareil").tap()
-    served.pick("trap")
-    served.press("back")
     served.pick("sirene")
-    catch_up(page, served.moment)
-    assert page.evaluate("heard") == ["fr_FR: Menu"]
+    expect(page.get_by_role("log")).to_contain_text("La Petite Sirène")
+    assert page.evaluate("heard") == ["fr_FR: Continuer"]
     assert page.evaluate("speechSynthesis.finish(), heard.slice(1)") == ["fr_FR: La Petite Sirène"]
     served.press("back")
     served.press("right")

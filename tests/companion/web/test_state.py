@@ -34,7 +34,7 @@ PIXEL_ART = sorted(
 def sent(moments):
     """All that the wire would carry, but for the random name of the run."""
     encoder = StateEncoder(ENGLISH)
-    states = [b"{%b}" % b",".join(encoder.parts(each, each.cue).values()) for each in moments]
+    states = [b"{%b}" % b",".join(encoder.parts(each, each.speech).values()) for each in moments]
     run = json.loads(states[0])["run"].encode()
     return [state.replace(run, b"") for state in states]
 

@@ -34,7 +34,7 @@ def test_of_two_taps_at_once_only_the_first_counts(trap, device):
     assert [trap.post(device.pick(cell)) for cell in ("b2", "b1")] == [204, 204]
     trap.play_tap()
     trap.play_tap()
-    assert (trap.match.position.hole, trap.controller.playback.refusal) == ("b2", "outdated")
+    assert (trap.match.position.hole, trap.table.playback.moment.refusal) == ("b2", "outdated")
 
 
 def test_a_tap_from_before_a_restart_is_refused(trap, device, serve):

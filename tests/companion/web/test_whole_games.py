@@ -15,7 +15,7 @@ from selenium.webdriver.common.by import By
 from companion.cells import cell_place
 from companion.engine.match import Match
 from companion.games.catalog import catalog
-from companion.table.modes import AFTER_ANIMATION
+from companion.table.guards import STYLES
 from harness.rig import ENGLISH, setup_for
 from harness.stand_in_os import StandInOs
 from harness.web.chromium import BEFORE_THE_PAGE, button
@@ -95,7 +95,9 @@ def test_with_no_terminal_a_browser_is_enough(visit, tmp_path):
     with Companion("play", "trap", "--simulate", *places) as companion:
         phone = visit(companion.link)
         phone.wait_for_selector("[data-choice='b2']")
-        time.sleep(AFTER_ANIMATION)  # In real time, a tap just after an animation is refused.
+        time.sleep(
+            STYLES["choose"].animation
+        )  # In real time, a tap just after an animation is refused.
         phone.tap("[data-choice='b2']")
         expect(phone.get_by_text("opens b2")).to_be_visible()
         companion.process.terminate()

@@ -1,16 +1,16 @@
 from array import array
 from concurrent.futures import Future
-from itertools import groupby, pairwise
+from itertools import count, groupby, pairwise
 from typing import get_args
 
 import pytest
 
-from companion.outputs.audio.mixer import CHUNK, CHUNK_SECONDS, MAX_WAITING, QUIET_TUNE, Mixer
+from companion.outputs.audio.mixer import CHUNK, CHUNK_SECONDS, QUIET_TUNE, Mixer
 from companion.outputs.audio.sounds import RATE, TUNE_PEAK, TUNES, tune_samples
 from companion.outputs.audio.voice import SPEECH_PEAK
 from companion.table.inputs import SetMuted
 from companion.view.model import Sound
-from companion.view.moment import Cue
+from companion.view.moment import Sentence
 from companion.words.message import verbatim
 from harness.rig import ENGLISH, Rig
 
@@ -21,7 +21,9 @@ class Listener:
     """A mixer whose every sentence is half a second of one level."""
 
     def __init__(self):
-        self.mixer, self.audio, self.chunks = Mixer(self.synthesise), array("h"), []
+        self.ended, self.numbers = [], count(1)
+        self.mixer = Mixer(self.synthesise, lambda *ended: self.ended.append(ended))
+        self.audio, self.chunks = array("h"), []
 
     def synthesise(self, text, language):
         self.future = Future()
@@ -29,9 +31,12 @@ class Listener:
             self.future.set_result(SENTENCE)
         return self.future
 
-    def play(self, *texts, sound=None, keep=(), turn=None, essential=False, seconds=CHUNK_SECONDS):
-        speech, keep = tuple(map(verbatim, texts)), tuple(map(verbatim, keep))
-        self.mixer.play(Cue(sound, speech, essential, keep, turn and verbatim(turn)), ENGLISH)
+    def play(self, *texts, sound=None, seconds=CHUNK_SECONDS):
+        if sound:
+            self.mixer.play_tune(sound)
+        if texts:
+            self.queue = [Sentence(next(self.numbers), verbatim(text)) for text in texts]
+            self.mixer.set_queue(self.queue, ENGLISH)
         for _ in range(round(seconds * RATE / CHUNK)):
             self.read()
 
@@ -66,27 +71,13 @@ def test_a_sentence_is_finished_and_those_that_waited_give_way(listener):
     assert listener.audio.count(0) < len(listener.audio) - 3 * len(SENTENCE) + 1
 
 
-def test_kept_sentences_are_never_dropped_and_a_turn_gives_way_only_to_a_newer(listener):
-    listener.play("menu")
-    listener.play("Red starts", "chatter", essential=True)
-    listener.play("Red's turn", turn="Red's turn")
-    listener.play("chatter", "blocked", keep=["blocked"])
-    listener.play("Pink's turn", turn="Pink's turn")
-    listener.play("spin")
-    assert listener.finish() == ["menu", "Red starts", "blocked", "Pink's turn", "spin"]
-
-
-def test_an_undo_drops_what_it_has_made_untrue(listener):
-    listener.play("first", "blocked", keep=["blocked"])
-    listener.play("undone", sound="undo")
-    assert listener.finish() == ["first", "undone"]
-
-
-def test_the_backlog_is_bounded(listener):
-    texts = list(map(str, range(50)))
-    for text in texts:
-        listener.play(text, keep=[text], seconds=0)
-    assert listener.finish() == texts[-MAX_WAITING:]
+def test_each_sentence_is_played_once_and_its_end_is_reported(listener):
+    listener.play("one", "two", seconds=0.6)
+    assert listener.ended == [(listener.queue[0], True)]
+    listener.mixer.set_queue(listener.queue, ENGLISH)  # The table has not heard of the end yet.
+    listener.finish()
+    assert listener.audio.count(SPEECH_PEAK) == 2 * len(SENTENCE)
+    assert listener.ended == [(sentence, True) for sentence in listener.queue]
 
 
 def test_speech_waits_for_a_tune(listener):

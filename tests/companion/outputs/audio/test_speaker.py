@@ -3,6 +3,7 @@
 import os
 import shutil
 from contextlib import closing
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,7 @@ from companion.outputs.audio import alsa, output
 from companion.outputs.audio.alsa import Speaker, SpeakerError, Stream
 from companion.outputs.audio.output import SpeakerOutput
 from companion.outputs.audio.sounds import PiezoOutput, tune_samples
-from companion.view.moment import Cue, Status
+from companion.view.moment import Cue, Sentence, Status
 from companion.words.message import verbatim
 from harness import programs
 from harness.rig import Rig
@@ -20,7 +21,7 @@ from harness.stand_in_os import StandInOs
 from harness.voice import spoken
 from harness.waiting import eventually
 
-HELLO = Cue(None, (verbatim("Hello"),))
+_NUMBERS = count(1)
 CONTROLS = """\
 Simple mixer control 'PCM',0
   Capabilities: pvolume pvolume-joined pswitch pswitch-joined
@@ -39,16 +40,26 @@ def pi(tmp_path):
         yield pi
 
 
+def a_hello():
+    return (Sentence(next(_NUMBERS), verbatim("Hello")),)
+
+
 class Box:
     """A speaker output on a Pi whose cards are files. Only Headphones and Speaker can be opened."""
 
     def __init__(self, pi, rig, folder):
         self.pi, self.rig, self.folder = pi, rig, folder
-        self.moment = replace(rig.resume().moment, cue=Cue())
+        self.moment = replace(rig.resume().moment, cue=Cue(), speech=())
+        self.ended = []
 
     def open(self, *, has_piezo=False):
-        speaker = SpeakerOutput(self.rig.app.settings, self.pi.root, has_piezo=has_piezo)
+        speaker = SpeakerOutput(
+            self.rig.app.settings, self.pi.root, self._on_ended, has_piezo=has_piezo
+        )
         self.speaker = self.rig.enter_context(closing(speaker))
+
+    def _on_ended(self, sentence, heard):
+        self.ended.append((sentence, heard))
 
     def show(self, **changes):
         self.moment = replace(self.moment, **changes)
@@ -122,14 +133,15 @@ def test_it_follows_a_speaker_that_comes_and_goes_and_turns_each_up(box, caplog)
     box.wait_for("Headphones")
     box.pi.plug_in(1, "Speaker", usb=True)
     box.wait_for("Speaker")
-    box.show(cue=replace(HELLO, sound="good"))
+    box.show(cue=Cue("good"), speech=a_hello())
     hello = spoken("Hello")
     eventually(lambda: hello in box.heard("Speaker"))
     assert tune_samples("good").tobytes() in box.heard("Speaker")
     assert not any(box.heard("Headphones"))
+    eventually(lambda: box.ended == [(box.moment.speech[0], True)])
     shutil.rmtree(box.pi.root / "proc/asound/card1")
     box.wait_for("Headphones")
-    box.show(cue=HELLO)
+    box.show(speech=a_hello())
     eventually(lambda: hello in box.heard("Headphones"))
     pcm, own = b"sset 'PCM',0 playback 85% unmute", b"sset 'Audio Output',1 playback 85% unmute"
     assert set(box.heard("hw:CARD=Headphones").splitlines()) == {pcm}
@@ -141,7 +153,7 @@ def test_it_follows_the_setting_and_plays_a_test_even_when_muted_and_asleep(box)
     box.pi.plug_in(1, "Speaker", usb=True)
     box.open()
     box.wait_for("Speaker")
-    box.show(cue=replace(HELLO, sound="good"), status=Status(muted=True), asleep=True)
+    box.show(cue=Cue("good"), speech=a_hello(), status=Status(muted=True), asleep=True)
     eventually(lambda: box.speaker._stream is None)  # Or the test could end on the old speaker.
     box.rig.app.change_settings({"sound.speaker": "Headphones", "language": "fr"})
     box.speaker.play_test()
@@ -167,7 +179,7 @@ def test_a_killed_player_is_started_again_and_none_runs_during_sleep(box):
     eventually(lambda: running() not in ([], [first]))
     box.show(asleep=True)
     eventually(lambda: not running())
-    box.show(asleep=False, cue=HELLO)
+    box.show(asleep=False, speech=a_hello())
     hello = spoken("Hello")
     eventually(lambda: hello in box.heard("Speaker"))
 
@@ -182,7 +194,7 @@ def test_a_tune_plays_once_where_there_is_a_piezo_too(box, card, usb, on_the_pie
     box.pi.plug_in(1, card, usb=usb)
     box.open(has_piezo=True)
     box.wait_for(card)
-    box.show(cue=replace(HELLO, sound="good"))
+    box.show(cue=Cue("good"), speech=a_hello())
     PiezoOutput(notes := Buzzer(), box.speaker.plays_tunes).show(box.moment, 0)
     hello = spoken("Hello")
     eventually(lambda: hello in box.heard(card))
