@@ -6,15 +6,16 @@ import resource
 import shutil
 import sqlite3
 import tempfile
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from companion.engine.match import Match
 from companion.errors import UserError
 from companion.games.catalog import catalog
-from companion.saves.files import FILE_NAME, SPARE_NAME
+from companion.saves.copies import FILE_NAME, OLD_SPARE_NAME, spares_in
 from companion.saves.history import History
+from companion.saves.roster import AddChild
 from companion.saves.saved_game import SavedGame
 from companion.saves.store import SaveStore
 from harness.players import sensible_choice
@@ -37,8 +38,8 @@ def facts(saved):
     return Facts(match.setup.seed, match.setup.deal, saved.status, log)
 
 
-def opened_store(folder):
-    return closing(SaveStore(folder, GAMES))
+def opened_store(folder, **options):
+    return closing(SaveStore(folder, GAMES, **options))
 
 
 def begin(store, seed, moves=0, game="trap"):
@@ -60,6 +61,10 @@ def play(store, saved, moves=1, choice=0):
 def win(store, seed, game="trap", **fields):
     """A game that is played to its end, and then kept."""
     saved = SavedGame(Match(GAMES[game], setup_for(GAMES[game], seed)), **fields)
+    return finish(store, saved, seed)
+
+
+def finish(store, saved, seed):
     rng = random.Random(seed)
     while not saved.match.outcome:
         saved.match.play(sensible_choice(saved.match, rng))
@@ -67,11 +72,27 @@ def win(store, seed, game="trap", **fields):
     return saved
 
 
+def quick_win(store, winner, players=(), bots=None):
+    """A game of Trap Surprise that this colour wins at its first move."""
+    setup = setup_for(GAMES["trap"], score_only=True, first=winner, bots=bots)
+    saved = SavedGame(Match(GAMES["trap"], setup), players=dict(players))
+    saved.match.correct([f"held {winner} 11"])
+    saved.match.play(winner)
+    assert saved.match.winner == winner
+    store.save(saved)
+    return saved
+
+
 @contextmanager
 def copy_of(folder):
     with tempfile.TemporaryDirectory() as name:
-        for path in [*folder.glob(f"{FILE_NAME}*"), *folder.glob(SPARE_NAME)]:
-            shutil.copy(path, name)
+        for path in [
+            *folder.glob(f"{FILE_NAME}*"),
+            *folder.glob(OLD_SPARE_NAME),
+            *spares_in(folder),
+        ]:
+            with suppress(FileNotFoundError):  # A running box may have retired a spare.
+                shutil.copy(path, name)
         yield Path(name)
 
 
@@ -82,13 +103,30 @@ def resumed(folder):
         return saved and facts(saved)
 
 
-def readable_games(folder, but=None):
+def games_of(history):
+    games = [history.game(summary.id) for summary in history.listing().games]
+    return [facts(saved) for saved in games if saved]
+
+
+def readable_games(folder):
     try:
-        with copy_of(folder) as copy, closing(History.of_folder(copy, GAMES)) as history:
-            games = [history.game(summary.id) for summary in history.listing().games]
+        with copy_of(folder) as copy:
+            return games_of(History.of_folder(copy, GAMES))
     except UserError:
         return []
-    return [facts(saved) for saved in games if saved and saved.uid != but]
+
+
+def history_of(store):
+    return History(store.snapshot(), GAMES)
+
+
+def add_children(store, *names):
+    """Returns their ids."""
+    return [store.change_roster(AddChild(name)).named(name).id for name in names]
+
+
+def names_in(store):
+    return [child.name for child in store.roster.children]
 
 
 def run_sql(path, statement):

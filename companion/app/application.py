@@ -23,7 +23,7 @@ from companion.errors import UserError
 from companion.outputs.audio.sounds import PiezoOutput
 from companion.outputs.audio.virtual_speaker import VirtualSpeaker
 from companion.outputs.lights import LightsOutput
-from companion.saves.store import RESTORE_JOURNAL, SaveStore
+from companion.saves.store import SaveStore
 from companion.table.controller import Call, Controller, Input
 from companion.table.inputs import SentenceEnded
 from companion.table.loop import Clock, Inbox, Loop, RealClock, Retry, VirtualClock
@@ -156,10 +156,6 @@ class Application:
     def _open_devices(self, open_machine: Callable[[], "Pi | Simulator"]) -> None:
         """The saved games come first: if another process has them, it has the pins too."""
         self.store = self._close_on_exit(SaveStore(self._folder, self.games))
-        if RESTORE_JOURNAL in self.store.preferences():  # A power cut interrupted a restore.
-            from companion.backup import undo_restore
-
-            undo_restore(self.store, self.settings)
         settings = self.settings.current
         self.machine = self._close_on_exit(open_machine())
         self.on_a_pi = isinstance(self.machine, Pi)

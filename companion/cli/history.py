@@ -1,7 +1,6 @@
 """The commands `history` and `replay`. Neither reveals a piece that is still hidden."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import closing
 
 import click
 import msgspec
@@ -25,8 +24,8 @@ _LARGEST_ID = 2**63 - 1
 def history(options: RunOptions, as_json: bool) -> None:
     """List the games played, and the family's score."""
     games = catalog()
-    with _history(options, games) as played:
-        listing = played.listing()
+    played = _history(options, games)
+    listing = played.listing()
     if as_json:
         click.echo(msgspec.json.encode(listing))
         return
@@ -59,11 +58,11 @@ def history(options: RunOptions, as_json: bool) -> None:
 def replay(options: RunOptions, game_id: int | None) -> None:
     """Tell a game move by move: by default, the last one played."""
     games = catalog()
-    with _history(options, games) as played:
-        game_id = game_id or played.last_played()
-        if not game_id:
-            raise UserError(_NO_GAMES)
-        told = played.replay(game_id)
+    played = _history(options, games)
+    game_id = game_id or played.last_played()
+    if not game_id:
+        raise UserError(_NO_GAMES)
+    told = played.replay(game_id)
     if not told:
         raise UserError(
             say("There is no game {id} to tell. `companion history` lists them.", id=game_id)
@@ -74,9 +73,9 @@ def replay(options: RunOptions, game_id: int | None) -> None:
     options.echo(played.outcome(told.summary))
 
 
-def _history(options: RunOptions, games: Mapping[str, AnyGame]) -> closing[History]:
+def _history(options: RunOptions, games: Mapping[str, AnyGame]) -> History:
     _ = options.settings  # They may give the language, so a fault in them is reported.
-    return closing(History.of_folder(options.data_folder, games))
+    return History.of_folder(options.data_folder, games)
 
 
 def _tally(options: RunOptions, title: Value, wins: Iterable[tuple[Value, int]]) -> None:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from companion.app.application import Application
 from companion.cli.options import common_options, pass_options, seed_option, table_options
 from companion.config.options import RunOptions
+from companion.config.toml.spellings import folded
 from companion.engine.game import LEVELS, AnyGame
 from companion.engine.knobs import Picker
 from companion.engine.plan import flags_of, make_plan
@@ -135,6 +136,11 @@ def _names(given: Sequence[str], players: Sequence[str]) -> dict[str, str]:
             raise UserError(say("--name {player}: {problem}", player=player, problem=fault))
         if names.setdefault(player, name) != name:
             raise UserError(say("--name gives {player} two names. Keep one.", player=player))
+        if sum(folded(each) == folded(name) for each in names.values()) > 1:
+            problem = say(
+                "--name gives {name} two seats. For another child, add an initial.", name=name
+            )
+            raise UserError(problem)
     return names
 
 

@@ -72,7 +72,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     tray: bool = False
     computers: Mapping[str, str] = {}
     hints: bool = False
-    names: Mapping[str, str] = {}
+    names: Mapping[str, str] | None = None
+    """Those of `--name`, who replace any earlier guests. None leaves the seats as they are."""
 
     def setup(self, seed: str) -> Setup:
         """Deal the game with this seed."""

@@ -1,7 +1,6 @@
 """The games played, as data. It tells only what the players have seen."""
 
 import logging
-import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -10,10 +9,12 @@ from msgspec import Struct
 
 from companion.engine.game import AnyGame
 from companion.engine.scenes import SceneOptions
-from companion.errors import UserError
-from companion.saves.database import FAULTS, Database
-from companion.saves.files import FILE_NAME, read_copy, reason_for
-from companion.saves.saved_game import Reader, SavedGame, Summary
+from companion.errors import UserError, reason_of
+from companion.saves.copies import copies_in, read_copies
+from companion.saves.family import roster_in
+from companion.saves.merge import RecordSet
+from companion.saves.record import GameStatus, Record
+from companion.saves.saved_game import Reader, SavedGame, local_time
 from companion.view import common_scenes
 from companion.words.message import Message, Value, say
 
@@ -23,6 +24,27 @@ Wins = dict[str, dict[str, int]]
 """By game and then by winner, most first."""
 
 log = logging.getLogger(__name__)
+
+
+class Summary(Struct, frozen=True):
+    """A game without its secrets. `companion history --json` shows these fields."""
+
+    id: int
+    game: str
+    started: str | None
+    status: GameStatus
+    winner: str | None
+    moves: int
+    pieces: str
+    computers: Mapping[str, str]
+    score_only: bool
+    names: Mapping[str, str]
+
+    @property
+    def local_time(self) -> str:
+        """When it started, to the minute, in this machine's time zone. Empty if it is not known."""
+        time = local_time(self.started)
+        return f"{time:%Y-%m-%d %H:%M}" if time else ""
 
 
 class Listing(Struct, frozen=True):
@@ -44,42 +66,42 @@ class Replay(Struct, frozen=True):
 
 
 class History:
-    """Reads a copy of the database, such as `SaveStore.snapshot` gives, so no move waits."""
+    """Reads a copy of the records, such as `SaveStore.snapshot` gives, so no move waits."""
 
-    def __init__(self, database: Database, games: Mapping[str, AnyGame]) -> None:
-        self.database = database
-        self._games = games
-        self._reader = Reader(games)
+    def __init__(self, records: RecordSet, games: Mapping[str, AnyGame]) -> None:
+        self.records, self.roster = records, roster_in(records)
+        self._games, self._reader = games, Reader(games)
 
     @classmethod
     def of_folder(cls, folder: Path, games: Mapping[str, AnyGame]) -> "History":
-        """Read a folder's games, without changing its files. Raises UserError."""
-        path = folder / FILE_NAME
-        try:
-            copy, state = read_copy(path)
-            if state == "damaged":
-                if not copy.number("max(id)"):
-                    copy.close()
-                    raise sqlite3.DatabaseError("nothing can be read")
-                log.warning("%s is damaged. These are the games that can be read.", path)
-            return cls(copy, games)
-        except FAULTS as fault:
-            problem = say("Cannot read {file}: {reason}.", file=str(path), reason=reason_for(fault))
-            raise UserError(problem) from None
-
-    def close(self) -> None:
-        """Drop the copy."""
-        self.database.close()
+        """Merge a folder's copies, without changing them. Raises UserError."""
+        records, faulty = RecordSet(), []
+        for copy in read_copies(copies_in(folder)):
+            for record in copy.records:
+                records.add(record)
+            if copy.state in ("damaged", "unreadable"):
+                faulty.append(copy)
+        for copy in faulty:
+            if not records:
+                on_disk = copy.fault and copy.state == "unreadable" and reason_of(copy.fault)
+                reason = on_disk or say("the file is damaged")
+                problem = say("Cannot read {file}: {reason}.", file=str(copy.path), reason=reason)
+                raise UserError(problem)
+            log.warning("%s is %s. These are the games that can be read.", copy.path, copy.state)
+        return cls(records, games)
 
     def listing(self) -> Listing:
-        """List the games by date, oldest first, and count the wins."""
-        rows = self.database.games("ORDER BY started, id")
-        games = list(filter(None, map(self._reader.summary, rows)))
-        return Listing(games, _wins(games, _colour), _wins(games, _child))
+        """List the games in the order in which they began, and count the wins."""
+        records = sorted(self.records.games(), key=lambda r: (-r.restores, r.begun, r.id))
+        games = list(filter(None, map(self._summary, records)))
+        won = self._counted(games)
+        return Listing(games, _wins(won, _colour), _wins(won, _child))
 
     def wins(self, listing: Listing) -> dict[str, list[tuple[Value, int]]]:
         """Count each win once, by game: under the child's name, or else under the colour's."""
-        unnamed = _wins([game for game in listing.games if not _child(game)], _colour)
+        unnamed = _wins(
+            [each for each in self._counted(listing.games) if not _child(each)], _colour
+        )
         wins = {}
         for game in listing.score:
             colours = [(self.colour_name(game, who), n) for who, n in unnamed.get(game, {}).items()]
@@ -89,19 +111,19 @@ class History:
 
     def last_played(self) -> int | None:
         """Return the id of the last game played, among those that can be listed."""
-        rows = self.database.games("WHERE typeof(touched) = 'integer' ORDER BY touched DESC")
-        return next((row.id for row in rows if self._reader.summary(row)), None)
+        records = sorted(self.records.games(), key=lambda each: each.recency, reverse=True)
+        return next((each.number for each in records if self._reader.facts(each)), None)
 
     def game(self, game_id: int) -> SavedGame | None:
         """Load a game, with its secrets."""
-        row = self.database.game("WHERE id = ?", str(game_id))  # As text, it cannot overflow.
-        return row and self._reader.game(self.database.with_moves(row))
+        record = self.records.numbered(game_id)
+        return self._reader.game(record) if record else None
 
     def replay(self, game_id: int) -> Replay | None:
         """Tell a game move by move."""
-        row, saved = self.database.game("WHERE id = ?", str(game_id)), self.game(game_id)
-        summary = row and self._reader.summary(row)
-        return Replay(summary, list(_story(saved))) if saved and summary else None
+        saved = self.game(game_id)
+        summary = saved and saved.record and self._summary(saved.record)
+        return Replay(summary, list(_story(saved, summary.names))) if saved and summary else None
 
     def outcome(self, summary: Summary) -> Message:
         """Say how a game ended."""
@@ -116,10 +138,30 @@ class History:
         """Name a winner in `Listing.score`."""
         return say("Computer") if colour == COMPUTER else self._games[game].player_name(colour)
 
+    def _summary(self, record: Record) -> Summary | None:
+        if not (game := self._reader.facts(record)):
+            return None
+        return Summary(
+            id=record.number,
+            game=game.name,
+            started=game.started,
+            status=game.status,
+            winner=game.winner,
+            moves=game.moves,
+            pieces="real" if game.pieces in ("real", "score") else "dealt",
+            computers=game.computers,
+            score_only=game.pieces == "score",
+            names={colour: c.name for colour, c in self.roster.players(game.players).items()},
+        )
 
-def _story(saved: SavedGame) -> Iterator[tuple[int, Message]]:
+    def _counted(self, games: Sequence[Summary]) -> list[Summary]:
+        numbers = {each.number for each in self.records.wins()}
+        return [game for game in games if game.id in numbers]
+
+
+def _story(saved: SavedGame, names: Mapping[str, str]) -> Iterator[tuple[int, Message]]:
     match = saved.match
-    shown = SceneOptions(names=match.game.player_names(saved.names), pieces=match.setup.pieces)
+    shown = SceneOptions(names=match.game.player_names(names), pieces=match.setup.pieces)
     scenes = match.game.scenes(match.setup.options, shown)
     for number, move in enumerate(match.moves):
         yield from ((number, scenes.story_line(event)) for event in move.events())

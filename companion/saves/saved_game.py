@@ -1,31 +1,37 @@
-"""A saved game in its two forms: a match in play, and the record that the database holds."""
+"""A saved game in its two forms: a match in play, and a record."""
 
 import logging
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Literal, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.engine.chance import Chance, hashed
+from companion.engine.chance import Chance
 from companion.engine.game import LEVELS, AnyGame
-from companion.engine.match import Entry, Match, Move, Setup
+from companion.engine.match import Entry, Match, Move, Setup, Source
+from companion.engine.position import Pieces
+from companion.saves.family import new_writer
+from companion.saves.record import ENDED, GameFacts, GameStatus, Record
 
-UID_BYTES = 7
-"""As many as fit in SQLite's signed integers."""
-
-Status = Literal["playing", "won", "drawn", "abandoned"]
-ENDED = ("won", "drawn")
-Log = Sequence[tuple[int, str, str | None]]
-"""A game's rows of `moves`: each move's number, answers and source."""
-ResultT = TypeVar("ResultT")
+LoggedMove = tuple[Source | None, tuple[str, ...]]
+"""Who made a move, and its answers. Format 1 did not keep the source."""
 
 log = logging.getLogger(__name__)
+
+
+class GameContent(Struct, omit_defaults=True):
+    """The content of a game's record. It holds the secrets."""
+
+    setup: Setup
+    hints: bool
+    log: list[LoggedMove]
+    endings: dict[int, Mapping[str, str]] = {}
+    """The players at each move that ended the game. A correction may go on from one."""
 
 
 @dataclass(eq=False)
@@ -35,188 +41,144 @@ class SavedGame:
     match: Match
     hints: bool = False
     abandoned: bool = False
-    names: dict[str, str] = field(default_factory=dict)
-    """The child's name for each player's colour that has one."""
-    started: str = field(default_factory=lambda: f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}")
-    uid: int = field(default_factory=lambda: int.from_bytes(os.urandom(UID_BYTES)))
-    """Tells this game from every other, in any copy of the database."""
-    record: "Record" = field(init=False, repr=False)
-    """The game as `update_record` last saw it, which any thread can write while play goes on."""
+    players: Mapping[str, str] = field(default_factory=dict)
+    """The id of the child who has each colour."""
+    record: Record | None = field(default=None, repr=False)
+    """The version that it was loaded from, or last saved as."""
+    _writer: str = field(default_factory=new_writer, init=False, repr=False)
     _recorded: Sequence[Move] = field(default=(), init=False, repr=False)
+    _content: GameContent | None = field(default=None, init=False, repr=False)
 
     @property
-    def status(self) -> Status:
+    def status(self) -> GameStatus:
         """Whether it is still being played, or how it ended."""
         if self.abandoned:
             return "abandoned"
         return "won" if self.match.winner else "drawn" if self.match.outcome else "playing"
 
-    def update_record(self) -> bool:
-        """Encode what has changed. Return False for a finished game, which only an undo changes."""
-        match, before = self.match, self._recorded
-        if before and before[-1] is match.moves[-1] and self.record.status in ENDED:
-            return False
-        log = list(self.record.log[: shared_length(before, match.moves)] if before else ())
-        for move in match.moves[len(log) :]:
-            log.append((len(log), as_json(move.answers()), move.source))
-        start = (self.uid, match.game.name, as_json(match.setup), self.started, self.hints)
-        end = (as_json(self.names), self.status, match.winner, len(log) - 1)
-        self.record, self._recorded = Record(0, *start, *end, 0, log), match.moves.copy()
-        return True
+    def next_record(self, now: datetime | None, *, begun: int, played: int) -> Record | None:
+        """Return the game's next version, or None for a finished game that has not changed.
+
+        `begun` is used only for a new game. A game that stays finished keeps its players.
+        """
+        moves, status, before = self.match.moves, self.status, self._content
+        head = self.record or Record(id=os.urandom(7).hex(), revisions={}, begun=begun)
+        kept = _shared_length(self._recorded, moves)
+        same_moves = kept == len(self._recorded) == len(moves)
+        time = f"{now.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" if now else None
+        started, ended = head.game.started if head.game else time, time if status in ENDED else None
+        if head.game and head.game.status in ENDED and status in ENDED:
+            self.players, ended = head.game.players, head.game.ended
+            if same_moves:
+                return None
+        self._note_moves(kept)
+        facts = self._facts(status, started, ended)
+        revisions = dict(head.revisions)
+        if not (same_moves and facts == head.game and before and before.hints == self.hints):
+            revisions[self._writer] = revisions.get(self._writer, 0) + 1
+        head = replace(head, revisions=revisions, game=facts, played=played, restores=0)
+        return head.with_content(self._content)
+
+    def _facts(self, status: GameStatus, started: str | None, ended: str | None) -> GameFacts:
+        match, setup = self.match, self.match.setup
+        return GameFacts(
+            name=match.game.name,
+            status=status,
+            winner=match.winner,
+            moves=len(match.moves) - 1,
+            pieces=setup.pieces,
+            tray=setup.tray,
+            computers=setup.computers,
+            players=self.players,
+            started=started,
+            ended=ended,
+        )
+
+    def _note_moves(self, kept: int) -> None:
+        """Bring the content up to date. Its first `kept` moves have not changed."""
+        moves, setup = self.match.moves, self.match.setup
+        before = self._content or GameContent(setup, self.hints, [])
+        entries = before.log[:kept] + [(m.source, tuple(m.answers())) for m in moves[kept:]]
+        endings = {number: who for number, who in before.endings.items() if number < kept}
+        if self.match.outcome:  # A win that comes back with an undo is still the same child's.
+            self.players = endings.setdefault(len(moves) - 1, self.players)
+        self._content = GameContent(setup, self.hints, entries, endings)
+        self._recorded = moves.copy()
 
 
 class ResumableGame(Struct, frozen=True):
-    """A game that can be reopened."""
+    """A game that can be reopened. `SaveStore.load` takes its key."""
 
     key: int
     moves: int
-    started: str
+    started: str | None
     abandoned: bool
-
-
-class Summary(Struct, frozen=True):
-    """A game without its secrets. `companion history --json` shows these fields."""
-
-    id: int
-    game: str
-    started: str
-    status: Status
-    winner: str | None
-    moves: int
-    pieces: str
+    pieces: Pieces | None
+    tray: bool
     computers: Mapping[str, str]
-    score_only: bool
-    names: Mapping[str, str]
-
-    @property
-    def local_time(self) -> str:
-        """When it started, to the minute, in this machine's time zone."""
-        with suppress(ValueError, OverflowError):
-            return f"{datetime.fromisoformat(self.started).astimezone():%Y-%m-%d %H:%M}"
-        return self.started
-
-
-class Record(NamedTuple):
-    """A row of `games`, and its moves. A damaged one may hold values of any type."""
-
-    id: int
-    uid: int
-    game: str
-    setup: str
-    started: str
-    hints: bool
-    names: str
-    status: str
-    winner: str | None
-    moves: int
-    """The number of the last move."""
-    touched: int
-    """Counts writes. It orders the games, as a Pi has no clock that survives a power cut."""
-    log: Log = ()
-    """Empty until `Database.with_moves` has loaded it."""
-
-    @property
-    def is_whole(self) -> bool:
-        """Whether no move is missing, and the counters are numbers."""
-        numbers, counters = [move[0] for move in self.log], (self.id, self.uid, self.touched)
-        if not all(isinstance(each, int) and abs(each) < 2**60 for each in counters):
-            return False
-        return numbers[-1:] == [self.moves] and numbers == list(range(len(numbers)))
-
-    def leads_to(self, log: Log) -> bool:
-        """Return whether `log` has all of these moves, and perhaps more."""
-        return [move[:2] for move in self.log] == [move[:2] for move in log[: len(self.log)]]
-
-    @property
-    def branch_uid(self) -> int:
-        """The uid that it gets when it is kept beside a copy of itself with other moves."""
-        return uid_from(self.uid, [move[1] for move in self.log])
 
 
 class Reader:
-    """Turns records into games. One that cannot be read is logged once, and then skipped."""
+    """Turns records into games. One that the rules refuse is logged once, and then skipped."""
 
     def __init__(self, games: Mapping[str, AnyGame]) -> None:
         self._games = games
-        self.skipped: set[tuple[int, int]] = set()
+        self._skipped: set[tuple[int, int]] = set()
 
-    def summary(self, record: Record) -> Summary | None:
+    def facts(self, record: Record) -> GameFacts | None:
         """Return what the players may know of a game, without replaying it."""
-        return self._read(record, _summarise)
+        facts = record.game
+        if not facts or (record.number, record.revision) in self._skipped:
+            return None
+        if facts.name not in self._games:
+            self._skip(record, "is of a game that is not installed")
+        elif facts.winner and facts.winner not in self._games[facts.name].colours:
+            self._skip(record, "cannot be read")
+        else:
+            return facts
+        return None
 
     def game(self, record: Record) -> SavedGame | None:
         """Replay a game's moves."""
-        return self._read(record, _replay)
-
-    def _read(self, record: Record, read: Callable[[Record, AnyGame], ResultT]) -> ResultT | None:
-        if (record.id, record.touched) in self.skipped:
-            return None
-        # Garbled rows can trip the rules in any way, and the error may quote the seed or the deal.
-        with suppress(Exception):
-            return read(record, self._games[record.game])
-        self.skipped.add((record.id, record.touched))
-        installed = record.game in self._games
-        why = "cannot be read" if installed else "is of a game that is not installed"
-        log.warning("Saved game %s %s. It is kept, and passed over.", record.id, why)
+        if facts := self.facts(record):
+            # Wrong moves can trip the rules in any way, and the error may quote the deal.
+            with suppress(Exception):
+                return _replay(record, facts, self._games[facts.name])
+            self._skip(record, "cannot be read")
         return None
 
+    def _skip(self, record: Record, why: str) -> None:
+        self._skipped.add((record.number, record.revision))
+        log.warning("Saved game %s %s. It is kept, and passed over.", record.number, why)
 
-def shared_length(old: Sequence[object], new: Sequence[object]) -> int:
-    """Return the length of the common prefix of two versions of a list, compared by identity.
 
-    It searches from the end, where they differ, so a long game is no slower.
-    """
+def local_time(stored: str | None) -> datetime | None:
+    """Return a stored time in this machine's zone, or None if it is not known."""
+    with suppress(ValueError, OverflowError):
+        return datetime.fromisoformat(stored or "").astimezone()
+    return None
+
+
+def _shared_length(old: Sequence[Move], new: Sequence[Move]) -> int:
+    """Return how many moves two versions of a game share. It searches from the end."""
     count = min(len(old), len(new))
     while count and old[count - 1] is not new[count - 1]:
         count -= 1
     return count
 
 
-def uid_from(*facts: object) -> int:
-    """Derive a uid that is the same in every copy of the database."""
-    return hashed(ascii(facts), UID_BYTES)
-
-
-def as_json(value: object) -> str:
-    """Encode a value for a text column."""
-    return msgspec.json.encode(value).decode()
-
-
-def _replay(record: Record, game: AnyGame) -> SavedGame:
-    summary, setup = _summarise(record, game), _setup(record)
-    setup = replace(setup, options=msgspec.convert(setup.options, game.options_type))
-    # A replay reads only the revealed part of the deal, so check all of it now.
+def _replay(record: Record, facts: GameFacts, game: AnyGame) -> SavedGame:
+    content = record.content(GameContent)
+    setup = replace(
+        content.setup, options=msgspec.convert(content.setup.options, game.options_type)
+    )
+    # Earlier formats had no checksum. A replay reads only the revealed part of the deal.
     deal = setup.deal is not None and game.deal(setup.options, Chance(setup.seed))
     wrong_deal = sorted(setup.deal or ()) != sorted(deal or ())
-    if wrong_deal or not record.is_whole or not set(setup.computers.values()) <= set(LEVELS):
+    if wrong_deal or not set(setup.computers.values()) <= set(LEVELS):
         raise ValueError("the game is garbled")
-    moves = ({"answers": msgspec.json.decode(each), "source": by} for _, each, by in record.log)
-    match = Match(game, setup, (msgspec.convert(move, Entry) for move in moves))
-    abandoned, names = summary.status == "abandoned", dict(summary.names)
-    return SavedGame(match, bool(record.hints), abandoned, names, summary.started, record.uid)
-
-
-def _summarise(record: Record, game: AnyGame) -> Summary:
-    setup, names = _setup(record), msgspec.json.decode(record.names, type=dict[str, str])
-    if record.winner:
-        game.player_name(record.winner)  # It raises for an unknown player.
-    fields = record._asdict() | {
-        "started": _printable(record.started),
-        "pieces": "real" if setup.pieces in ("real", "score") else "dealt",
-        "computers": setup.computers,
-        "score_only": setup.pieces == "score",
-        "names": {player: _printable(name) for player, name in names.items()},
-    }
-    return msgspec.convert(fields, Summary)
-
-
-def _printable(text: str) -> str:
-    """Remove control characters, which a backup may hold and a terminal would obey."""
-    return "".join(filter(str.isprintable, text))
-
-
-def _setup(record: Record) -> Setup:
-    setup = msgspec.json.decode(record.setup, type=Setup)
-    if "pieces" in msgspec.json.decode(record.setup):
-        return setup
-    return replace(setup, pieces="real" if setup.deal is None else "dealt")  # Format 1
+    match = Match(game, setup, (Entry(*move) for move in content.log))
+    saved = SavedGame(match, content.hints, facts.status == "abandoned", facts.players, record)
+    saved._content = content
+    saved._note_moves(len(match.moves))
+    return saved

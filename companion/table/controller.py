@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection
 
 from msgspec import Struct
 
+from companion.saves.roster import RosterChange
 from companion.table import inputs
 from companion.table.buttons import ButtonInterpreter, Gesture, GestureRecogniser
 from companion.table.guards import SCREEN, Press
@@ -29,6 +30,7 @@ Input = (
     inputs.Edge
     | inputs.Tap
     | inputs.SetPreference
+    | RosterChange
     | inputs.SaveCorrections
     | inputs.Cancel
     | inputs.SentenceEnded
@@ -60,6 +62,9 @@ class Controller:
                     table.mode.on_silence()
             case _ if isinstance(given, inputs.SetPreference):
                 table.save_preferences(table.preferences.current.with_change(given))
+                table.redraw()
+            case _ if isinstance(given, RosterChange):
+                table.change_roster(given)
                 table.redraw()
             case inputs.Cancel() | inputs.SaveCorrections():
                 table.mode.on_close(save=isinstance(given, inputs.SaveCorrections))

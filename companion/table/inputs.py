@@ -87,26 +87,6 @@ class SetMuted(Struct, frozen=True):
     muted: bool
 
 
-class AddChild(Struct, frozen=True):
-    """Add a name to the family's children."""
-
-    name: str
-
-
-class RemoveChild(Struct, frozen=True):
-    """Take a name off the family's children, and off its seats."""
-
-    name: str
-
-
-class SeatChild(Struct, frozen=True):
-    """Choose who plays a colour in the next games. None goes back to the name in the settings."""
-
-    game: str
-    colour: str
-    name: str | None
-
-
 class SentenceEnded(Struct, frozen=True):
     """The voice has come to the end of a sentence."""
 
@@ -123,7 +103,7 @@ Tap = Pick | Undo | ApplyFix | Back | OpenCorrections | Hurry
 """What people ask for on a phone or through the pipe."""
 Intent = Tap | Point | OpenOptions
 """What a tap or a button asks for. `PressGuard` accepts or refuses it."""
-SetPreference = SetPace | SetMuted | AddChild | RemoveChild | SeatChild
+SetPreference = SetPace | SetMuted
 
 
 Refusal = Literal[

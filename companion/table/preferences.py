@@ -10,14 +10,7 @@ from msgspec.structs import asdict, replace
 
 from companion.engine.scenes import Pace
 from companion.saves.store import SaveStore
-from companion.table.inputs import (
-    AddChild,
-    RemoveChild,
-    SeatChild,
-    SetMuted,
-    SetPace,
-    SetPreference,
-)
+from companion.table.inputs import SetMuted, SetPace, SetPreference
 
 DIMMER_STEPS = (1.0, 0.5, 0.2)
 """The shares of the settings' brightness that the menu offers."""
@@ -31,37 +24,14 @@ class Preferences(Struct, frozen=True):
     pace: Pace = "normal"
     picks: Mapping[str, Mapping[str, str]] = {}
     """For each game, the chosen value of each of its options."""
-    children: tuple[str, ...] = ()
-    seats: Mapping[str, Mapping[str, str]] = {}
-    """For each game, the child who plays each colour."""
 
     def with_change(self, change: SetPreference) -> Self:
-        """Return a copy with a phone's change. A child has at most one seat in a game."""
+        """Return a copy with a phone's change."""
         match change:
             case SetPace(pace):
                 return replace(self, pace=pace)
             case SetMuted(muted):
                 return replace(self, muted=muted)
-            case AddChild(name):
-                return replace(self, children=tuple(dict.fromkeys((*self.children, name))))
-            case RemoveChild(name):
-                seats = {
-                    game: {colour: who for colour, who in taken.items() if who != name}
-                    for game, taken in self.seats.items()
-                }
-                children = tuple(each for each in self.children if each != name)
-                return replace(self, children=children, seats=seats)
-            case SeatChild(game, colour, name):
-                taken = self.seats.get(game, {}).items()
-                others = {each: who for each, who in taken if each != colour and who != name}
-                seat = {colour: name} if name else {}
-                return replace(self, seats={**self.seats, game: others | seat})
-
-    def names_for(self, game: str, defaults: Mapping[str, str]) -> dict[str, str]:
-        """Return who plays each colour: the seated child, or else the name in the settings."""
-        seats = self.seats.get(game, {})
-        free = {colour: name for colour, name in defaults.items() if name not in seats.values()}
-        return {**free, **seats}
 
     def with_picks(self, game: str, picks: Mapping[str, str]) -> Self:
         """Return a copy in which these options of the game are changed."""

@@ -10,8 +10,10 @@ from companion.engine.match import Match, Move, Source
 from companion.engine.plan import Plan
 from companion.engine.position import Choice, Event
 from companion.outputs.lights import LightsOutput
+from companion.saves.roster import Roster, RosterChange, SeatGuests, SeatPlayers
 from companion.saves.saved_game import SavedGame
 from companion.saves.store import SaveStore
+from companion.saves.tally import Tally
 from companion.table import notices
 from companion.table.preferences import PreferenceStore
 from companion.table.session import Session
@@ -43,8 +45,6 @@ class GameRunner:
     ) -> None:
         self._games, self._lights, self._store = games, lights, store
         self._preferences, self._seeds, self.one_button = preferences, seeds, one_button
-        self._names: Mapping[str, str] = {}
-        self._given_names: Mapping[str, str] = {}
         self.controls = controls
         self._unshown_events: list[Event] = []
         self._warned = False
@@ -61,6 +61,11 @@ class GameRunner:
         """The games of the menu. With no matrix to show a refusal, only those that fit."""
         has_a_matrix = self._lights.wiring.matrix_size
         return {name: game for name, game in self._games.items() if has_a_matrix or self.fits(game)}
+
+    @property
+    def roster(self) -> Roster:
+        """The family's children, and their seats."""
+        return self._store.roster
 
     @property
     def can_undo(self) -> bool:
@@ -82,26 +87,21 @@ class GameRunner:
         return self._lights.wiring.matrix_size >= game.smallest_matrix
 
     def begin(self, plan: Plan) -> Beats:
-        """Deal a new game, with the next seed."""
-        match = Match(plan.game, plan.setup(next(self._seeds)))
-        self._given_names = plan.names
-        self._load(SavedGame(match, plan.hints, names=self._names_in(match) | dict(plan.names)))
-        self._warned = False  # Each new game is told if it is not being saved.
-        self._notify(match.moves[0].events())
-        return self._save(self.repeat())
+        """Deal a new game, with the next seed. Raises UserError if a name cannot be added."""
+        if plan.names is None:
+            return self._deal(plan, {})
+        roster = self._store.change_roster(SeatGuests(plan.game.name, plan.names))
+        named = roster.seated(plan.game.name, plan.names)
+        return self._deal(plan, {colour: child.id for colour, child in named.items()})
 
     def play_again(self) -> Beats:
         """Deal a new game with the same options, for whoever has the seats now."""
-        saved, given = self._current.saved, self._given_names
+        saved = self._current.saved
         match, setup = saved.match, saved.match.setup
         plan = Plan(game=match.game, options=setup.options, pieces=setup.pieces, tray=setup.tray)
-        seated = self._names_in(match)
-        kept = {
-            colour: name
-            for colour, name in saved.names.items()
-            if colour in given or (colour not in seated and name not in seated.values())
-        }
-        return self.begin(replace(plan, computers=setup.computers, hints=saved.hints, names=kept))
+        return self._deal(
+            replace(plan, computers=setup.computers, hints=saved.hints), saved.players
+        )
 
     def resume(self) -> Beats | None:
         """Load the unfinished game, and replay its last move in case the power failed before it.
@@ -111,15 +111,15 @@ class GameRunner:
         playable = [name for name, game in self._games.items() if self.fits(game)]
         unfinished = self._store.unfinished(playable)
         if saved := unfinished or self._store.just_won(playable):
-            self._load(saved)
+            self._reload(saved)
         return self.repeat() if unfinished else None
 
     def reopen(self, key: int) -> Beats | None:
         """Load an earlier game. Return None if it can no longer be read."""
-        if not (saved := self._store.reopen(key)):
+        if not (saved := self._store.load(key)):
             return None
         saved.abandoned = False
-        self._load(saved)
+        self._reload(saved)
         return self._save(self.repeat())
 
     def lesson(self, plan: Plan) -> Beats:
@@ -137,17 +137,21 @@ class GameRunner:
             self.controls = controls
             self.update_session()
 
-    def rename(self, names: Mapping[str, str]) -> None:
-        """Set the names of the settings. An unfinished game follows those that have changed."""
-        before, self._names = self._names, names
-        changed = {each for each in {*before, *names} if before.get(each) != names.get(each)}
-        self._given_names = {c: name for c, name in self._given_names.items() if c not in changed}
-        if changed and self.session and not self.session.match.outcome:
-            saved = self.session.saved
-            kept = {each: name for each, name in saved.names.items() if each not in changed}
-            saved.names = self._names_in(saved.match) | kept
-            self._store.save(saved)
-            self.update_session()
+    def change_roster(self, change: RosterChange) -> None:
+        """Change the children or their seats, in the game in play too. Raises UserError."""
+        self._store.change_roster(change)
+        self.follow_roster()
+
+    def follow_roster(self) -> None:
+        """Apply the roster as it is now to the game in play."""
+        if self.session and self._take_seats():
+            self._store.save(self.session.saved)
+        self.update_session()
+
+    def tally(self) -> Tally:
+        """Count the wins, in the game in play, between those who have its seats now."""
+        match = self._current.match
+        return self._store.tally(match.game.name, match.position.players, match.setup.computers)
 
     def toggle_hints(self) -> None:
         """Switch the hints of the game in play, and of the next one, on or off."""
@@ -191,10 +195,13 @@ class GameRunner:
         """Go back to the last question that a person answered."""
         match = self._current.match
         match.undo()
+        self._take_seats()
         self._unshown_events = []
         self._notify([Undone(match.position.ask().player)])
         self.mark_shown()
-        return self._save([notices.UNDONE])
+        beats = self._save([notices.UNDONE])
+        self.update_session()  # A win may be back, with its own players.
+        return beats
 
     def abandon(self) -> Beats:
         """End the game with no winner."""
@@ -221,26 +228,51 @@ class GameRunner:
         assert self.session
         return self.session
 
+    def _deal(self, plan: Plan, players: Mapping[str, str]) -> Beats:
+        match = Match(plan.game, plan.setup(next(self._seeds)))
+        self._load(SavedGame(match, plan.hints, players=players))
+        self._take_seats()
+        self._warned = False  # Each new game is told if it is not being saved.
+        self._notify(match.moves[0].events())
+        return self._save(self.repeat())
+
+    def _reload(self, saved: SavedGame) -> None:
+        """An unfinished game keeps its players only in the seats that nobody has decided."""
+        self._load(saved)
+        if not saved.match.outcome:
+            people = {c: who for c, who in saved.players.items() if c in _people(saved.match)}
+            self.change_roster(SeatPlayers(saved.match.game.name, people))
+
     def _load(self, saved: SavedGame) -> None:
         match = saved.match
-        if not match.outcome:  # A finished game never changes.
-            known = self._names_in(match).items()
-            saved.names = {
-                c: name for c, name in known if name not in saved.names.values()
-            } | saved.names
         self._unshown_events = []
         self._lights.make_room(match.game.board_side(match.setup.options))
         self.session, self.unshown = self._session_of(saved), False
 
-    def _names_in(self, match: Match) -> dict[str, str]:
-        """Return the names that the family has given to the people in this match."""
-        known = self._preferences.current.names_for(match.game.name, self._names)
-        people = (each for each in match.position.players if each not in match.setup.computers)
-        return {each: known[each] for each in people if each in known}
+    def _take_seats(self) -> bool:
+        """Give an unfinished game to the seated children. Return whether that changed it."""
+        saved = self._current.saved
+        if saved.match.outcome:
+            return False
+        people = _people(saved.match)
+        seated = self.roster.seated(saved.match.game.name, people)
+        players = {colour: who for colour, who in saved.players.items() if colour not in people}
+        players |= {colour: child.id for colour, child in seated.items()}
+        if changed := players != saved.players:
+            saved.players = players
+            self.update_session()
+        return changed
 
     def _session_of(self, saved: SavedGame) -> Session:
         ring_size, pace = self._lights.wiring.ring_size, self._preferences.current.pace
-        return Session(saved, ring_size, pace, one_button=self.one_button, controls=self.controls)
+        return Session(
+            saved,
+            ring_size,
+            pace,
+            one_button=self.one_button,
+            controls=self.controls,
+            children=self.roster.players(saved.players),
+        )
 
     def _notify(self, events: Sequence[Event]) -> None:
         self._unshown_events += events
@@ -249,6 +281,7 @@ class GameRunner:
 
     def _commit(self, move: Move, *, sensed: bool = False) -> Beats:
         self.unshown = True
+        self._take_seats()  # A correction may have taken back a win.
         self._notify(move.events())
         return self._save(self._current.beats(move, from_its_start=not sensed))
 
@@ -257,3 +290,7 @@ class GameRunner:
         failing, warned = not self._store.save(self._current.saved), self._warned
         self._warned = failing
         return chain(beats, [notices.CANNOT_SAVE]) if failing and not warned else beats
+
+
+def _people(match: Match) -> list[str]:
+    return [each for each in match.position.players if each not in match.setup.computers]

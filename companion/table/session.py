@@ -1,7 +1,8 @@
 """A game in play, joined to the scenes that draw it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 from companion.engine.match import Move
 from companion.engine.position import TURN, Event, Fixed, Position
 from companion.engine.scenes import Pace, SceneOptions, Scenes
+from companion.saves.roster import Child
 from companion.saves.saved_game import SavedGame
 from companion.view.model import GLANCE, Beat, Controls, Option, View
 from companion.view.sprite import Sprite
@@ -29,13 +31,18 @@ class Session:
         *,
         one_button: bool = False,
         controls: Controls = "buttons",
+        children: Mapping[str, Child] = MappingProxyType({}),
     ) -> None:
         self.saved = saved
+        self.children = children
         self.match = saved.match
         self.game = saved.match.game
         self.real_pieces = saved.match.real_pieces
         self.scene_options = SceneOptions(
-            names=self.game.player_names(saved.names),
+            names=self.game.player_names(
+                {colour: child.name for colour, child in children.items()},
+                {colour: child.said_as for colour, child in children.items()},
+            ),
             ring_size=ring_size,
             pieces=saved.match.setup.pieces,
             hints=saved.hints,

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Protocol
 
 from companion.config.store import SettingsStore
+from companion.errors import UserError
+from companion.saves.roster import FollowSettings, RosterChange
 from companion.saves.store import SaveStore
 from companion.table import notices
 from companion.table.guards import Press, PressGuard
@@ -181,9 +183,17 @@ class Table:
         self.runner.update_session()
         self.update_status()
 
+    def change_roster(self, change: RosterChange) -> None:
+        """Change the children or their seats. Another phone may just have made that impossible."""
+        try:
+            self.runner.change_roster(change)
+        except UserError:
+            self.playback.refuse("outdated")
+        self.update_status()
+
     def apply_settings(self) -> None:
-        """Apply the settings' current values."""
-        self.runner.rename(self.settings.current.names)
+        """Apply the settings and the roster, as they are now."""
+        self.runner.change_roster(FollowSettings(self.settings.current.names))
         self.update_status()
 
     def show_due_beats(self) -> None:
@@ -229,6 +239,6 @@ class Table:
             can_undo=bool(self.runner.can_undo and session and session.game.has_players),
             undo_is_a_peek=bool(session and session.undo_is_a_peek),
             can_correct=self.runner.can_correct,
-            children=tuple(dict.fromkeys((*preferences.children, *settings.names.values()))),
+            children={child.name: child.id for child in self.runner.roster.children},
         )
         self.playback.set_status(self.mode.add_status(status))

@@ -1,5 +1,6 @@
 """What the table hands to every output."""
 
+from collections.abc import Mapping
 from typing import Literal, Protocol
 
 from msgspec import Struct
@@ -61,7 +62,8 @@ class Status(Struct, frozen=True, kw_only=True):
     can_undo: bool = False
     undo_is_a_peek: bool = False
     can_correct: bool = False
-    children: tuple[str, ...] = ()
+    children: Mapping[str, str] = {}
+    """The id of each child, by her name."""
     seats: tuple[Seat, ...] = ()
     """Only while a game's page is open."""
     lesson: tuple[int, int] | None = None

@@ -12,6 +12,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
 
+from companion.saves.roster import SeatChild
 from companion.table.controller import Input
 from companion.table.inputs import (
     Back,
@@ -20,7 +21,6 @@ from companion.table.inputs import (
     OpenCorrections,
     Pick,
     SaveCorrections,
-    SeatChild,
     SetMuted,
     Undo,
 )
@@ -99,7 +99,7 @@ def read_tap(body: bytes, moment: Moment | None, opening: str | None) -> Input:
         case _Seat(game, colour, child) if (game, colour) in (
             (seat.game, seat.colour) for seat in status.seats
         ) and child in (None, *status.children):
-            return SeatChild(game, colour, child)
+            return SeatChild(game, colour, status.children[child] if child else None)
         # These two follow quick taps, whose prompts the page may not have seen yet.
         case _Save() | _Cancel() if status.screen == "fix":
             return SaveCorrections() if isinstance(tap, _Save) else Cancel()

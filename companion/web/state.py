@@ -65,7 +65,7 @@ class StateEncoder:
         shown = isinstance(view.picture, Sprite) or status.lesson
         self._put("picture", view.picture if shown else None, describe_picture)
         self._put("lesson", status.lesson)
-        self._put("children", status.children)
+        self._put("children", tuple(status.children))
         self._put("seats", status.seats, self._seats)
         self._put("refusedAt", moment.refused_at)
         self._put("refusal", moment.refusal)

@@ -1,33 +1,39 @@
 """Backups, and restores that add everything or nothing."""
 
-import io
+import errno
+import gzip
 import os
 import shutil
-import tarfile
 import zipfile
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
-from companion import backup
-from companion.config.options import RunOptions
-from companion.config.store import SettingsStore
+from companion.backup import archive
 from companion.engine.knobs import Picker
 from companion.engine.plan import make_plan
+from companion.engine.position import TURN, Fix
 from companion.errors import UserError
 from companion.games.board_files import boards_by_name, read_files
-from companion.saves.files import FILE_NAME
-from companion.saves.history import History
-from companion.saves.store import RESTORE_JOURNAL
+from companion.saves.copies import FILE_NAME, OLD_SPARE_NAME
+from companion.saves.record import Record
+from companion.saves.roster import MAX_CHILDREN, FollowSettings, RemoveChild, RenameChild, SeatChild
+from harness.backups import Box, tarred, zipped
 from harness.rig import ENGLISH, Rig
 from harness.saves import (
-    GAMES,
+    add_children,
     begin,
     facts,
+    finish,
     full_disk,
+    games_of,
+    history_of,
+    names_in,
     opened_store,
     play,
+    quick_win,
+    read_only_copy,
     readable_games,
     resumed,
     run_sql,
@@ -36,39 +42,10 @@ from harness.saves import (
 
 RELEASE = Path(__file__).parents[1] / "released" / "0.2.0"
 RELEASED = (RELEASE / "backup.zip").read_bytes()
-with zipfile.ZipFile(RELEASE / "backup.zip") as archive:
-    MEMBERS = {name: archive.read(name) for name in archive.namelist()}
+with zipfile.ZipFile(RELEASE / "backup.zip") as released:
+    MEMBERS = {name: released.read(name) for name in released.namelist()}
 FORMAT_1 = (Path(__file__).with_name("saves") / "stored" / "format-1.sqlite3").read_bytes()
 RELEASED_BOARDS = ("boards/rockpool.toml", "boards/ferme.toml", "boards/edition.toml")
-
-
-class Box:
-    def __init__(self, home, store):
-        self.home, self.data, self.store = home, home / "data", store
-        if not (path := home / "settings.toml").exists():
-            path.write_text("# Ours.\nsound.volume = 0.9\n")
-        self.settings = SettingsStore(RunOptions(config=path))
-
-    def backup(self):
-        backup.write_backup(content := io.BytesIO(), self.store, self.settings)
-        return content.getvalue()
-
-    def restore(self, content):
-        news = backup.restore_backup(io.BytesIO(content), self.store, self.settings)
-        return " ".join(map(ENGLISH, news))
-
-    def add_board(self, name, content, listed=True):
-        (self.home / "boards").mkdir(exist_ok=True)
-        (self.home / "boards" / name).write_bytes(content)
-        if listed and f"boards/{name}" not in (entries := self.settings.current.boards):
-            self.settings.change({"boards": [*entries, f"boards/{name}"]})
-
-    def boards(self):
-        return {path.name: path.read_bytes() for path in self.home.glob("boards/*.toml")}
-
-    def state(self):
-        settings = (self.home / "settings.toml").read_text()
-        return readable_games(self.data), self.boards(), settings, self.store.preferences()
 
 
 @pytest.fixture
@@ -82,21 +59,6 @@ def open_box(tmp_path):
 @pytest.fixture
 def box(open_box):
     return open_box("box")
-
-
-def zipped(members, method=zipfile.ZIP_DEFLATED):
-    with zipfile.ZipFile(content := io.BytesIO(), "w", method) as archive:
-        for name, each in members.items():
-            archive.writestr(name, each)
-    return content.getvalue()
-
-
-def tarred(members):
-    with tarfile.open(fileobj=(content := io.BytesIO()), mode="w:gz") as archive:
-        for name, each in members.items():
-            (info := tarfile.TarInfo(name)).size = len(each)
-            archive.addfile(info, io.BytesIO(each))
-    return content.getvalue()
 
 
 def spinner(*faces):
@@ -149,51 +111,11 @@ def test_a_board_remembered_by_position_is_migrated_to_its_name(stored, migrated
     assert boards_by_name(stored, read_files(paths)) == migrated
 
 
-def test_a_restore_adds_what_is_lacking_and_the_game_in_play_stays_in_play(box, open_box):
-    other = open_box("other")
-    theirs = [facts(begin(other.store, seed, 4)) for seed in (2, 3)]
-    other.store.save_preferences(
-        {"muted": True, "children": ["Léa", "Ben"], "seats": {"trap": {"red": "Léa"}}}
-    )
-    saved = begin(box.store, 1, 2)
-    box.store.save_preferences({"muted": False, "children": ["Ben"], "seats": {"sirene": {}}})
-    assert box.restore(other.backup()) == "Restored. Games added: 2."
-    assert resumed(box.data) == facts(saved)
-    assert play(box.store, saved)
-    assert sorted(readable_games(box.data)) == [facts(saved), *theirs]
-    seats = {"sirene": {}, "trap": {"red": "Léa"}}
-    assert box.store.preferences() == {"muted": False, "children": ["Ben", "Léa"], "seats": seats}
-
-
-def test_the_history_is_in_order_of_date_and_counts_each_win_once(box, open_box):
-    other, both = open_box("other"), {"white": "Ben", "red": "Ben"}
-    win(box.store, 1, started="2026-03-01T10:00:00Z", names=both)
-    win(other.store, 2, started="2026-04-01T10:00:00Z", names=both)
-    unnamed = win(other.store, 3, started="2026-02-01T10:00:00Z").match.winner
-    box.restore(other.backup())
-    with closing(History(box.store.snapshot(), GAMES)) as history:
-        listing = history.listing()
-        wins = [(ENGLISH(who), count) for who, count in history.wins(listing)["trap"]]
-    assert [game.started[5:7] for game in listing.games] == ["02", "03", "04"]
-    assert wins == [("Ben", 2), (unnamed.title(), 1)]
-
-
-def test_a_game_is_restored_beside_itself_only_if_it_has_other_moves(box):
-    saved = begin(box.store, 1, 3)
-    earlier, content = facts(saved), box.backup()
-    play(box.store, saved)
-    assert box.restore(content).endswith(" 0.")
-    saved.match.undo()
-    saved.match.undo()
-    play(box.store, saved, choice=1)
-    assert [box.restore(content)[-2] for _ in range(2)] == ["1", "0"]
-    assert readable_games(box.data) == [facts(saved), earlier]
-
-
-def test_a_bare_database_of_0_1_0_is_restored_and_doubles_no_game(box, open_box):
+def test_a_bare_database_of_0_1_0_is_restored_and_doubles_no_game(box, open_box, tmp_path):
     assert box.restore(FORMAT_1) == "Restored. Games added: 8."
+    (tmp_path / "upgraded" / "data").mkdir(parents=True)
+    (tmp_path / "upgraded" / "data" / FILE_NAME).write_bytes(FORMAT_1)
     upgraded = open_box("upgraded")
-    (upgraded.data / FILE_NAME).write_bytes(FORMAT_1)
     assert upgraded.restore(FORMAT_1) == "Restored. Games added: 0."
     assert readable_games(box.data) == readable_games(upgraded.data)
 
@@ -242,7 +164,27 @@ def test_a_macs_unmarked_file_name_keeps_its_accent(box):
     assert box.restore(content.replace(b"forXXt", "forêt".encode())).endswith("added: forêt.")
 
 
+def spare_of(count, content):
+    return Record(id="x", revisions={}).with_content(content).packed * count
+
+
 REFUSED = {
+    "17 boards": (
+        zipped({FILE_NAME: FORMAT_1} | {f"{n}.toml": "" for n in range(17)}),
+        "17 boards",
+    ),
+    "many files": (zipped(MEMBERS | {str(n): "" for n in range(4096)}), "too large"),
+    "a long index": (
+        zipped(
+            {str(n) * 60_000: "" for n in range(10)}
+            | {c * 60_000: "" for c in "abcdefghijklmnopqrstuvwxyz"}
+        ),
+        "too large",
+    ),
+    "a long name": (tarred({"a" * 3_000_000: b""}), "too large"),
+    "a large old spare": (zipped({OLD_SPARE_NAME: gzip.compress(bytes(1_100_000))}), "too large"),
+    "a large spare": (zipped({"spare-1.jsonl.gz": spare_of(11, "a" * 100_000)}), "too large"),
+    "many records": (zipped({"spare-1.jsonl.gz": spare_of(101, 1)}), "too large"),
     "empty": (b"", "not a backup"),
     "a letter": (b"Dear diary" * 999, "not a backup"),
     "cut short": (RELEASED[:-30], "not a backup"),
@@ -259,7 +201,8 @@ REFUSED = {
 
 @pytest.mark.parametrize("how", REFUSED)
 def test_a_bad_backup_is_named_and_changes_nothing(box, how, monkeypatch):
-    monkeypatch.setattr(backup, "LARGEST_BACKUP", 1_000_000)
+    monkeypatch.setattr(archive, "LARGEST_BACKUP", 1_000_000)
+    monkeypatch.setattr(archive, "MAX_RECORDS", 100)
     (content, cause), before = REFUSED[how], box.state()
     with pytest.raises(UserError) as refusal:
         box.restore(content)
@@ -284,37 +227,15 @@ def test_a_typo_in_the_boxs_settings_leaves_no_game_and_no_board(box):
     )
 
 
-@pytest.mark.parametrize("room", [0, 30_000])
+@pytest.mark.parametrize("room", [0, 5000])
 def test_a_full_disk_changes_nothing(box, room):
     for seed in range(3):
         win(box.store, seed)
     box.store.update_spare()
     before = box.state()
-    with full_disk(room), pytest.raises((UserError, OSError)):
+    with full_disk(room), pytest.raises(UserError, match="card is full"):
         box.restore(RELEASED)
-    assert box.state() == before
-
-
-def test_a_power_cut_at_any_step_leaves_all_or_nothing(box, open_box, tmp_path, monkeypatch):
-    """The files are copied before each sync and after the last, and a box starts on each copy."""
-    begin(box.store, 1, 2)
-    box.store.update_spare()
-    before, cuts = box.state(), []
-
-    def cut_the_power(descriptor=None):
-        cuts.append(shutil.copytree(box.home, tmp_path / f"cut-{len(cuts)}").name)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(box.store, "update_spare", lambda: None)
-        patch.setattr(os, "fsync", cut_the_power)
-        box.restore(RELEASED)
-    cut_the_power()
-    after, outcomes = box.state(), []
-    for name in cuts:
-        restarted = open_box(name)
-        backup.undo_restore(restarted.store, restarted.settings)
-        outcomes.append([before, after].index(restarted.state()))
-    assert (outcomes == sorted(outcomes), outcomes.count(0) > 10, outcomes[-1]) == (True,) * 3
+    assert (box.state(), list(box.data.glob(".*"))) == (before, [])
 
 
 def test_moves_made_during_a_restore_are_saved_at_once_and_kept(box, monkeypatch):
@@ -342,8 +263,161 @@ def test_a_box_of_0_2_0_keeps_its_remembered_spinner_when_another_board_is_remov
             assert make_plan(rig.games["spinner"], pick).options.name == "ferme"
 
 
-def test_a_box_takes_back_an_unfinished_restore_when_it_starts(tmp_path):
-    with opened_store(tmp_path) as store:
-        store.save_preferences({RESTORE_JOURNAL: {"boards": {}, "settings": {"names.red": None}}})
-    with Rig('names.red = "Noé"', data=tmp_path) as rig:
-        assert (rig.app.settings.current.names, rig.store.preferences()) == ({}, {})
+def test_a_box_in_use_gains_games_and_children_and_nothing_else_changes(box, open_box):
+    other = open_box("other")
+    other.settings.change({"language": "fr", "names.white": "Zoe", "lights.brightness": 0.9})
+    other.store.change_roster(FollowSettings({"white": "Zoe"}))
+    lea, ben = add_children(other.store, "Lea", "Ben")
+    other.store.change_roster(SeatChild("trap", "red", ben))
+    other.store.save_preferences({"muted": True})
+    theirs = [facts(quick_win(other.store, "red", {"red": lea})), facts(begin(other.store, 2, 4))]
+    box.store.change_roster(FollowSettings({"white": "Ada"}))
+    (ours,) = add_children(box.store, "Léa")
+    first, saved = quick_win(box.store, "white", {"white": ours}), begin(box.store, 1, 2)
+    _, *before, roster = box.state()
+    assert box.restore(other.backup()) == "Restored. Games added: 2."
+    assert (list(box.state()[1:-1]), box.store.roster.seats) == (before, roster.seats)
+    assert names_in(box.store) == ["Ada", "Léa", "Zoe", "Ben"]
+    assert history_of(box.store).listing().score_by_name == {"trap": {"Léa": 2}}
+    assert resumed(box.data) == facts(saved)
+    assert readable_games(box.data) == [*theirs, facts(first), facts(saved)]
+    finish(box.store, saved, 1)
+    assert (resumed(box.data), len(box.store.resumable("trap"))) == (None, 1)
+
+
+def test_a_new_box_takes_only_the_settings_that_the_backup_sets(box, open_box):
+    other = open_box("other")
+    (other.home / "settings.toml").write_text('language = "fr"\nnames.red = "Zoé"\nring.size = 12')
+    other.store.change_roster(SeatChild("trap", "white", *add_children(other.store, "Ben")))
+    saved = begin(other.store, 1, 2)
+    box.settings.change({"sound.volume": 0.3, "lights.brightness": 0.1})
+    box.restore(other.backup())
+    now = box.settings.current
+    assert (now.language, now.names, now.ring.size) == ("fr", {"red": "Zoé"}, 24)
+    assert (now.sound.volume, now.lights.brightness) == (0.3, 0.1)
+    assert (box.store.roster, resumed(box.data)) == (other.store.roster, facts(saved))
+
+
+def test_once_a_box_has_played_no_restore_renames_or_removes_a_child(box, open_box):
+    other = open_box("other")
+    tom, ana = add_children(other.store, "Tom", "Ana")
+    box.restore(other.backup())
+    begin(box.store, 1)
+    other.store.change_roster(RenameChild(tom, "Thomas"))
+    other.store.change_roster(RemoveChild(ana))
+    box.restore(other.backup())
+    assert names_in(box.store) == ["Tom", "Ana"]
+
+
+def test_a_restore_does_not_pass_the_limit_of_children_and_their_wins_still_count(box, open_box):
+    ours = [f"Child {number}" for number in range(MAX_CHILDREN)]
+    add_children(box.store, *ours)
+    other = open_box("other")
+    quick_win(other.store, "red", {"red": add_children(other.store, "Tom")[0]})
+    box.restore(other.backup())
+    assert names_in(box.store) == ours
+    assert history_of(box.store).listing().score_by_name == {"trap": {"Tom": 1}}
+
+
+def test_a_game_that_two_boxes_finished_is_kept_twice_and_the_boxs_own_win_counts(box, open_box):
+    saved, other = quick_win(box.store, "red"), open_box("other")
+    saved.match.undo()
+    box.store.save(saved)
+    other.restore(box.backup())
+    theirs = other.store.unfinished(["trap"])
+    theirs.match.correct(["held red 0", "held white 11", str(Fix(TURN, None, "white"))])
+    other.store.save(theirs)
+    for each, game, winner in ((other, theirs, "white"), (box, saved, "red")):
+        game.match.play(winner)
+        each.store.save(game)
+    assert box.restore(other.backup()).endswith(" 1.")
+    listing = history_of(box.store).listing()
+    assert [game.winner for game in listing.games] == ["white", "red"]
+    assert listing.score == {"trap": {"red": 1}}
+    assert box.store.tally("trap", ["white", "red"]).total == {"white": 0, "red": 1}
+
+
+def test_a_game_that_another_box_carried_on_is_brought_up_to_date(box, open_box):
+    begin(box.store, 1, 2)
+    (other := open_box("other")).restore(box.backup())
+    finished = finish(other.store, other.store.unfinished(["trap"]), 1)
+    box.restore(other.backup())
+    assert readable_games(box.data) == [facts(finished)]
+
+
+def test_a_board_that_was_removed_since_the_backup_stays_removed(box):
+    box.add_board("farm.toml", spinner(1, 2))
+    content = box.backup()
+    box.settings.change({"boards": []})
+    before = box.state()
+    assert (box.restore(content), box.state()) == ("Restored. Games added: 0.", before)
+
+
+def test_any_number_of_removed_boards_come_back_as_removed(box, open_box):
+    box.add_board("farm.toml", spinner(1, 2))
+    box.add_board("farm.toml.old", spinner(1, 3), listed=False)
+    for number in range(2, 30):
+        box.add_board(f"farm ({number}).toml", spinner(2, number + 1), listed=False)
+    (other := open_box("other")).restore(box.backup())
+    assert set(other.boards().values()) == {*box.boards().values(), spinner(1, 3)}
+    assert [path.read_bytes() for path in other.settings.board_files] == [spinner(1, 2)]
+
+
+def test_a_restore_that_would_list_a_seventeenth_board_is_refused(box):
+    for number in range(14):
+        box.add_board(f"{number}.toml", spinner(1, 2))
+    before = box.state()
+    with pytest.raises(UserError, match="room for"):
+        box.restore(RELEASED)
+    assert box.state() == before
+
+
+def test_a_backup_needs_no_writable_card_and_has_the_moves_that_wait(box, open_box):
+    win(box.store, 1)
+    box.store.update_spare()
+    with read_only_copy(box.data / FILE_NAME) as folder, opened_store(folder) as store, full_disk():
+        begin(store, 2, 3)
+        content, games = Box(folder, store).backup(), games_of(history_of(store))
+        assert not store.all_saved
+    (other := open_box("other")).restore(content)
+    assert (readable_games(other.data), len(games)) == (games, 2)
+
+
+def test_a_card_that_fails_at_the_last_step_takes_back_the_boards_and_settings(box, monkeypatch):
+    def fail(records):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    monkeypatch.setattr(box.store.folder, "add_all", fail)
+    before = box.state()
+    with pytest.raises(UserError, match="worn out"):
+        box.restore(RELEASED)
+    assert box.state() == before
+
+
+def test_after_a_power_cut_at_any_step_the_same_restore_completes(
+    box, open_box, tmp_path, monkeypatch
+):
+    """The files are copied before each sync, and a box starts on each copy."""
+    cuts = []
+
+    def cut_the_power(descriptor):
+        cuts.append(shutil.copytree(box.home, tmp_path / f"cut-{len(cuts)}").name)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", cut_the_power)
+        box.restore(RELEASED)
+    after = box.state()
+    assert len(cuts) > 10
+    for name in cuts:
+        restarted = open_box(name)
+        assert games_of(history_of(restarted.store)) in ([], after[0])
+        assert list(restarted.data.glob(".*")) == []
+        restarted.restore(RELEASED)
+        assert restarted.state() == after
+
+
+def test_a_long_history_in_the_spare_of_0_3_0_is_restored(box, tmp_path):
+    (path := tmp_path / FILE_NAME).write_bytes(FORMAT_1)
+    run_sql(path, "INSERT INTO moves VALUES (99, 0, zeroblob(5000000))")
+    content = tarred({OLD_SPARE_NAME: gzip.compress(path.read_bytes(), 1)})
+    assert box.restore(content) == "Restored. Games added: 8."

@@ -1,6 +1,5 @@
 """Neither a long history nor a long game may slow the table down."""
 
-import sqlite3
 import statistics
 import tempfile
 import time
@@ -8,10 +7,10 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from companion.games.catalog import catalog
-from companion.saves.files import FILE_NAME
+from companion.saves.roster import SeatChild
 from companion.saves.store import SaveStore
 from harness.rig import Rig
-from harness.saves import win
+from harness.saves import add_children, begin, win
 from tools.benchmarks.report import compare
 
 SAMPLES = 101
@@ -30,17 +29,24 @@ def side_by_side(*actions):
 
 
 def fill(folder, finished, different=1):
-    """Play out some different games, of each kind in turn, and copy their rows."""
+    """Play out some different games, of each kind in turn, and copy their records."""
     with closing(SaveStore(folder, catalog())) as store:
-        for seed in range(different):
-            win(store, seed, ("trap", "sirene")[seed % 2])
-    with closing(sqlite3.connect(folder / FILE_NAME)) as database, database:
-        copies = [(number, number % different + 1) for number in range(different + 1, finished + 1)]
-        columns = "game, setup, started, hints, names, status, winner, moves"
-        game = f"SELECT ?1, ?1, {columns}, ?1 FROM games WHERE id = ?2"
-        database.executemany(f"INSERT INTO games {game}", copies)
-        moves = "SELECT ?, number, answers, source FROM moves WHERE game_id = ?"
-        database.executemany(f"INSERT INTO moves {moves}", copies)
+        white, red = add_children(store, "Ada", "Ben")
+        for colour, child in (("white", white), ("red", red)):
+            store.change_roster(SeatChild("trap", colour, child))
+    played = SaveStore(None, catalog())
+    kinds = [("trap", {"white": white, "red": red}), ("sirene", {"pink": white, "cyan": red})]
+    games = [
+        win(played, seed, kinds[seed % 2][0], players=kinds[seed % 2][1]).record
+        for seed in range(different)
+    ]
+    with closing(SaveStore(folder, catalog())) as store:
+        store.folder.add_all(
+            [
+                games[n % different].changed(id=f"{n:014x}", number=n, begun=n, played=n)
+                for n in range(1, finished + 1)
+            ]
+        )
 
 
 def resumer(folder, finished):
@@ -75,13 +81,14 @@ def lister(rig, moves):
     return lambda: rig.store.resumable("trap")
 
 
-def first_write(folder):
-    """It begins by checking the whole file."""
+def first_new_game(folder):
+    """Milliseconds of CPU. It reads every copy, unless the background check has."""
     with closing(SaveStore(folder, catalog())) as store:
-        saved = store.unfinished(["trap"])
-        began = time.perf_counter()
-        assert store.save(saved)
-        return 1000 * (time.perf_counter() - began)
+        began = time.thread_time()
+        begin(store, 1)
+        first = time.thread_time()
+        assert store.tally("trap", ["white", "red"]).run
+        return 1000 * (first - began), 1000 * (time.thread_time() - first)
 
 
 def main():
@@ -101,5 +108,6 @@ def main():
         )
         compare("listing a game of 20,000 moves / 20", *side_by_side(*lists), "ms", at_most=1.2)
         for games in (10, 10_000):
-            took = statistics.median(first_write(folder / f"{games} games") for _ in range(5))
-            print(f"  a run's first write with {games:,} games: {took:.1f} ms (median of 5)")
+            runs = (first_new_game(folder / f"{games} games") for _ in range(3))
+            new, tally = map(statistics.median, zip(*runs, strict=True))
+            print(f"  {games:,} games: a run's first new game {new:.1f} ms, a tally {tally:.1f} ms")

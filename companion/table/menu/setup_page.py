@@ -1,13 +1,10 @@
 """A game's page, where its options are chosen before it starts, and its earlier games."""
 
-from contextlib import suppress
-from datetime import datetime
-
 from msgspec.structs import replace
 
 from companion.engine.knobs import Knob, Picker, Setting
 from companion.engine.plan import Plan, make_plan
-from companion.saves.saved_game import ResumableGame
+from companion.saves.saved_game import ResumableGame, local_time
 from companion.table import modes
 from companion.table.guards import Press
 from companion.table.inputs import Intent, Pick
@@ -101,11 +98,14 @@ class SetupPage(Page):
     def add_status(self, status: Status) -> Status:
         """Add the colours that people will play."""
         table, plan = self.table, self.plan
-        known = table.preferences.current.names_for(self._game, table.settings.current.names)
+        people = [
+            each for each in plan.game.start(plan.options).players if each not in plan.computers
+        ]
+        known = {
+            c: child.name for c, child in table.runner.roster.seated(self._game, people).items()
+        }
         seats = (
-            Seat(self._game, each, plan.game.player_name(each), known.get(each))
-            for each in plan.game.start(plan.options).players
-            if each not in plan.computers
+            Seat(self._game, each, plan.game.player_name(each), known.get(each)) for each in people
         )
         return replace(status, seats=tuple(seats))
 
@@ -193,10 +193,9 @@ def _resumable(table: Table, game: str) -> tuple[ResumableGame | None, list[Resu
 
 
 def _earlier_game(game: ResumableGame) -> Option:
-    day = ""
-    with suppress(ValueError):
-        day = f"{datetime.fromisoformat(game.started).astimezone():%d/%m %H:%M}"
-    label = say("{day}, moves: {count}", day=day, count=game.moves)
+    label = say("moves: {count}", count=game.moves)
+    if started := local_time(game.started):
+        label = say("{day}, moves: {count}", day=f"{started:%d/%m %H:%M}", count=game.moves)
     if game.abandoned:
         label = say("{game}, abandoned", game=label)
     picture = Number(game.moves, colour("orange" if game.abandoned else "cyan"))

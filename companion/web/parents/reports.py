@@ -2,15 +2,14 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import closing
 from itertools import groupby
 from pathlib import Path
 
 from companion.errors import UserError
 from companion.games.board_files import read_file, warnings_about
-from companion.saves.history import History
-from companion.saves.saved_game import Summary
+from companion.saves.history import History, Summary
 from companion.system.findings import FINE, Finding, Verdict, fault, note
+from companion.system.saving_checks import check_saving
 from companion.web.http import sendable
 from companion.web.parents.context import WebContext
 from companion.words.message import Value, say
@@ -28,29 +27,27 @@ class Reports:
 
     def history(self) -> object:
         """Return each game's wins by child, and the list of games, newest first."""
-        with self._history() as history:
-            listing = history.listing()
-            wins = {
-                self._title(game): [(self._text(who), count) for who, count in winners]
-                for game, winners in history.wins(listing).items()
-            }
-            score = [
-                self._text(
-                    say("{game}: {score}", game=game, score=", ".join(map(self._text, each)))
-                )
-                for game, each in wins.items()
-            ]
-            games = [self._row(summary, history) for summary in reversed(listing.games)]
-            return {"wins": wins, "score": score, "games": games}
+        history = self._history()
+        listing = history.listing()
+        wins = {
+            self._title(game): [(self._text(who), count) for who, count in winners]
+            for game, winners in history.wins(listing).items()
+        }
+        score = [
+            self._text(say("{game}: {score}", game=game, score=", ".join(map(self._text, each))))
+            for game, each in wins.items()
+        ]
+        games = [self._row(summary, history) for summary in reversed(listing.games)]
+        return {"wins": wins, "score": score, "games": games}
 
     def replay(self, game_id: int) -> object:
         """Return one game, move by move."""
-        with self._history() as history:
-            if not (replay := history.replay(game_id)):
-                raise UserError(say("The box has no game {id}.", id=game_id))
-            moves = groupby(replay.lines, key=lambda line: line[0])
-            told = [{"number": n, "lines": [self._text(s) for _, s in lines]} for n, lines in moves]
-            return self._row(replay.summary, history) | {"moves": told}
+        history = self._history()
+        if not (replay := history.replay(game_id)):
+            raise UserError(say("The box has no game {id}.", id=game_id))
+        moves = groupby(replay.lines, key=lambda line: line[0])
+        told = [{"number": n, "lines": [self._text(s) for _, s in lines]} for n, lines in moves]
+        return self._row(replay.summary, history) | {"moves": told}
 
     def checks(self) -> object:
         """Return the findings, the worst first. There is always at least one."""
@@ -62,8 +59,7 @@ class Reports:
         return found
 
     def _findings(self) -> Iterator[tuple[Value, Finding]]:
-        unsaved = fault(say("Games are not being saved. The memory card may be full or worn out."))
-        yield say("Saving games"), FINE if self._context.store.all_saved else unsaved
+        yield from check_saving(self._context.store)
         for path in self._context.settings.board_files:
             yield say("Your board “{name}”", name=path.stem), _check_board(path)
         try:
@@ -75,8 +71,8 @@ class Reports:
                 note(say("They could not be made. Restart the box, and try again.")),
             )
 
-    def _history(self) -> closing[History]:
-        return closing(History(self._context.store.snapshot(), self._context.store.games))
+    def _history(self) -> History:
+        return History(self._context.store.snapshot(), self._context.store.games)
 
     def _row(self, summary: Summary, history: History) -> dict[str, object]:
         return {

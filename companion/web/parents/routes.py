@@ -1,8 +1,8 @@
 """What the parents' page can ask for. The key is enough to read; a change needs a token too."""
 
 import asyncio
+import io
 from collections.abc import Awaitable, Callable, Iterator
-from datetime import date
 from functools import partial
 from http import HTTPStatus
 from typing import IO, TypeVar
@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from companion.backup import LARGEST_BACKUP, restore_backup, write_backup
+from companion.backup import LARGEST_BACKUP, receive, restore_backup, scratch_file, write_backup
 from companion.config.toml.text import LARGEST_FILE
 from companion.errors import UserError, reason_of
 from companion.web import limits
@@ -167,13 +167,10 @@ class Parents:
         return await self._backup_file()
 
     async def _backup_file(self) -> Response:
-        context, file = self._context, await self._work(self._context.store.temporary_file)
-        try:
-            await self._work(lambda: write_backup(file, context.store, context.settings))
-        except BaseException:
-            file.close()
-            raise
-        headers = _attachment(f"tabletop-companion-{date.today()}.zip")
+        context, file = self._context, io.BytesIO()  # The card may be full, or read-only.
+        await self._work(lambda: write_backup(file, context.store, context.settings))
+        day = f"-{now.astimezone().date()}" if (now := context.store.now()) else ""
+        headers = _attachment(f"tabletop-companion{day}.zip")
         headers["Content-Length"] = str(file.tell())
         return StreamingResponse(
             _read_and_close(file), headers=headers, media_type="application/zip"
@@ -182,9 +179,9 @@ class Parents:
     async def _restore(self, request: Request) -> Response:
         too_large = say("This file is over {size} MB.", size=LARGEST_BACKUP // 1024**2)
         context = self._context
-        with await self._work(context.store.temporary_file) as file:
+        with await self._work(lambda: scratch_file(context.store)) as file:
             async for chunk in chunks(request, FILE, LARGEST_BACKUP, too_large):
-                await self._work(partial(file.write, chunk))
+                await self._work(partial(receive, file, chunk))
             told = await self._work(lambda: restore_backup(file, context.store, context.settings))
         await self._work(lambda: context.change_settings({}))
         return as_json(" ".join(map(self._translate, told)))

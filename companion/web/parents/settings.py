@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from companion.config.toml.spellings import folded
 from companion.engine.scenes import Pace
 from companion.errors import UserError
-from companion.table.controller import Input
-from companion.table.inputs import AddChild, RemoveChild, SetPace
+from companion.saves.roster import AddChild, RemoveChild, RosterChange
+from companion.table.controller import Call, Input
+from companion.table.inputs import SetPace
+from companion.table.table import Table
 from companion.view.moment import Status
-from companion.web import limits
 from companion.web.parents.context import WebContext
 from companion.words.message import Message, say
-from companion.words.names import LONGEST_NAME, name_problem, tidy_name
+from companion.words.names import LONGEST_NAME
 from hardware import power
 
 
@@ -43,7 +43,7 @@ class SettingsForm:
         settings, translate = self._context.settings.current, self._context.settings.translate
         output = self._context.speaker
         return {
-            "children": self._status().children,
+            "children": self._children(),
             "names": [
                 {"player": each, "label": translate(label), "name": settings.names.get(each, "")}
                 for each, label in self._colours().items()
@@ -75,29 +75,17 @@ class SettingsForm:
             self._submit(SetPace(patch.pace))
 
     def add_child(self, typed: str) -> list[str]:
-        """Add a child, and return the list as it will be. Raises UserError."""
-        name, children = tidy_name(typed), self._children()
-        if fault := name_problem(name):
-            raise UserError(fault)
-        if same := next((each for each in children if folded(each) == folded(name)), None):
-            problem = say(
-                "{name} is in the list already. For another child, add an initial.", name=same
-            )
-            raise UserError(problem)
-        if len(children) >= limits.CHILDREN:
-            raise UserError(say("The list has room for {count} names.", count=limits.CHILDREN))
-        self._submit(AddChild(name))
-        return [*children, name]
+        """Add a child, and return the list. Raises UserError."""
+        self._change_roster(AddChild(typed))
+        return self._children()
 
     def remove_child(self, name: str) -> list[str]:
-        """Remove a child, from [names] too, and return the list as it will be."""
-        others, names = (
-            [each for each in self._children() if each != name],
-            self._context.settings.current.names,
-        )
-        self.change(SettingsPatch({colour: "" for colour in names if names[colour] == name}))
-        self._submit(RemoveChild(name))
-        return others
+        """Remove a child, from [names] too, and return the list."""
+        roster, names = self._context.store.roster, self._context.settings.current.names
+        if child := roster.named(name):
+            self._change_roster(RemoveChild(child.id))
+            self.change(SettingsPatch({c: "" for c in names if roster.named(names[c]) == child}))
+        return self._children()
 
     def test_speaker(self) -> None:
         """Play a tune and a sentence. Raises UserError if there is no speaker."""
@@ -106,9 +94,19 @@ class SettingsForm:
             raise UserError(say("The box finds no speaker. Plug one in, and try again."))
         output.play_test()
 
-    def _children(self) -> tuple[str, ...]:
-        return self._status().children
+    def _change_roster(self, change: RosterChange) -> None:
+        """The store makes one change at a time, so two phones cannot both add one name."""
+        self._context.store.change_roster(change)
+        self._submit(Call(_show_the_roster))
+
+    def _children(self) -> list[str]:
+        return [child.name for child in self._context.store.roster.children]
 
     def _colours(self) -> dict[str, Message]:
         games = self._context.store.games.values()
         return {player: name for game in games for player, name in game.colours.items()}
+
+
+def _show_the_roster(table: Table) -> None:
+    table.apply_settings()
+    table.redraw()

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from harness.command import COMMAND, companion
-from harness.saves import begin, opened_store, without_privileges
+from harness.saves import add_children, begin, opened_store, without_privileges
 
 needs_a_full_device = pytest.mark.skipif(not Path("/dev/full").exists(), reason="no /dev/full")
 
@@ -33,7 +33,7 @@ def test_a_stream_that_cannot_be_used_is_named(line, cause):
 def test_a_letter_that_the_terminal_lacks_is_written_as_its_nearest(tmp_path):
     with opened_store(tmp_path) as store:
         saved = begin(store, 1)
-        saved.names = {"white": "Éva’s cœur", "red": "Éva’s cœur"}
+        saved.players = dict.fromkeys(("white", "red"), *add_children(store, "Éva’s cœur"))
         while not saved.match.winner:
             saved.match.play(saved.match.game.computer_choice(saved.match.position, "medium", 1))
         store.save(saved)

@@ -15,7 +15,7 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
-from companion.saves.files import FILE_NAME
+from companion.saves.copies import FILE_NAME
 from harness.rig import Rig
 from harness.saves import (
     begin,
@@ -146,8 +146,7 @@ class Evening(RuleBasedStateMachine):
         used = [place for place, byte in enumerate(content) if byte]
         places = range(len(content[:100])) if in_the_header or not used else used
         flip(self.path, places[which % len(places)], bit)
-        # If the bit was in the game in play, the table rightly changes it back.
-        self.others = readable_games(self.folder, but=self.rig.table.runner.session.saved.uid)
+        self.take_stock()
 
 
 TestEvening = Evening.TestCase

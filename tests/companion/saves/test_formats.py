@@ -6,7 +6,7 @@ game, its moves, and for each unfinished one, where it stood and the six moves t
 
 import json
 import shutil
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 
 import msgspec
@@ -14,8 +14,9 @@ import pytest
 
 from companion.games.catalog import catalog
 from companion.pipe.pipe import Pipe
+from companion.saves.copies import FILE_NAME
 from companion.saves.database import FORMAT
-from companion.saves.files import FILE_NAME
+from companion.saves.family import preferences_in
 from companion.saves.history import History
 from harness.command import companion
 from harness.released import has_all_of
@@ -37,9 +38,9 @@ FIELDS = ("game", "player", "ask", "choices", "events", "state")
 
 def contents(folder):
     history = json.loads(companion("history", "--json", "--data", folder).stdout)
-    with closing(History.of_folder(folder, catalog())) as played:
-        games = [played.game(game["id"]) for game in history["games"]]
-        preferences = played.database.preferences()
+    played = History.of_folder(folder, catalog())
+    games = [played.game(game["id"]) for game in history["games"]]
+    preferences = preferences_in(played.records)
     unfinished = [game for game in games if game.status == "playing"]
     return {
         "history": history,
@@ -68,11 +69,20 @@ def sequel(folder):
     return [{field: line[field] for field in FIELDS} for line in lines]
 
 
+def up_to_a_report(lines):
+    """Which finding `go` reports is up to each release's buttons, and not to the saved game."""
+    asks = [line["ask"] for line in lines]
+    return lines[: asks.index("found") + 1] if "found" in asks else lines
+
+
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
 def test_a_stored_database_opens_whole_and_plays_on(tmp_path, version):
     shutil.copyfile(STORED / f"format-{version}.sqlite3", tmp_path / FILE_NAME)
     expected = json.loads((STORED / f"format-{version}.json").read_bytes())
-    assert has_all_of(contents(tmp_path), expected)
+    found = contents(tmp_path)
+    for each in (expected, found):
+        each["sequels"] = list(map(up_to_a_report, each["sequels"]))
+    assert has_all_of(found, expected)
     assert not list(tmp_path.glob("damaged-*"))
 
 
@@ -88,7 +98,6 @@ def version_of(path):
 def test_an_upgrade_changes_no_game_and_no_preference(old):
     games, history = readable_games(old.parent), companion("history", "--data", old.parent).stdout
     assert (len(games), version_of(old)) == (8, 1)
-    old.chmod(0o600)
     with opened_store(old.parent) as store:
         assert store.preferences() == {"level": 0.5, "muted": 1}
     assert (version_of(old), old.stat().st_mode & 0o777) == (FORMAT, 0o600)
@@ -96,7 +105,7 @@ def test_an_upgrade_changes_no_game_and_no_preference(old):
     assert companion("history", "--data", old.parent).stdout == history
 
 
-@pytest.mark.parametrize("room", [0, 5000, 20_000])
+@pytest.mark.parametrize("room", [0, 5000, 15_000])
 def test_an_upgrade_that_cannot_finish_leaves_the_old_file_and_still_resumes(old, room):
     before = old.read_bytes()
     with ExitStack() as stack:
@@ -104,7 +113,7 @@ def test_an_upgrade_that_cannot_finish_leaves_the_old_file_and_still_resumes(old
             store = stack.enter_context(opened_store(old.parent))
             saved = store.unfinished(["trap"])
             assert not play(store, saved)
-        assert [path.read_bytes() for path in old.parent.iterdir()] == [before]
+            assert old.read_bytes() == before
         assert store.flush()
     assert (resumed(old.parent), len(readable_games(old.parent))) == (facts(saved), 8)
 
@@ -117,11 +126,33 @@ def test_history_reads_an_old_file_that_it_may_not_write(old):
     assert [result.stdout for result in told] == expected
 
 
-def test_an_upgrade_keeps_games_that_cannot_be_read_or_are_not_installed(old):
+def test_an_upgrade_keeps_a_game_that_is_not_installed_and_sets_aside_a_garbled_one(old):
     run_sql(old, "UPDATE games SET game = 'ludo' WHERE id = 8")
     run_sql(old, "UPDATE games SET setup = CAST(x'ff' AS TEXT) || setup WHERE id = 7")
-    query = "SELECT game, hex(setup), (SELECT count(*) FROM moves WHERE game_id = id) FROM games"
-    before = run_sql(old, query)
+    before = old.read_bytes()
     with opened_store(old.parent) as store:
         assert len(store.unfinished(["sirene"]).match.moves) == 121
-    assert (version_of(old), run_sql(old, query)) == (FORMAT, before)
+        assert [store.snapshot().numbered(n) is None for n in (6, 7, 8)] == [False, True, False]
+    assert (version_of(old), old.with_name(f"damaged-1-{FILE_NAME}").read_bytes()) == (
+        FORMAT,
+        before,
+    )
+
+
+def test_with_no_spare_the_old_games_on_both_sides_of_a_ruined_page_are_rescued(old):
+    games = readable_games(old.parent)
+    for number in range(9, 40):
+        columns = "game, setup, started, hints, status, winner"
+        run_sql(old, f"INSERT INTO games SELECT {number}, {columns}, 0 FROM games WHERE id = 1")
+        run_sql(
+            old, f"INSERT INTO moves SELECT {number}, number, answers FROM moves WHERE game_id = 1"
+        )
+    run_sql(old, "UPDATE games SET started = 'the middle' WHERE id = 22")
+    content = bytearray(old.read_bytes())
+    start = content.index(b"the middle") // 4096 * 4096
+    content[start : start + 4096] = bytes(4096)
+    old.write_bytes(content)
+    with opened_store(old.parent) as store:
+        numbers = {each.number for each in store.snapshot().games()}
+    assert ({1, 39} < numbers, 22 in numbers) == (True, False)
+    assert readable_games(old.parent)[0] == games[0]

@@ -3,7 +3,6 @@
 import os
 import random
 import time
-from contextlib import closing
 
 import pytest
 
@@ -17,8 +16,8 @@ GAMES = (["trap"], ["sirene", "--players", "3"])
 
 
 def stored_game(folder):
-    with closing(History.of_folder(folder, catalog())) as history:
-        match = history.game(history.last_played()).match
+    history = History.of_folder(folder, catalog())
+    match = history.game(history.last_played()).match
     return [move.answers()[0] for move in match.moves[1:]], list(match.position.ask().answers)
 
 

@@ -2,12 +2,14 @@
 
 import random
 import resource
+import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
+from companion.saves.copies import FILE_NAME
 from companion.saves.database import FORMAT
-from companion.saves.files import FILE_NAME
 from harness.command import Conversation, companion, piped
 from harness.rig import ENGLISH, Rig
 from harness.saves import read_only_copy, run_sql
@@ -91,22 +93,6 @@ def test_flipped_bytes_never_stop_the_table(saved, seed):
     assert companion("history", "--data", saved.parent).exit_code in (0, 2)
 
 
-@pytest.mark.parametrize(
-    "damage",
-    [
-        """UPDATE moves SET answers = '["z9"]' WHERE number = 2""",
-        "UPDATE games SET setup = json_set(setup, '$.deal[12]', 'rex')",
-        "UPDATE games SET setup = json_remove(setup, '$.deal[24]')",
-        "UPDATE games SET setup = json_set(setup, '$.computers.red', 'hbrd')",
-    ],
-)
-def test_a_game_that_makes_no_sense_is_passed_over_and_kept(saved, damage):
-    run_sql(saved, damage)
-    before = saved.read_bytes()
-    assert piped("--data", saved.parent)[0]["ask"] == "menu"
-    assert saved.read_bytes() == before
-
-
 @pytest.mark.parametrize("command", [["--pipe"], ["play", "trap", "--pipe"], ["history"]])
 def test_a_newer_format_is_refused_untouched(saved, command):
     run_sql(saved, "CREATE TABLE medals (name TEXT)")
@@ -123,3 +109,22 @@ def test_a_second_process_is_told_and_the_first_goes_on(tmp_path):
         assert (result.exit_code, "Another companion" in result.stderr) == (2, True)
         assert "Not saving!" not in first.send("go")["text"]
     assert piped("--data", tmp_path)[0]["state"] == first.line["state"]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        """UPDATE moves SET answers = '["z9"]' WHERE number = 2""",
+        "UPDATE games SET setup = json_set(setup, '$.deal[12]', 'rex')",
+        "UPDATE games SET setup = json_remove(setup, '$.deal[24]')",
+        "UPDATE games SET setup = json_set(setup, '$.computers.red', 'hbrd')",
+    ],
+)
+def test_an_old_game_that_makes_no_sense_is_passed_over_and_kept(tmp_path, damage):
+    path = shutil.copyfile(
+        Path(__file__).with_name("stored") / "format-1.sqlite3", tmp_path / FILE_NAME
+    )
+    run_sql(path, "DELETE FROM games WHERE id != 4")
+    run_sql(path, damage)
+    assert piped("--data", tmp_path)[0]["ask"] == "menu"
+    assert run_sql(path, "SELECT count(*) FROM records WHERE id NOT LIKE 'pref%'") == [(1,)]

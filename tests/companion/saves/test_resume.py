@@ -1,21 +1,19 @@
 import random
 import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from companion.games import sirene
-from companion.saves.files import FILE_NAME
+from companion.saves.copies import FILE_NAME, read_copies
 from harness.command import piped
 from harness.players import play_out, sensible_choice
 from harness.rig import Rig
 
 
 def moves_on_disk(folder):
-    with closing(sqlite3.connect(folder / FILE_NAME)) as database:
-        return database.execute("SELECT count(*) FROM moves").fetchone()[0]
+    (database,) = read_copies([folder / FILE_NAME])
+    return sum(each.game.moves + 1 for each in database.records if each.game)
 
 
 @pytest.mark.parametrize(

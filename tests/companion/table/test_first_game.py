@@ -4,10 +4,11 @@ import pytest
 
 from companion.app.application import FIRST_START_FILE
 from companion.config.reading import read_settings
-from companion.table.inputs import AddChild, SeatChild
+from companion.saves.roster import AddChild, SeatChild
 from companion.view.controls import press
 from hardware.wiring import ROTATIONS, stick_controls
 from harness.rig import ENGLISH, ONLY_GO, Rig
+from harness.saves import history_of
 
 HAT = 'lights.build = "sense-hat"\n'
 
@@ -122,30 +123,33 @@ def test_the_childs_row_is_short_and_the_grown_ups_row_has_the_rest():
         assert rig.moment.cursor == "grown-ups"
 
 
+def names_in_play(rig):
+    return {colour: child.name for colour, child in rig.table.runner.session.children.items()}
+
+
 def test_a_seated_child_takes_a_colour_and_no_child_plays_twice():
     with Rig('names.white = "Léa"\nnames.red = "Noé"') as rig:
         rig.resume().pick("trap")
-        for change in (AddChild("Zoé"), AddChild("Léa"), SeatChild("trap", "red", "Léa")):
-            rig.player.submit(change)
+        rig.player.submit(AddChild("Zoé"))
+        rig.player.submit(SeatChild("trap", "red", rig.moment.status.children["Léa"]))
         status = rig.moment.status
-        assert status.children == ("Zoé", "Léa", "Noé")
+        assert list(status.children) == ["Léa", "Noé", "Zoé"]
         assert [(each.colour, each.child) for each in status.seats] == [
             ("white", None),
             ("red", "Léa"),
         ]
-        rig.player.submit(SeatChild("trap", "white", "Zoé"))
+        rig.player.submit(SeatChild("trap", "white", status.children["Zoé"]))
         rig.pick("own-board")
-        assert rig.table.runner.session.saved.names == {"white": "Zoé", "red": "Léa"}
+        assert names_in_play(rig) == {"white": "Zoé", "red": "Léa"}
         assert rig.moment.status.seats == ()
 
 
 def test_new_names_leave_a_finished_game_alone_and_play_the_next(tmp_path):
     with Rig('names.white = "Ben"', data=tmp_path) as rig:
         rig.start("trap", score_only=True).pick(*["white"] * 12)
-        won = rig.table.runner.session.saved
         rig.app.change_settings({"names.white": "Dan", "names.red": "Eve"})
         rig.settle()
         rig.press("go")
         rig.pick("again")
-        assert won.names == {"white": "Ben"}
-        assert rig.table.runner.session.saved.names == {"white": "Dan", "red": "Eve"}
+        assert history_of(rig.store).listing().games[0].names == {"white": "Ben"}
+        assert names_in_play(rig) == {"white": "Dan", "red": "Eve"}

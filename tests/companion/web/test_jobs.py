@@ -63,7 +63,7 @@ def test_three_named_children_keep_score_and_a_wrong_finding_is_mended(phone):
     phone.tap("symbol", "Put it right")
     phone.sees("plays next")
     assert box.match.position.symbols[mover] == ("symbol",)
-    child = box.table.runner.session.saved.names[mover]
+    child = box.table.runner.session.children[mover].name
     phone.tap(f"One more: {child}'s animals", "Cancel", "Put it right")
     phone.tap(f"One fewer: {child}'s symbols", f"One more: {child}'s animals", "Save")
     assert phone.sees("to play")

@@ -20,6 +20,7 @@ from companion.web import access, limits, server
 from companion.web.parents import board_form, routes
 from companion.web.parents.settings import SettingsForm
 from harness.rig import ENGLISH
+from harness.saves import full_disk
 from harness.web.served import JSON, LAGOON, get_a_token
 
 FILE = {"Content-Type": "application/octet-stream"}
@@ -214,7 +215,8 @@ def test_every_picture_of_the_form_can_be_used(box):
 
 def test_the_checks_answer_even_if_one_of_them_fails(box, monkeypatch):
     monkeypatch.setattr(type(box.app.options), "misnamed_settings", property(lambda _: 1 / 0))
-    assert [each["verdict"] for each in get(box, "checks")] == ["note", "fine"]
+    verdicts = {each["topic"]: each["verdict"] for each in get(box, "checks")}
+    assert (verdicts["Other checks"], verdicts["Saving games"]) == ("note", "fine")
 
 
 def test_a_backups_link_needs_its_own_token(box):
@@ -367,3 +369,15 @@ def test_the_speakers_are_listed_chosen_and_tested(serve, visit, monkeypatch):
     with page.expect_response("**/speaker/test?*"):
         page.get_by_role("button", name="Play a test").tap()
     output.play_test.assert_called_once()
+
+
+def test_a_full_card_gives_a_backup_and_explains_why_it_takes_none(box):
+    box.start("trap").pick("a1")
+    post(box, "backup")  # It loads what it needs, and gets a token.
+    with full_disk():
+        box.pick("a2")
+        content = post(box, "backup").content
+        refusal = post(box, "restore", content)
+    assert (refusal.status, "memory card is full" in refusal.text) == (422, True)
+    assert "/" not in refusal.text
+    assert post(box, "restore", content).status == 200
