@@ -217,7 +217,7 @@ class SaveFolder:
         """Write what the database lacked when it was last read, in short steps."""
         state, lacking = self._readings[self._file].state, self._lacking()
         with self.lock:
-            if state != "intact" and (lacking or state != "missing"):
+            if state != "intact":
                 self._disconnect()
                 self._store(())
                 return
