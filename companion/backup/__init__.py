@@ -19,7 +19,7 @@ from companion.games.board_files import FOLDER
 from companion.saves.copies import FILE_NAME
 from companion.saves.database import FAULTS, database_file
 from companion.saves.faults import why_not_saved
-from companion.saves.folder import DRAFT
+from companion.saves.folder_lock import DRAFT
 from companion.saves.restoring import to_restore
 from companion.saves.store import SaveStore
 from companion.words.message import Message, say

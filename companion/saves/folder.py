@@ -5,7 +5,6 @@ memory, and write again whatever lacks something. A file is replaced or deleted 
 """
 
 import errno
-import fcntl
 import logging
 import os
 import shutil
@@ -23,17 +22,14 @@ from companion.errors import UserError, reason_of
 from companion.saves import copies
 from companion.saves.copies import FILE_NAME, OLD_SPARE_NAME, State
 from companion.saves.database import FAULTS, FORMAT, DamageError, Database, database_file, is_damage
+from companion.saves.folder_lock import SET_ASIDE, FolderLock
 from companion.saves.merge import RecordSet
 from companion.saves.record import Allowance, Record
-from companion.words.message import say
 from companion.words.translator import Translator
 
 SPARES_KEPT = 3
 SHORT_WAIT, LONG_WAIT = 0.1, 2.0
 """Seconds given to another program's lock: during play, and when nobody waits for a move."""
-DRAFT = ".draft-"
-"""How the name of every temporary file or folder begins. The next start deletes them."""
-SET_ASIDE = "damaged-"
 
 _PRIVATE = 0o600
 _RECORDS_A_STEP = 200
@@ -72,8 +68,7 @@ class SaveFolder:
         """The database's file as this process left it."""
         self._unsaved: set[str] = set()
         self._readings: dict[Path, _Reading] = {}
-        self._descriptor: int | None = None
-        """The locked folder. The lock needs no write, and ends with the process."""
+        self._folder_lock = FolderLock()
         self._closed = False
         if path:
             try:
@@ -88,7 +83,7 @@ class SaveFolder:
         with self._spare_lock, self.lock:
             self._closed = True
             self._disconnect()
-            self._unlock_folder()
+            self._folder_lock.release()
 
     @property
     def all_saved(self) -> bool:
@@ -193,7 +188,7 @@ class SaveFolder:
     def _open(self) -> None:
         """Read only what a start needs, unless that shows damage or an out-of-date database."""
         with suppress(OSError):
-            self._lock_folder()
+            self._folder_lock.take(self._file.parent)
         with suppress(*FAULTS):
             self._connect()
             assert self._database
@@ -258,7 +253,7 @@ class SaveFolder:
     def _reconnect(self, timeout: float) -> None:
         """Read whatever file now has the database's name, and replace it unless it is intact."""
         self._disconnect()
-        self._lock_folder()
+        self._folder_lock.take(self._file.parent)
         if self._file.exists():  # If another program has locked it, give up at once.
             self._connect(timeout)
             assert self._database
@@ -333,45 +328,6 @@ class SaveFolder:
                 continue
             del self._readings[path]
 
-    # The folder
-
-    def _lock_folder(self) -> None:
-        """Lock the folder that has this name now, and create it if need be."""
-        assert self.path
-        if self._descriptor is not None and _stamp(self._descriptor)[:2] == _stamp(self.path)[:2]:
-            return
-        self._unlock_folder()
-        self.path.mkdir(0o700, parents=True, exist_ok=True)
-        self._descriptor = os.open(self.path, os.O_RDONLY)
-        try:
-            fcntl.flock(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            self._unlock_folder()
-            problem = say(
-                "Another companion is using the saved games in {folder}. Stop it,"
-                " or give another folder with --data.",
-                folder=str(self.path),
-            )
-            raise UserError(problem) from None
-        _tidy(self.path)
-
-    def _unlock_folder(self) -> None:
-        if self._descriptor is not None:
-            os.close(self._descriptor)
-        self._descriptor = None
-
-
-def _tidy(folder: Path) -> None:
-    """Delete what a kill left half written, and make the files of earlier releases private."""
-    for path in folder.iterdir():
-        with suppress(OSError):
-            if path.name.startswith(DRAFT):
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
-            elif path.name.startswith((FILE_NAME, "spare", SET_ASIDE)):
-                mode = path.stat().st_mode
-                if mode & 0o077:
-                    path.chmod(mode & 0o700)
-
 
 def _name_aside(path: Path) -> Path:
     names = (path.with_name(f"{SET_ASIDE}{number}-{path.name}") for number in count(1))
@@ -385,10 +341,10 @@ def _why(fault: BaseException) -> str:
     return "the file is damaged" if is_damage(fault) else reason_of(fault)
 
 
-def _stamp(file: Path | int) -> tuple[int, ...]:
+def _stamp(file: Path) -> tuple[int, ...]:
     """Return the device, inode, size, and times of writing and change; or () for no file."""
     try:
-        facts = os.stat(file)  # noqa: PTH116  (it may be a descriptor)
+        facts = file.stat()
     except OSError:
         return ()
     return facts.st_dev, facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns

@@ -148,7 +148,7 @@ class History:
             status=game.status,
             winner=game.winner,
             moves=game.moves,
-            pieces="real" if game.pieces in ("real", "score") else "dealt",
+            pieces="dealt" if game.pieces in ("dealt", None) else "real",
             computers=game.computers,
             score_only=game.pieces == "score",
             names={colour: c.name for colour, c in self.roster.players(game.players).items()},

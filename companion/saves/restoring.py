@@ -47,4 +47,4 @@ def _told_from_ours(old: Record, versions: Sequence[Record]) -> Record:
 
 
 def _answers(game: Record) -> list[tuple[str, ...]]:
-    return [answers for _, answers in game.content(GameContent).log]
+    return [entry.answers for entry in game.content(GameContent).entries()]

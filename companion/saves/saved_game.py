@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from companion.engine.chance import Chance
@@ -20,6 +20,7 @@ from companion.saves.record import ENDED, GameFacts, GameStatus, Record
 
 LoggedMove = tuple[Source | None, tuple[str, ...]]
 """Who made a move, and its answers. Format 1 did not keep the source."""
+_MOVE = msgspec.json.Decoder(LoggedMove)
 
 log = logging.getLogger(__name__)
 
@@ -29,9 +30,14 @@ class GameContent(Struct, omit_defaults=True):
 
     setup: Setup
     hints: bool
-    log: list[LoggedMove]
+    log: list[Raw]
+    """Each `LoggedMove` is encoded only once, so that a long game is saved as quickly."""
     endings: dict[int, Mapping[str, str]] = {}
     """The players at each move that ended the game. A correction may go on from one."""
+
+    def entries(self) -> list[Entry]:
+        """Decode the moves."""
+        return [Entry(*_MOVE.decode(each)) for each in self.log]
 
 
 @dataclass(eq=False)
@@ -98,11 +104,11 @@ class SavedGame:
         """Bring the content up to date. Its first `kept` moves have not changed."""
         moves, setup = self.match.moves, self.match.setup
         before = self._content or GameContent(setup, self.hints, [])
-        entries = before.log[:kept] + [(m.source, tuple(m.answers())) for m in moves[kept:]]
+        new = [Raw(msgspec.json.encode((move.source, move.answers()))) for move in moves[kept:]]
         endings = {number: who for number, who in before.endings.items() if number < kept}
         if self.match.outcome:  # A win that comes back with an undo is still the same child's.
             self.players = endings.setdefault(len(moves) - 1, self.players)
-        self._content = GameContent(setup, self.hints, entries, endings)
+        self._content = GameContent(setup, self.hints, before.log[:kept] + new, endings)
         self._recorded = moves.copy()
 
 
@@ -177,7 +183,7 @@ def _replay(record: Record, facts: GameFacts, game: AnyGame) -> SavedGame:
     wrong_deal = sorted(setup.deal or ()) != sorted(deal or ())
     if wrong_deal or not set(setup.computers.values()) <= set(LEVELS):
         raise ValueError("the game is garbled")
-    match = Match(game, setup, (Entry(*move) for move in content.log))
+    match = Match(game, setup, content.entries())
     saved = SavedGame(match, content.hints, facts.status == "abandoned", facts.players, record)
     saved._content = content
     saved._note_moves(len(match.moves))

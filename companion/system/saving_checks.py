@@ -5,7 +5,7 @@ from pathlib import Path
 
 from companion.saves.copies import FILE_NAME
 from companion.saves.faults import why_not_saved
-from companion.saves.folder import SET_ASIDE
+from companion.saves.folder_lock import SET_ASIDE
 from companion.saves.store import SaveStore
 from companion.system.findings import FINE, Checks, Finding, fault, note
 from companion.words.message import say
