@@ -12,10 +12,14 @@ STALE := $(shell test -e $(VENV)/pyvenv.cfg && ! $(BIN)/python -c '$(HAS_PACKAGE
 # One more than the cores, as many tests wait for a browser, a port or the disk.
 WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 
-.PHONY: stale run install test test-quick test-slow test-pi lint lint-js image bench soak kills pictures words diagrams
+.PHONY: stale run demo install test test-quick test-slow test-pi lint lint-js image bench soak kills pictures words diagrams
 
 run: $(VENV)/.run
 	@$(BIN)/companion $(ARGS)
+
+# The simulated box, in a browser.
+demo: $(VENV)/.run
+	@$(BIN)/companion --box $(ARGS)
 
 # On a Pi: the system's packages, the game, and the `companion` command.
 install:

@@ -4,7 +4,7 @@ import globals from "globals";
 export default [
   {
     ...js.configs.recommended,
-    files: ["companion/web/static/*.js"],
+    files: ["companion/web/**/static/*.js"],
     languageOptions: { globals: globals.browser },
   },
 ];

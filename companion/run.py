@@ -2,10 +2,11 @@
 
 import os
 import sys
+import threading
 from collections.abc import Callable
 
 from companion.app.application import Application
-from companion.config.options import RunOptions
+from companion.config.options import LOOPBACK, RunOptions
 from companion.errors import UserError
 from companion.signals import ENDINGS, handling
 from companion.table.inputs import Stop
@@ -23,13 +24,15 @@ def run(options: RunOptions, start: Start, *, greet: bool = False) -> None:
     A signal only queues a `Stop`, from the first moment. An exception raised by its handler would
     be lost if it interrupted a destructor or an import's clean-up.
     """
+    if options.box and options.pipe:
+        raise UserError(say("--box and --pipe cannot be used together."))
     if not options.pipe and (advice := options.misnamed_settings):
         options.echo(advice, err=True)
     inbox = Inbox()
     with handling(ENDINGS, lambda: inbox.put(Stop())):
         if options.pipe:
             _run_the_pipe(options, start, inbox)
-        elif model := None if options.simulate else pi_model(options.root):
+        elif model := None if options.simulate or options.box else pi_model(options.root):
             _run_on_a_pi(options, start, inbox, model, greet)
         else:
             _run_the_simulator(options, start, inbox, greet)
@@ -66,6 +69,8 @@ def _run_the_simulator(options: RunOptions, start: Start, inbox: Inbox, greet: b
 
     streams = (sys.stdin, sys.stdout)
     has_a_terminal = all(each and each.isatty() for each in streams) and os.getenv("TERM") != "dumb"
+    if options.box and not options.web:
+        options.web = LOOPBACK
     if not (has_a_terminal or options.web or options.settings.web.address):
         raise UserError(
             say(
@@ -75,10 +80,24 @@ def _run_the_simulator(options: RunOptions, start: Start, inbox: Inbox, greet: b
         )
     with Application(options, Simulator, inbox=inbox, greet=greet) as app:
         start(app)
-        if has_a_terminal:
+        if has_a_terminal and not options.box:
             from companion.terminal.view import TerminalView
 
             TerminalView(app).run()
         else:
+            assert app.web
+            link = app.web.box_link
+            shown = link if app.may_print_the_key else link.partition("?")[0]
+            options.echo(say("See the box: {link}", link=shown), err=True)
             options.echo(say("Playing in the simulator. Ctrl+C stops."), err=True)
+            if options.box:
+                _open_in_a_browser(link)
             app.loop.run()
+
+
+def _open_in_a_browser(link: str) -> None:
+    """With no desktop, Python would start a text browser in the terminal."""
+    import webbrowser
+
+    if sys.platform == "darwin" or any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))):
+        threading.Thread(target=webbrowser.open, args=[link], name="browser", daemon=True).start()

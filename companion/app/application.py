@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from companion.outputs.audio.output import SpeakerOutput
     from companion.system.findings import Checks
     from companion.tray.link import TrayLink
+    from companion.web.box.view import BoxView
     from companion.web.server import WebView
     from hardware.simulator import Simulator
 
@@ -87,6 +88,8 @@ class Application:
         self.display: Display | None = None
         """The serial display's settings, if one is in use."""
         self.speaker: SpeakerOutput | None = None
+        self.box: BoxView | None = None
+        """What the page at /box shows. Only a simulator that serves pages has it."""
         self._inbox = inbox or Inbox()
         self._submit = submit or self._inbox.put
         self._folder = options.data if options.pipe else options.data_folder
@@ -116,6 +119,12 @@ class Application:
         except BaseException:
             self.close()
             raise
+
+    @property
+    def may_print_the_key(self) -> bool:
+        """False for a service, whose messages go to a log that other accounts can read."""
+        by_hand = bool(self.options.web) and "INVOCATION_ID" not in os.environ
+        return by_hand or sys.stderr.isatty()
 
     def begin(self, plan: Plan) -> None:
         """Start a new game."""
@@ -248,16 +257,16 @@ class Application:
                 self.speaker = self._close_on_exit(speaker)
                 self.loop.outputs.append(speaker)
         self.loop.outputs.append(
-            VirtualSpeaker(
-                self.settings.translate,
-                self._on_sentence_ended,
-                lambda: bool(self.speaker and self.speaker.has_a_voice()),
-            )
+            VirtualSpeaker(self.settings.translate, self._on_sentence_ended, self._has_a_voice)
         )
         if sound.piezo:
             buzzer = self._close_on_exit(Buzzer(sound.piezo_pin, self.machine))
             piezo = PiezoOutput(buzzer, lambda: bool(self.speaker and self.speaker.plays_tunes()))
             self.loop.outputs.append(piezo)
+
+    def _has_a_voice(self) -> bool:
+        speakers = self.speaker, self.box and self.box.speaker
+        return any(speaker.has_a_voice() for speaker in speakers if speaker)
 
     def _on_sentence_ended(self, sentence: Sentence, heard: bool) -> None:
         self._inbox.put(SentenceEnded(sentence, heard))
@@ -300,6 +309,7 @@ class Application:
                 address,
                 submit=self._submit,
                 translate=self.settings.translate,
+                box=self._open_box(),
                 key_file=self._folder and self._folder / KEY_FILE,
                 context=context,
             )
@@ -308,10 +318,33 @@ class Application:
             self.table.runner, self.table.playback.moment, self.web.events.publish
         )
         self.loop.outputs += [self.web, publisher]
-        # A service's messages go to the system's log, which other accounts can read.
-        by_hand = bool(self.options.web) and "INVOCATION_ID" not in os.environ
-        lines = self.web.invitation(with_key=by_hand or sys.stderr.isatty())
+        lines = self.web.invitation(with_key=self.may_print_the_key)
         click.echo("\n".join(lines), err=True)
+
+    def _open_box(self) -> "BoxView | None":
+        """A real box has no such page. Nor has the pipe, whose time passes only with its lines."""
+        if isinstance(self.machine, Pi) or self.options.pipe:
+            return None
+        from companion.outputs.audio.remote import RemoteSpeaker
+        from companion.web.box.view import BoxView
+
+        speaker = RemoteSpeaker(
+            self.settings,
+            self._on_sentence_ended,
+            lambda: bool(self.speaker and self.speaker.current),
+        )
+        self.box = BoxView(
+            self.settings,
+            self.machine,
+            lights=self.lights,
+            buttons=self.buttons,
+            display=self.display,
+            speaker=self._close_on_exit(speaker),
+            wake_the_table=self.loop.wake,
+        )
+        self.loop.outputs.insert(1, speaker)  # Before the virtual speaker, which gives way to it.
+        self.loop.outputs.append(self._close_on_exit(self.box))
+        return self.box
 
     def _check(self) -> "Checks":
         from companion.system.checks import check_all

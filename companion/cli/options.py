@@ -6,12 +6,10 @@ from typing import Any, TypeVar
 
 import click
 
-from companion.config.options import RunOptions
+from companion.config.options import LOOPBACK, RunOptions
 from companion.engine.scenes import PACES
 from companion.words.translator import LANGUAGES
 from firmware_bridge.dialects import DIALECTS
-
-LOOPBACK = "127.0.0.1:8765"
 
 CommandT = TypeVar("CommandT", bound=click.Command)
 
@@ -53,6 +51,7 @@ common_options = _adding(
 )
 table_options = _adding(
     _option("--simulate", "Use the simulator, even on a Pi.", is_flag=True),
+    _option("--box", "Open the simulated box in a browser.", is_flag=True),
     _option("--pipe", "Let a program play: lines in, JSON out.", is_flag=True),
     _option("--pace", "How fast moves are told.  [default: normal]", type=any_case(PACES)),
     _option("--serial", "Mirror the table to a serial display.", metavar="PORT_OR_URL"),

@@ -18,6 +18,7 @@ from hardware.pi import SYSTEM_ROOT
 from hardware.wiring import SENSE_HAT
 
 FOLDER_NAME = "tabletop-companion"
+LOOPBACK = "127.0.0.1:8765"
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +31,7 @@ class RunOptions:
     data: Path | None = None
     lang: str | None = None
     simulate: bool = False
+    box: bool = False
     pipe: bool = False
     serial: str | None = None
     dialect: str | None = None

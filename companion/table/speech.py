@@ -33,6 +33,7 @@ class Speech:
         self.listeners: list[Callable[[Message], None]] = []
         """Each is called with every message that has been heard."""
         self._numbers = count(1)
+        self._last_ended = 0
         self._press_began = 0
         """Sentences with a lower number came from an earlier press."""
         self._heard: Counter[str] = Counter()
@@ -52,6 +53,9 @@ class Speech:
 
     def on_ended(self, sentence: Sentence, *, heard: bool) -> None:
         """Take a sentence off the queue. Only one that was `heard` counts as given."""
+        if sentence.number <= self._last_ended:  # One speaker has just taken over from another.
+            return
+        self._last_ended = sentence.number
         self.queue = tuple(each for each in self.queue if each.number > sentence.number)
         if not heard:
             return

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 import msgspec
+from gpiozero.pins.mock import MockFactory
 from PIL import Image
 
 from companion.app.application import Application
@@ -78,6 +79,11 @@ class SimulatedBox(AbstractContextManager["SimulatedBox"]):
         """Play one line of the pipe, and return its answer."""
         self._keep(self._pipe.answer(line))
         return self.now
+
+    @property
+    def pins(self) -> MockFactory:
+        """The gpiozero factory of the box's mock pins. After driving one, send `wait`."""
+        return self._app.machine.pin_factory
 
     @property
     def screen(self) -> list[str]:

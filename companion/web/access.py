@@ -30,7 +30,8 @@ _KEY = re.compile(f"[{_ALPHABET}]{{{_LENGTH}}}")
 STATIC = "/static"
 """Scripts and styles are the same on every table, so they need no key."""
 JOIN = "/join"
-_PAGES = ("/", "/parents")
+BOX = "/box"
+_PAGES = ("/", "/parents", BOX)
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "

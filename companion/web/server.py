@@ -7,6 +7,7 @@ import threading
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import segno
 import uvicorn
@@ -20,10 +21,12 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 from companion.table.controller import Input
 from companion.view.moment import Moment
 from companion.web import limits
-from companion.web.access import JOIN, Guard
+from companion.web.access import BOX, JOIN, Guard
 from companion.web.address import listen
 from companion.web.api import EventStream
 from companion.web.approval import Joining
+from companion.web.box.routes import box_routes
+from companion.web.box.view import BoxView
 from companion.web.feed import Feed
 from companion.web.http import RefusedError, sendable
 from companion.web.page import Pages
@@ -47,6 +50,7 @@ class WebView:
         submit: Callable[[Input], None],
         translate: Translator,
         key_file: Path | None,
+        box: BoxView | None = None,
         context: WebContext | None = None,
     ) -> None:
         """Start listening.
@@ -60,7 +64,7 @@ class WebView:
         joining = self._joining = Joining(self._site, key_file, feed, submit, translate)
         has_a_stick = context is not None and context.settings.current.lights.build == SENSE_HAT
         pages = Pages(translate, has_a_stick=has_a_stick)
-        routes = table_routes(feed, encoder, pages, submit)
+        routes = (box_routes(box) if box else []) + table_routes(feed, encoder, pages, submit)
         self.events = EventStream(translate)
         joining.streams.append(self.events)
         routes.append(Route(JOIN, joining.join, methods=["POST"]))
@@ -86,6 +90,11 @@ class WebView:
     def link(self) -> str:
         """The page's address, with the key."""
         return self._joining.link
+
+    @property
+    def box_link(self) -> str:
+        """The simulated box's address, with the key."""
+        return urlsplit(self.link)._replace(path=BOX).geturl()
 
     def show(self, moment: Moment, now: float) -> None:
         """Send the moment to every device."""
