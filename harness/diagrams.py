@@ -1,5 +1,6 @@
 """Reads the wiring diagrams, and follows their wires."""
 
+import re
 from pathlib import Path
 
 import yaml
@@ -15,8 +16,13 @@ class Diagram:
         source = yaml.safe_load((DOCS / "wiring" / f"{name}.yml").read_text(encoding="utf-8"))
         self.parts = source["connectors"]
         self.wires = []
-        for start, _, end in source["connections"]:
-            self.wires += zip(self._ends(start), self._ends(end), strict=True)
+        self.resistors = {}
+        """The value of the resistor in each wire that has one."""
+        for start, cable, end in source["connections"]:
+            wires = list(zip(self._ends(start), self._ends(end), strict=True))
+            self.wires += wires
+            if value := re.search(r"\d+ Ω", source["cables"][next(iter(cable))].get("type", "")):
+                self.resistors |= dict.fromkeys(wires, value[0])
 
     @staticmethod
     def _ends(connection):

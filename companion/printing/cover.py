@@ -1,7 +1,14 @@
 """The fold-up cover for a Pi with a Sense HAT, and the collar round its stick.
 
 Places on the Pi are in millimetres from its top left corner, with the header at the top.
-docs/builders/build-guide.md gives the source of each measure.
+No measure comes from a drawing of the Sense HAT itself:
+
+- Its screws are 58 × 49 apart and 3.5 from the edges, in Raspberry Pi's HAT drawing.
+- The window and the stick are measured from those screws, in the model of the lid of the Astro Pi
+  flight case, which was made for the first Sense HAT. That window is 33.1 × 36.4.
+- The stick's hole leaves 2 of card before the fold. The stick is 5 high, in Alps's SKRH data sheet.
+- Not confirmed: the Pi's 85 × 56 and the gaps for its sockets, which come from published models of
+  a Pi 4; and the walls, which allow for USB sockets 16 high and stand-offs of about 11.
 """
 
 from collections.abc import Sequence

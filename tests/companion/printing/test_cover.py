@@ -1,4 +1,4 @@
-"""The Sense HAT's cover, measured in the PDF against docs/builders/build-guide.md."""
+"""The Sense HAT's cover, measured in the PDF against the sources in printing/cover.py."""
 
 import math
 from functools import cache
