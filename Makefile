@@ -95,6 +95,7 @@ kills: $(VENV)/.test
 # Needs chromium, pdftoppm, openscad and xvfb.
 pictures: $(VENV)/.test
 	$(BIN)/python -m tools.light_pictures
+	$(BIN)/python -m tools.box_pictures
 	$(BIN)/python -m tools.browser_picture
 	$(BIN)/python -m tools.print_overview
 	$(BIN)/python -m tools.tray_picture
@@ -105,4 +106,5 @@ words: $(VENV)/.test
 
 # Needs graphviz.
 diagrams: $(VENV)/.diagrams
+	$(BIN)/python -m tools.stripboard
 	$(BIN)/wireviz --format s docs/wiring/*.yml

@@ -9,10 +9,12 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from harness import programs
 from harness.command import Conversation
 from harness.docs import recipes
+from harness.web.chromium import LAPTOP, chromium, open_page
 
 ROOT = Path(__file__).parents[1]
 
@@ -72,6 +74,26 @@ def test_an_installed_copy_plays_both_games_and_prints(installed, tmp_path, sour
 
     subprocess.run([*command, "print", "kit.pdf"], cwd=tmp_path, check=True)
     assert (tmp_path / "kit.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_an_installed_copy_plays_at_its_box_page(installed, tmp_path, monkeypatch, source):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    command = [installed(source) / "companion", "play", "trap", "--score-only", "--first", "red"]
+    command += ["--simulate", "--web", "127.0.0.1:0"]
+    streams = {"stdin": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, cwd=tmp_path, **streams) as process, chromium() as browser:
+        try:
+            link = next(line for line in process.stderr if "/box" in line).split()[-1]
+            page = open_page(browser, link, LAPTOP)
+            expect(page.locator(".screen")).to_contain_text(">Red 0", timeout=20_000)
+            page.wait_for_timeout(1000)  # A press straight after an animation would not count.
+            page.get_by_role("button", name="Up arrow").click()
+            expect(page.locator(".screen")).to_contain_text(">Red 1", timeout=20_000)
+            assert page.locator('.matrix .led:not([fill="#000000"])').count() > 0
+            assert page.faults == []
+        finally:
+            process.kill()
 
 
 def test_a_maker_needs_only_the_wheel_and_pytest(installed, tmp_path, monkeypatch):

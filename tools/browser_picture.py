@@ -12,8 +12,6 @@ PICTURE = Path(__file__).parents[1] / "docs" / "pictures" / "browser-phone.png"
 ICON = Path(__file__).parents[1] / "companion" / "web" / "static" / "icon.png"
 SCREEN = PHONE | {"viewport": {"width": 390, "height": 640}}
 GAP = 24
-CLEAR = 255
-"""The palette's last entry. A palette keeps the file small."""
 SCENES = [
     ("sirene", {"players": 3}, 45, "square"),
     ("trap", {"deposit": True, "grace": True}, 13, "cell"),
@@ -52,9 +50,12 @@ def main():
         left = place * (width + GAP)
         picture.paste(shot, (left, 0))
         ImageDraw.Draw(around).rounded_rectangle((left, 0, left + width - 1, height - 1), 18, 0)
-    picture = picture.quantize(CLEAR, Image.Quantize.MAXCOVERAGE, kmeans=5)
-    picture.paste(CLEAR, mask=around)
-    picture.save(PICTURE, transparency=CLEAR, optimize=True)
+    picture = picture.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=5)  # For a small file.
+    colours = picture.getpalette()  # There may be fewer than were asked for.
+    clear = len(colours) // 3
+    picture.putpalette([*colours, 0, 0, 0])
+    picture.paste(clear, mask=around)
+    picture.save(PICTURE, transparency=clear, optimize=True)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,8 @@
 """Draws the docs' pictures of the lights, from the simulator's bus: `make pictures`."""
 
 import random
-from itertools import pairwise
 from pathlib import Path
 from unittest.mock import patch
-
-from PIL import Image
 
 from companion.table.guards import HOLD
 from companion.table.menu.page import GROWN_UPS
@@ -15,8 +12,6 @@ from harness.rig import ENGLISH, Rig
 from tools.photos import captioned, sheet
 
 FOLDER = Path(__file__).parents[1] / "docs" / "pictures"
-SHORTEST_FRAME = 0.03
-"""Browsers slow down a GIF whose frames are shorter."""
 
 
 def card(rig, caption, seen=None, *, ring=False):
@@ -38,32 +33,6 @@ def scene(recorded, news, number=0):
 
 def tells(moment, news):
     return news in ENGLISH(moment.view.news or "")
-
-
-def demo():
-    with Rig() as rig:
-        shots = scenes(rig)
-        rig.start("trap", score_only=True, first="white")
-        for button in ("down", "down", "up"):
-            rig.press(button)
-            rig.wait(1.0)
-        rig.start("sirene", 2, score_only=True)
-        for button in ("go", "right", "go", "up"):
-            rig.press(button)
-            rig.wait(1.0)
-    frames, seconds = [], []
-    for (at, (moment, seen)), (until, _) in pairwise(shots):
-        if seconds and seconds[-1] < SHORTEST_FRAME:
-            seconds[-1] += until - at
-            continue
-        words = (moment.view.turn, moment.task or moment.view.news)
-        image = photo(seen, rig.app.lights.wiring, 200)
-        frames.append(captioned(image, "  ·  ".join(map(ENGLISH, filter(None, words))), size=20))
-        seconds.append(until - at)
-    palette = sheet(frames[::4], 8).quantize(255, Image.Quantize.FASTOCTREE)
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    durations = [round(1000 * each) for each in seconds]
-    first.save(FOLDER / "demo.gif", save_all=True, append_images=rest, duration=durations, loop=0)
 
 
 def trap():
@@ -183,7 +152,6 @@ def menu():
 
 
 if __name__ == "__main__":
-    demo()
     for draw in (trap, sirene, score_only, real_pieces, menu):
         name = draw.__name__.replace("_", "-")
         draw().save(FOLDER / f"lights-{name}.png", optimize=True)

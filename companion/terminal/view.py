@@ -23,6 +23,7 @@ from hardware import power
 from hardware.simulator import Simulator
 
 _TITLE = say("Tabletop Companion: simulator")
+_HOW_TO_SEE_THE_BOX = say("To see the box in a browser: make demo, or companion --box")
 _SLIDING = say("a1 to e5: push or lift that trap, or cover that cell")
 
 
@@ -36,16 +37,16 @@ class TerminalView(logging.Handler):
         self._terminal = open_terminal()
         self._screen = Screen(self._terminal)
         self._keys = Keys(app)
-        self._note = app.web.invitation()[0] if app.web else ""
-        self._see_the_box = say("To see the box in a browser: make demo, or companion --box")
+        self._note, self._links = self._translate(_HOW_TO_SEE_THE_BOX), []
         if app.web:
-            self._see_the_box = say("See the box: {link}", link=app.web.box_link)
+            self._note = app.web.invitation()[0]
+            self._links = [say("See the box: {link}", link=app.web.box_link)]
         self._log: deque[str] = deque(maxlen=100)
 
     def show(self, moment: Moment, now: float) -> float | None:
         """Draw the LEDs, as decoded from the bus, and the text under them."""
         wiring, translate, display = self._app.lights.wiring, self._translate, self._app.display
-        notes = [self._note, translate(self._see_the_box), translate(self._keys.legend)]
+        notes = [*map(translate, self._links), self._note, translate(self._keys.legend)]
         seen = self._simulator.look(wiring)
         gain, beside = power.gain(wiring), []
         if self._app.tray and self._app.tray_source.in_use:

@@ -16,7 +16,6 @@ from companion.outputs.lights import LightsOutput
 from companion.outputs.serial_display import SerialDisplay, size_of
 from companion.view.ink import for_screen
 from companion.view.moment import Moment
-from firmware_bridge.screen import Size
 from firmware_bridge.virtual_display import VirtualDisplay
 from hardware import power
 from hardware.wiring import SENSE_HAT, Wiring
@@ -24,7 +23,7 @@ from hardware.wiring import SENSE_HAT, Wiring
 if TYPE_CHECKING:
     from hardware.simulator import Simulator
 
-_LCD = Size(20, 4)
+USUAL_DISPLAY = Display(dialect="serlcd", columns=20, rows=4)
 
 
 class Panel(Protocol):
@@ -152,11 +151,10 @@ class BoxView:
 def _display_to_draw(in_use: Display | None, described: Display, wiring: Wiring) -> Display | None:
     """If the settings say nothing of a display, a wired box gets an LCD and a Sense HAT none."""
     if not in_use and described == Display():
-        lcd = Display(dialect="serlcd", columns=_LCD.columns, rows=_LCD.rows)
-        return None if wiring.build == SENSE_HAT else lcd
+        return None if wiring.build == SENSE_HAT else USUAL_DISPLAY
     display = in_use or described
     if display.dialect == "bridge":  # A real one announces its size.
-        columns, rows = display.columns or _LCD.columns, display.rows or _LCD.rows
+        columns, rows = display.columns or USUAL_DISPLAY.columns, display.rows or USUAL_DISPLAY.rows
         return replace(display, columns=columns, rows=rows)
     return display
 

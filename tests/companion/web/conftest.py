@@ -1,4 +1,5 @@
 from contextlib import ExitStack
+from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect
@@ -61,7 +62,7 @@ def visit(browser):
         page.close()
     for link, page in pages:
         assert page.faults == []
-        assert all(url.startswith(link.partition("?")[0]) for url in page.asked_for)
+        assert all(url.startswith(urljoin(link, "/")) for url in page.asked_for)
 
 
 @pytest.fixture

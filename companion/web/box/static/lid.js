@@ -14,7 +14,7 @@ function svg(tag, attributes = {}, ...children) {
 }
 
 const polar = (radius, turns) => [radius * Math.sin(2 * Math.PI * turns), -radius * Math.cos(2 * Math.PI * turns)];
-const at = ([x, y], ...children) => svg("g", { transform: `translate(${x} ${y})` }, ...children);
+const at = (place, ...children) => svg("g", { transform: `translate(${place})` }, ...children);
 const circle = (r, attributes) => svg("circle", { r, ...attributes });
 const square = (side, attributes) => svg("rect", { x: -side / 2, y: -side / 2, width: side, height: side, ...attributes });
 const range = (length) => [...Array(length).keys()];
@@ -88,7 +88,7 @@ function dialPanel(lid, labels) {
   });
   const radius = Math.min(3.1, (0.85 * Math.PI * RING) / lid.ring);
   const each = (attributes) => range(lid.ring).map((n) => at(polar(RING, n / lid.ring), circle(radius, attributes)));
-  const leds = lights("ring", each({ class: "led", fill: "#000000" }), each({ fill: "url(#diffuser)" }));
+  const leds = lights("ring", each({ class: "led", fill: "#000000" }));
   const disc = circle(DIAL - DIAL_RIM, { class: "window" });
   return { side: 2 * DIAL, parts: [...sectors, disc, ...each({ class: "unlit" }), ...leds, go] };
 }
