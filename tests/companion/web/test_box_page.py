@@ -61,6 +61,8 @@ def play(box, moves):
 @pytest.mark.parametrize("game", ["trap", "sirene"])
 @pytest.mark.parametrize("build", BUILDS)
 def test_a_whole_game_by_the_drawn_buttons(open_box, build, game):
+    if (build, game) == ("5x5", "sirene"):
+        pytest.skip("La Petite Sirène is refused on a 5×5")
     box = open_box(SILENT + BUILDS[build])
     start(box.served, game)
     assert len(play(box, 1000)) > 5
