@@ -2,19 +2,21 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
 
 from companion.engine.game import AnyGame
+from companion.engine.match import Setup
 from companion.engine.scenes import SceneOptions
 from companion.errors import UserError, reason_of
 from companion.saves.copies import copies_in, read_copies
 from companion.saves.family import roster_in
 from companion.saves.merge import RecordSet
 from companion.saves.record import GameStatus, Record
-from companion.saves.saved_game import Reader, SavedGame, local_time
+from companion.saves.saved_game import GameContent, Reader, SavedGame, local_time, setup_in
 from companion.view import common_scenes
 from companion.words.message import Message, Value, say
 
@@ -124,6 +126,22 @@ class History:
         saved = self.game(game_id)
         summary = saved and saved.record and self._summary(saved.record)
         return Replay(summary, list(_story(saved, summary.names))) if saved and summary else None
+
+    def setup(self, summary: Summary) -> Setup | None:
+        """Return how a game was set up, with its secrets. None if that cannot be read."""
+        if record := self.records.numbered(summary.id):
+            with suppress(ValueError):
+                return setup_in(record.content(GameContent), self._games[summary.game])
+        return None
+
+    def players(self, summary: Summary, setup: Setup | None) -> list[Value]:
+        """Name each seat's player: the computer, the child, or else the colour."""
+        game = self._games[summary.game]
+        names = game.player_names(summary.names) | dict.fromkeys(summary.computers, say("Computer"))
+        seats: Iterable[str] = (*summary.names, *summary.computers)
+        with suppress(Exception):  # Garbled options can trip the rules in any way.
+            seats = game.start(setup.options).players if setup else seats
+        return [names[seat] for seat in dict.fromkeys(seats) if seat in names]
 
     def outcome(self, summary: Summary) -> Message:
         """Say how a game ended."""

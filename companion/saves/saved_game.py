@@ -165,6 +165,11 @@ def local_time(stored: str | None) -> datetime | None:
     return None
 
 
+def setup_in(content: GameContent, game: AnyGame) -> Setup:
+    """Return a stored setup, with its options in the game's own type. Raises ValueError."""
+    return replace(content.setup, options=msgspec.convert(content.setup.options, game.options_type))
+
+
 def _shared_length(old: Sequence[Move], new: Sequence[Move]) -> int:
     """Return how many moves two versions of a game share. It searches from the end."""
     count = min(len(old), len(new))
@@ -175,9 +180,7 @@ def _shared_length(old: Sequence[Move], new: Sequence[Move]) -> int:
 
 def _replay(record: Record, facts: GameFacts, game: AnyGame) -> SavedGame:
     content = record.content(GameContent)
-    setup = replace(
-        content.setup, options=msgspec.convert(content.setup.options, game.options_type)
-    )
+    setup = setup_in(content, game)
     # Earlier formats had no checksum. A replay reads only the revealed part of the deal.
     deal = setup.deal is not None and game.deal(setup.options, Chance(setup.seed))
     wrong_deal = sorted(setup.deal or ()) != sorted(deal or ())

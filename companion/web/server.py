@@ -30,6 +30,7 @@ from companion.web.box.view import BoxView
 from companion.web.feed import Feed
 from companion.web.http import RefusedError, sendable
 from companion.web.page import Pages
+from companion.web.parents.children import Children
 from companion.web.parents.context import WebContext
 from companion.web.parents.routes import Parents
 from companion.web.parents.settings import SettingsForm
@@ -71,7 +72,7 @@ class WebView:
         routes.append(Route("/api/events", self.events, methods=["GET"]))
         if context:
             settings = SettingsForm(context, lambda: feed.status, submit)
-            routes += Parents(context, joining, settings, pages).routes()
+            routes += Parents(context, joining, settings, Children(context, submit), pages).routes()
         app = Starlette(routes=routes, exception_handlers={RefusedError: self._refusal})
         guarded = Guard(app, self._site, joining.key, pages)
         self._server = _Server(guarded, listener, loop, feed.announce_off)

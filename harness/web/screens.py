@@ -150,6 +150,10 @@ def _for_parents(served, page):
         page.wait_for_selector(f"[data-topic]:not([hidden]) {sign}", state="attached")
         page.wait_for_selector(f"[data-topic={topic.partition('/')[0]}]")
         yield topic.partition("/")[0]
+    page.evaluate("id => { location.hash = `child/${id}` }", served.store.roster.children[0].id)
+    page.wait_for_selector("[data-topic=child]:not([inert]) option >> nth=1", state="attached")
+    yield "a child"
+    page.evaluate("location.hash = 'boards'")
     page.tap("[href='#design/spinner']")
     page.wait_for_selector("[data-topic=design]:not([inert]) .trial[aria-disabled=true]")
     yield "a new spinner"

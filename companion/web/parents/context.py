@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from companion.config.schema import Changes
 from companion.config.store import SettingsStore
+from companion.errors import UserError
 from companion.saves.store import SaveStore
-from companion.words.message import Value
+from companion.words.message import Value, say
 
 if TYPE_CHECKING:
     from companion.outputs.audio.output import SpeakerOutput
@@ -26,3 +27,9 @@ class WebContext:
     """The doctor's checks, as far as they can be made during a game."""
     speaker: "SpeakerOutput | None" = None
     """None for a box that plays no sound."""
+
+    def require_speaker(self) -> "SpeakerOutput":
+        """Return the speaker. Raises UserError if there is none."""
+        if not (self.speaker and (self.speaker.current or self.speaker.cards())):
+            raise UserError(say("The box finds no speaker. Plug one in, and try again."))
+        return self.speaker

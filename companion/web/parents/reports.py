@@ -5,15 +5,18 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
+from companion.engine.match import Setup
 from companion.errors import UserError
-from companion.games.board_files import read_file, warnings_about
+from companion.games.board_files import BUILT_IN, read_file, title_of, warnings_about
+from companion.games.sirene import turns as sirene
 from companion.saves.history import History, Summary
 from companion.system.findings import FINE, Finding, Verdict, fault, note
 from companion.system.saving_checks import check_saving
 from companion.web.http import sendable
 from companion.web.parents.context import WebContext
-from companion.words.message import Value, say
+from companion.words.message import Message, Value, say
 
+GAMES_AT_A_TIME = 50
 _SIGNS = {"fine": say("fine"), "note": say("to note"), "fault": say("fault")}
 
 log = logging.getLogger(__name__)
@@ -25,8 +28,8 @@ class Reports:
     def __init__(self, context: WebContext) -> None:
         self._context = context
 
-    def history(self) -> object:
-        """Return each game's wins by child, and the list of games, newest first."""
+    def history(self, before: str) -> object:
+        """Return the wins by child, and the newest games, or those `before` the one of that id."""
         history = self._history()
         listing = history.listing()
         wins = {
@@ -37,8 +40,10 @@ class Reports:
             self._text(say("{game}: {score}", game=game, score=", ".join(map(self._text, each))))
             for game, each in wins.items()
         ]
-        games = [self._row(summary, history) for summary in reversed(listing.games)]
-        return {"wins": wins, "score": score, "games": games}
+        end = next((at for at, each in enumerate(listing.games) if str(each.id) == before), None)
+        earlier = listing.games[:end]
+        games = [self._row(each, history) for each in reversed(earlier[-GAMES_AT_A_TIME:])]
+        return {"wins": wins, "score": score, "games": games, "more": len(earlier) > len(games)}
 
     def replay(self, game_id: int) -> object:
         """Return one game, move by move."""
@@ -75,10 +80,13 @@ class Reports:
         return History(self._context.store.snapshot(), self._context.store.games)
 
     def _row(self, summary: Summary, history: History) -> dict[str, object]:
+        setup = history.setup(summary)
         return {
             "id": summary.id,
             "title": self._title(summary.game),
-            "when": summary.local_time,
+            "when": summary.local_time or self._text(say("Date unknown")),
+            "players": list(map(self._text, history.players(summary, setup))),
+            "board": " · ".join(map(self._text, _board(setup))) if setup else "",
             "outcome": self._text(history.outcome(summary)),
         }
 
@@ -87,6 +95,17 @@ class Reports:
 
     def _text(self, value: Value) -> str:
         return sendable(self._context.settings.translate(value))
+
+
+def _board(setup: Setup) -> Iterator[Message]:
+    if setup.pieces:
+        yield say("On the lights") if setup.pieces == "dealt" else say("On your own board")
+    options = setup.options
+    # A family's box with no file borrows the lagoon's spinner, but is not the lagoon.
+    if isinstance(options, sirene.Options) and (
+        options.mapped or options.own_bands or options.board.name not in BUILT_IN
+    ):
+        yield title_of(options.board.name)
 
 
 def _check_board(path: Path) -> Finding:

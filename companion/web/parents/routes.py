@@ -22,6 +22,7 @@ from companion.web.http import FILE, JSON, RefusedError, as_json, chunks, read_b
 from companion.web.page import Pages
 from companion.web.parents import board_form
 from companion.web.parents.boards import Boards
+from companion.web.parents.children import ChildPatch, Children, Merge, Spelling
 from companion.web.parents.context import WebContext
 from companion.web.parents.reports import Reports
 from companion.web.parents.settings import SettingsForm, SettingsPatch
@@ -37,10 +38,15 @@ class Parents:
     """The handlers of the parents' page."""
 
     def __init__(
-        self, context: WebContext, joining: Joining, settings: SettingsForm, pages: Pages
+        self,
+        context: WebContext,
+        joining: Joining,
+        settings: SettingsForm,
+        children: Children,
+        pages: Pages,
     ) -> None:
         self._context, self._joining, self._settings = context, joining, settings
-        self._pages, self._translate = pages, pages.translate
+        self._children, self._pages, self._translate = children, pages, pages.translate
         self._tokens, self._backup_links = AdminTokens(), AdminTokens()
         self._boards, self._reports = Boards(context, self._translate), Reports(context)
         self._one_at_a_time = asyncio.Lock()
@@ -48,12 +54,15 @@ class Parents:
     def routes(self) -> list[Route]:
         """Return its routes. Those that are not GET take a body."""
         boards, settings, read, post = self._boards, self._settings, self._reading, self._posting
+        children = self._children
         reading: dict[str, Handler] = {
+            "children": read(lambda _: children.describe()),
+            "children/open": read(lambda query: children.open(query("id"))),
             "settings": read(lambda _: settings.describe()),
             "boards": read(lambda _: boards.describe()),
             "boards/open": read(lambda query: boards.open(query("entry"))),
             "boards/form": read(lambda _: board_form.describe(self._translate)),
-            "history": read(lambda _: self._reports.history()),
+            "history": read(lambda query: self._reports.history(query("before"))),
             "history/{id:int}": self._replay,
             "checks": read(lambda _: self._reports.checks()),
             "devices": read(lambda _: self._invitation()),
@@ -66,12 +75,15 @@ class Parents:
             "pass": self._ask_for_a_token,
             "boards/check": self._examine_board,
             "boards/preview": post(board_form.BoardForm, lambda form, _: boards.preview(form)),
+            "children/say": post(Spelling, lambda name, _: children.say_aloud(name)),
             "speaker/test": post(dict, lambda *_: settings.test_speaker()),
         }
         changing: dict[str, Handler] = {
             "settings": post(SettingsPatch, lambda patch, _: settings.change(patch)),
-            "children": post(str, lambda name, _: settings.add_child(name)),
-            "children/remove": post(str, lambda name, _: settings.remove_child(name)),
+            "children": post(str, lambda name, _: children.add(name)),
+            "children/rename": post(ChildPatch, lambda patch, _: children.rename(patch)),
+            "children/merge": post(Merge, lambda merge, _: children.merge(merge)),
+            "children/remove": post(str, lambda child, _: children.remove(child)),
             "boards": self._save_board,
             "boards/form": post(
                 board_form.BoardForm,

@@ -1,18 +1,15 @@
-"""What parents can change from a phone: the settings, the speaker and the children's names."""
+"""What parents can change from a phone: the settings and the speaker."""
 
 from collections.abc import Callable
 
 from msgspec import Struct
 
 from companion.engine.scenes import Pace
-from companion.errors import UserError
-from companion.saves.roster import AddChild, RemoveChild, RosterChange
-from companion.table.controller import Call, Input
+from companion.table.controller import Input
 from companion.table.inputs import SetPace
-from companion.table.table import Table
 from companion.view.moment import Status
 from companion.web.parents.context import WebContext
-from companion.words.message import Message, say
+from companion.words.message import Message
 from companion.words.names import LONGEST_NAME
 from hardware import power
 
@@ -43,7 +40,6 @@ class SettingsForm:
         settings, translate = self._context.settings.current, self._context.settings.translate
         output = self._context.speaker
         return {
-            "children": self._children(),
             "names": [
                 {"player": each, "label": translate(label), "name": settings.names.get(each, "")}
                 for each, label in self._colours().items()
@@ -74,39 +70,10 @@ class SettingsForm:
         if patch.pace:
             self._submit(SetPace(patch.pace))
 
-    def add_child(self, typed: str) -> list[str]:
-        """Add a child, and return the list. Raises UserError."""
-        self._change_roster(AddChild(typed))
-        return self._children()
-
-    def remove_child(self, name: str) -> list[str]:
-        """Remove a child, from [names] too, and return the list."""
-        roster, names = self._context.store.roster, self._context.settings.current.names
-        if child := roster.named(name):
-            self._change_roster(RemoveChild(child.id))
-            self.change(SettingsPatch({c: "" for c in names if roster.named(names[c]) == child}))
-        return self._children()
-
     def test_speaker(self) -> None:
         """Play a tune and a sentence. Raises UserError if there is no speaker."""
-        output = self._context.speaker
-        if not (output and (output.current or output.cards())):
-            raise UserError(say("The box finds no speaker. Plug one in, and try again."))
-        output.play_test()
-
-    def _change_roster(self, change: RosterChange) -> None:
-        """The store makes one change at a time, so two phones cannot both add one name."""
-        self._context.store.change_roster(change)
-        self._submit(Call(_show_the_roster))
-
-    def _children(self) -> list[str]:
-        return [child.name for child in self._context.store.roster.children]
+        self._context.require_speaker().play_test()
 
     def _colours(self) -> dict[str, Message]:
         games = self._context.store.games.values()
         return {player: name for game in games for player, name in game.colours.items()}
-
-
-def _show_the_roster(table: Table) -> None:
-    table.apply_settings()
-    table.redraw()

@@ -1,24 +1,11 @@
 // The parents' page: each topic, and what its controls do.
 
 import "./board-files.js";
+import "./children.js";
 import { address, store } from "./api.js";
 import { attempt, confirmed, showOutcome } from "./dialogs.js";
 import { find, findAll, guardTaps, html, setText, svg } from "./dom.js";
-import { change, on, openTopic, options, read, rowButton, submit, topic } from "./forms.js";
-
-const names = topic("names", async () => showChildren((await read("settings")).children));
-function showChildren(children) {
-  const list = find("ul", names);
-  const remove = (name) => rowButton(list.dataset.remove, name, async () => showChildren(await change("children/remove", name)));
-  list.replaceChildren(...children.map((name) => html("li", {}, html("b", {}, name), remove(name))));
-}
-on(names, "submit", async () => {
-  const field = names.elements.child;
-  const typed = field.value;
-  showChildren(await change("children", typed));
-  if (field.value === typed) field.value = "";
-  field.focus();
-});
+import { change, on, openTopic, options, read, submit, topic } from "./forms.js";
 
 async function showComfort(section) {
   const settings = await read("settings");
@@ -41,22 +28,38 @@ on(comfort, "change", async ({ target: { name, type, value } }) => {
 });
 on(find("button", comfort), "click", () => submit("speaker/test", {}));
 
+/** Each name is isolated, or two in a right-to-left script would change places. */
+const playersOf = ({ players }) => players.flatMap((name) => [", ", html("bdi", {}, name)]).slice(1);
+
+const [gameList, earlier] = [find(".games"), find(".earlier")];
+function addGames({ games, more }) {
+  const row = (game) => {
+    const lines = [playersOf(game), [game.board], [game.outcome]].map((line) => html("p", {}, ...line));
+    return html("li", {}, html("a", { href: `#replay/${game.id}` }, html("b", {}, game.title), html("span", {}, game.when), ...lines));
+  };
+  gameList.append(...games.map(row));
+  earlier.hidden = !more;
+  earlier.value = games.at(-1)?.id;
+  return false;
+}
+on(earlier, "click", async () => addGames(await read("history", { before: earlier.value })));
+
 topic("history", async () => {
-  const { wins, games } = await read("history");
-  const [tables, list] = [find(".wins"), find(".games")];
+  const played = await read("history");
+  const tables = find(".wins");
   const count = ([child, number]) => html("tr", {}, html("th", { scope: "row" }, child), html("td", {}, number));
   const table = ([game, winners]) => html("table", {}, html("caption", {}, `${tables.dataset.wins} · ${game}`), ...winners.map(count));
-  const row = ({ id, title, when, outcome }) =>
-    html("li", {}, html("a", { href: `#replay/${id}` }, html("b", {}, title), html("span", {}, when), html("span", {}, outcome)));
-  tables.replaceChildren(...Object.entries(wins).map(table));
-  list.replaceChildren(...(games.length ? games.map(row) : [html("li", {}, list.dataset.empty)]));
+  tables.replaceChildren(...Object.entries(played.wins).map(table));
+  gameList.replaceChildren(...(played.games.length ? [] : [html("li", {}, gameList.dataset.empty)]));
+  addGames(played);
 });
 
 topic("replay", async (section, id) => {
-  const [heading, list] = section.children;
+  const [heading, about, list] = section.children;
   list.replaceChildren();
-  const { title, outcome, moves } = await read(`history/${Number(id)}`);
+  const { title, outcome, players, board, moves } = await read(`history/${Number(id)}`);
   setText(heading, `${title} · ${outcome}`);
+  about.replaceChildren(...playersOf({ players }), html("br", {}), board);
   const move = ({ number, lines }) => html("li", { value: number }, ...lines.map((line) => html("p", {}, line)));
   list.replaceChildren(...moves.map(move));
 });

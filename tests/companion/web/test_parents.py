@@ -17,7 +17,7 @@ from companion.games.board_files import file_name
 from companion.outputs.audio.alsa import Speaker
 from companion.outputs.audio.output import SpeakerOutput
 from companion.web import access, limits, server
-from companion.web.parents import board_form, routes
+from companion.web.parents import board_form, reports, routes
 from companion.web.parents.settings import SettingsForm
 from harness.rig import ENGLISH
 from harness.saves import full_disk
@@ -25,9 +25,10 @@ from harness.web.served import JSON, LAGOON, get_a_token
 
 FILE = {"Content-Type": "application/octet-stream"}
 CHANGES = ["settings", "boards", "boards/remove", "backup", "restore", "shut-out"]
+CHANGES += ["children/rename", "children/merge"]
 CHANGES += ["children", "children/remove", "boards/form", "boards/put-back", "backup/link"]
 COIN = {"kind": "spinner", "name": "Coin", "spinner": [{"face": "heads"}, {"face": "tails"}]}
-READINGS = ["settings", "boards", "history", "history/1", "checks", "devices", "kit"]
+READINGS = ["settings", "boards", "history", "history/1", "checks", "devices", "kit", "children"]
 
 
 @pytest.fixture
@@ -142,7 +143,7 @@ def test_two_phones_do_not_undo_each_other(box):
     for name in ("Zoé", "Léo"):  # Neither has seen the other's.
         assert post(box, "children", name).status == 200
     box.play_taps()
-    assert get(box, "settings")["children"] == ["Zoé", "Léo"]
+    assert [each["name"] for each in get(box, "children")] == ["Zoé", "Léo"]
 
     post(box, "boards/form", COIN)
     assert "already" in post(box, "boards/form", COIN).text
@@ -160,9 +161,11 @@ def test_two_phones_do_not_undo_each_other(box):
 def test_a_name_in_the_settings_is_one_of_the_children_and_can_be_removed(serve):
     box = serve('names.red = "Zoé"').start("trap")
     assert "Zoé is in the list already" in post(box, "children", " ZOE ").text
-    post(box, "children/remove", "Zoé")
+    (child,) = get(box, "children")
+    post(box, "children/rename", {"id": child["id"], "name": "Zoë-Lou"})
+    post(box, "children/remove", child["id"])
     box.play_taps()
-    assert (get(box, "settings")["children"], box.settings.names) == ([], {})
+    assert (get(box, "children"), box.settings.names) == ([], {})
 
 
 def test_a_board_from_another_folder_can_be_removed_and_put_back(box, tmp_path):
@@ -297,6 +300,27 @@ def test_the_history_and_a_replay_tell_what_was_played(box):
     last = get(box, f"history/{game['id']}")["moves"][-1]
     assert (last["number"], "opens b2" in last["lines"][0]) == (1, True)
     assert box.request("GET", "/parents/history/" + "9" * 30).status == 422
+
+
+def test_the_history_tells_who_played_and_where_a_few_games_at_a_time(box, tmp_path, monkeypatch):
+    (ours := tmp_path / "Ours.toml").write_bytes(LAGOON)
+    box.start("trap", bots={"red": "easy"}, names={"white": "Ada"})
+    box.start("sirene", players=3, board="reef", names={"cyan": "Bob"})
+    box.start("sirene", score_only=True)
+    monkeypatch.setattr(box.store, "now", lambda: None)
+    box.start("sirene", real=True, board=str(ours))
+    monkeypatch.setattr(reports, "GAMES_AT_A_TIME", 3)
+    newest = get(box, "history")
+    oldest = get(box, "history", before=newest["games"][-1]["id"])
+    games = newest["games"] + oldest["games"]
+    assert [(", ".join(each["players"]), each["board"]) for each in games[:4]] == [
+        ("Pink, Sky Blue", "On your own board · Ours"),
+        ("Pink, Sky Blue", "On your own board"),
+        ("Pink, Bob, Orange", "On the lights · reef"),
+        ("Ada, Computer", "On the lights"),
+    ]
+    assert [each["when"] == "Date unknown" for each in games[:2]] == [True, False]
+    assert (newest["more"], oldest["more"]) == (True, False)
 
 
 def test_the_kit_is_a_pdf_of_one_of_the_boxs_boards(box):
