@@ -1,5 +1,7 @@
 """The GitHub workflows. They cannot run here, so they are linted and compared with the Makefile."""
 
+import hashlib
+import os
 import re
 import subprocess
 from pathlib import Path
@@ -33,3 +35,18 @@ def test_a_release_gives_make_image_only_variables_that_it_reads():
     builder = (ROOT / "tools/image/__main__.py").read_text()  # make exports them too.
     read = {*re.findall(r"\$\((\w+)\)", recipe), *re.findall(r'environ\S+"(\w+)"', builder)}
     assert set(re.findall(r"(\w+)=", command)) <= read
+
+
+def test_a_release_builds_only_on_the_base_whose_checksum_was_given(tmp_path):
+    steps = commands("release.yml")
+    (check,) = (each for each in steps if "sha256sum" in each)
+    assert steps[steps.index(check) + 1].startswith("make image")
+    (tmp_path / "base.img.xz").write_bytes(b"base")
+    right = hashlib.sha256(b"base").hexdigest()
+
+    def passes(given):
+        variables = os.environ | {"RUNNER_TEMP": str(tmp_path), "BASE_SHA256": given}
+        return not subprocess.run(["bash", "-ec", check], env=variables).returncode
+
+    assert all(map(passes, [right, f" {right.upper()}  lite.img.xz"]))
+    assert not any(map(passes, ["", right[:-1], right[::-1]]))

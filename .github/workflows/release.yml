@@ -2,8 +2,17 @@
 name: Release
 
 on:
-  push:
-    tags: ["v*"]
+  workflow_dispatch:
+    inputs:
+      tag:
+        description: The tag to release, such as v1.2.3
+        required: true
+      base_url:
+        description: The address of one dated Raspberry Pi OS Lite (64-bit) .img.xz
+        required: true
+      base_sha256:
+        description: Its SHA-256, from Raspberry Pi's download page
+        required: true
 
 permissions:
   contents: write
@@ -13,10 +22,13 @@ jobs:
     runs-on: ubuntu-24.04-arm
     timeout-minutes: 90
     env:
-      TAG: ${{ github.ref_name }}
+      TAG: ${{ inputs.tag }}
+      BASE_URL: ${{ inputs.base_url }}
+      BASE_SHA256: ${{ inputs.base_sha256 }}
     steps:
       - uses: actions/checkout@v4
         with:
+          ref: refs/tags/${{ inputs.tag }}
           persist-credentials: false
       - name: Build the wheel, which must have the tag's version
         run: |
@@ -24,9 +36,11 @@ jobs:
           .venv/bin/pip wheel --no-deps --wheel-dir dist .
           test -f "dist/tabletop_companion-${TAG#v}-py3-none-any.whl"
       - name: Download Raspberry Pi OS Lite
-        run: >
-          curl --fail --location --output "$RUNNER_TEMP/base.img.xz"
-          https://downloads.raspberrypi.com/raspios_lite_arm64_latest
+        run: curl --fail --location --output "$RUNNER_TEMP/base.img.xz" --url "$BASE_URL"
+      - name: Check it
+        run: |
+          read -r sum _ <<< "$BASE_SHA256"
+          echo "$sum  $RUNNER_TEMP/base.img.xz" | sha256sum --check --strict
       - name: Build the card image and its manifest
         run: >
           make image BASE="$RUNNER_TEMP/base.img.xz"
@@ -34,6 +48,7 @@ jobs:
       - name: Draft the release
         env:
           GH_TOKEN: ${{ github.token }}
-        run: >
-          gh release create "$TAG" --draft --verify-tag --title "$TAG" --notes-file CHANGELOG.md
-          dist/*.whl dist/*.img.xz dist/*.rpi-imager-manifest
+        run: |
+          printf 'Built on %s (SHA-256 %s).\n\n' "$BASE_URL" "$BASE_SHA256" | cat - CHANGELOG.md > notes.md
+          gh release create "$TAG" --draft --verify-tag --title "$TAG" --notes-file notes.md \
+            dist/*.whl dist/*.img.xz dist/*.rpi-imager-manifest
