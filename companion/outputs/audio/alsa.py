@@ -22,8 +22,10 @@ LEVEL = b"85%"
 """On alsamixer's scale. It is 4 dB below the top, which distorts on a Pi's jack."""
 _OUTPUTS = re.compile(rb"'(Master|PCM|Speaker|Headphone|Front|Line Out|Digital)'")
 _INPUTS = re.compile(rb"\b(Mic|Microphone|Line|Sidetone|Monitor|Loopback)\b")
-_BUFFER_SECONDS = 0.044
+_USB_BUFFER_SECONDS = 0.044
 """Two periods of a shared card, which is the least that ALSA takes."""
+_BUFFER_SECONDS = 0.096
+"""Three periods of a Pi's headphone jack, whose driver takes none under 512 frames."""
 _PAGE = 4096
 
 
@@ -116,7 +118,8 @@ class Stream:
         # sysdefault converts the format, and shares the card with other programs.
         device = f"sysdefault:CARD={speaker.card}" if speaker.card else "default"
         command = [PLAYER, "-q", "-D", device, "-t", "raw", "-f", "S16_LE", "-r", str(RATE)]
-        command += [f"--period-size={CHUNK}", f"--buffer-size={round(_BUFFER_SECONDS * RATE)}"]
+        seconds = _USB_BUFFER_SECONDS if speaker.is_usb else _BUFFER_SECONDS
+        command += [f"--period-size={CHUNK}", f"--buffer-size={round(seconds * RATE)}"]
         try:
             self._process = subprocess.Popen(
                 command,
