@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 MODEL_FILE ?= /proc/device-tree/model
 ON_A_PI := $(shell grep -qs '^Raspberry Pi' '$(MODEL_FILE)' && echo yes)
 PI_MODULES := ["lgpio", "spidev", "ensurepip"]
-PI_PACKAGES := python3-venv python3-lgpio python3-spidev polkitd espeak-ng libttspico-utils alsa-utils
+PI_PACKAGES := python3-venv python3-lgpio python3-spidev polkitd dnsmasq-base espeak-ng libttspico-utils alsa-utils
 # An environment holds its packages for one version of Python, and is made again for another.
 HAS_PACKAGES := import os, sysconfig; os.chdir(sysconfig.get_path("purelib"))
 STALE := $(shell test -e $(VENV)/pyvenv.cfg && ! $(BIN)/python -c '$(HAS_PACKAGES)' 2>/dev/null && echo stale)

@@ -6,6 +6,7 @@ import json
 import os
 import re
 import select
+import socket
 import sqlite3
 import struct
 import subprocess
@@ -68,6 +69,14 @@ def post(url, kind, content):
         return base64.b64encode(response.read()).decode()
 
 
+def first_line(port, path):
+    """Of an endless answer from a server in the guest."""
+    with socket.create_connection(("127.0.0.1", port)) as connection:
+        connection.sendall(f"GET {path} HTTP/1.0\r\nHost: localhost\r\n\r\n".encode())
+        with connection.makefile(encoding="utf-8") as lines:
+            return next(line for line in lines if line.startswith("{"))
+
+
 def sleep(seconds):
     time.sleep(seconds)
     return time.monotonic()
@@ -98,12 +107,13 @@ def plug(name, bus, keys, axes):
     fcntl.ioctl(device, _CREATE)
 
 
-def move(name, kind, code, values):
-    """Give a key or an axis each of the values in turn, for as long as a tap lasts."""
+def move(name, kind, code, values, seconds=0.08):
+    """Give a key or an axis each of the values in turn: the first for `seconds`."""
     for value in values:
         for event in (({"key": _KEY, "axis": _AXIS}[kind], code, value), (_SYNC, 0, 0)):
             os.write(_input_devices[name], struct.pack("llHHi", 0, 0, *event))
-        time.sleep(0.08)
+        time.sleep(seconds)
+        seconds = 0.08
 
 
 def unplug(name):

@@ -33,7 +33,7 @@ class Guest:
 
     def __init__(self, card, parts=None, *, skip_idle_time=False):
         self.card, self.parts = card, parts or qemu.Parts()
-        self._skip_idle_time = skip_idle_time
+        self.skips_idle_time = skip_idle_time
         self._qemu = None
 
     def __enter__(self):
@@ -54,7 +54,7 @@ class Guest:
 
     def plug_in(self):
         """Start to boot, and return at once."""
-        folder, firmware = self.card.folder, Firmware(self.card, sense_hat=self.parts.sense_hat)
+        folder, firmware = self.card.folder, Firmware(self.card, self.parts)
         (folder / "vmlinuz").write_bytes(self.card.boot_file("kernel8.img"))
         initrd = self.card.boot_file("initramfs8")
         padded = initrd + bytes(-len(initrd) % 4)
@@ -66,7 +66,7 @@ class Guest:
         self._replies = self._socket.makefile("rb")
         with theirs:
             command = qemu.command(
-                firmware, self.parts, theirs.fileno(), skip_idle_time=self._skip_idle_time
+                firmware, self.parts, theirs.fileno(), skip_idle_time=self.skips_idle_time
             )
             self._qemu = subprocess.Popen(
                 ["setpriv", "--pdeathsig=KILL", *command],

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -12,6 +13,7 @@ from pathlib import Path
 from hardware import virtual_leds
 from hardware.simulator import Simulator
 from hardware.wiring import BUTTON_PINS, Wiring
+from harness.guest.guest import GuestError
 from harness.guest.probe import MATRIX, TRANSFER
 
 SERVICE = "tabletop-companion"
@@ -26,6 +28,8 @@ FIRE, SIDEWAYS = 288, 0
 _STICK_KEYS = {"up": 103, "down": 108, "left": 105, "right": 106, "go": 28}
 _USB, _PLATFORM = 0x03, 0x19
 
+_PAUSE_SECONDS = 1.0
+"""Longer than the box takes two presses for one."""
 _REST_SECONDS = 2.5
 """Longer than any blink, and than any pause in an animation."""
 
@@ -89,6 +93,62 @@ class Player:
                 return
         raise AssertionError("The big button makes no move")
 
+    def table(self):
+        """What a box that serves its page offers, as programs see it."""
+        key = self.guest.read(f"{self.home}/{SAVES.with_name('browser-key')}").decode().strip()
+        return json.loads(self.guest.call("first_line", 8765, f"/api/events?key={key}"))
+
+    def wait_to_be_offered(self, *choices):
+        """Any of these, or else anything. Returns the table."""
+
+        def offering():
+            try:
+                offered = {*(table := self.table())["choices"]}
+            except GuestError:  # The page is not served yet.
+                return None
+            return table if offered & {*(choices or offered)} else None
+
+        return self.guest.wait_for(offering, f"the box to offer {choices}")
+
+    def choose(self, choice):
+        """Go left until the cursor is there, and press. If that does nothing, hold."""
+        for _ in range(20):
+            self.guest.sleep(_PAUSE_SECONDS)
+            if (before := self.wait_to_be_offered(choice))["cursor"] == choice:
+                break
+            self.press("left")
+        else:
+            raise AssertionError(f"The cursor never comes to {choice}: {before}")
+        for seconds in (0.08, 2.0):
+            self.press("go", seconds)
+            self.guest.sleep(_PAUSE_SECONDS)
+            if self.table()["choices"] != before["choices"]:
+                return
+        raise AssertionError(f"{choice} does nothing: {before}")
+
+    def ask_for_a_phone(self):
+        """From the first start's questions, or from the menu."""
+        for question, answer in ("keep", "go"), ("down", "down"):
+            if question in self.wait_to_be_offered(question, "down", "grown-ups")["choices"]:
+                self.guest.sleep(_PAUSE_SECONDS)
+                self.press(answer)
+                self.guest.sleep(_PAUSE_SECONDS)
+        self.choose("grown-ups")
+        self.choose("phone")
+
+    def words(self):
+        """What a serial display would show."""
+        return " ".join(" ".join(self.table()["text"]).split())
+
+    def hotspot_on_show(self):
+        """Its name and its password."""
+
+        def shown():
+            return re.search(r"(Tabletop-\d\d)\D+(\d{4}) (\d{4}) (\d{4})", self.words())
+
+        name, *groups = self.guest.wait_for(shown, "the hotspot's password").groups()
+        return name, "".join(groups)
+
     def service(self, name):
         return self.guest.root(f"systemctl show --value -p {name} {SERVICE}").output.strip()
 
@@ -101,9 +161,9 @@ class HatPlayer(Player):
 
     device = STICK
 
-    def press(self, button):
+    def press(self, button, seconds=0.08):
         if self.device == STICK:
-            self.guest.call("move", STICK, "key", _STICK_KEYS[button], [1, 0])
+            self.guest.call("move", STICK, "key", _STICK_KEYS[button], [1, 0], seconds)
         elif button == "go":
             self.guest.call("move", GAMEPAD, "key", FIRE, [1, 0])
         else:

@@ -1,4 +1,4 @@
-"""The hardware under the guest: one processor, a card, sound, serial ports and no network."""
+"""The hardware under the guest: one processor, a card, sound, serial ports and no network card."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ _KERNEL_WORDS = [
     "loglevel=4",
     # The rest only make the boot shorter.
     *("mitigations=off", "nokaslr", "no_timer_check", "cryptomgr.notests", "rodata=off"),
-    *("audit=0", "lsm=capability", "ipv6.disable=1", "pty.legacy_count=0", "i8042.noaux"),
+    *("audit=0", "lsm=capability", "pty.legacy_count=0", "i8042.noaux"),
     "initcall_blacklist=jent_mod_init,trace_eval_init,tracer_init_tracefs,bpf_tcp_ca_kfunc_init",
 ]
 
@@ -20,6 +20,9 @@ class Parts:
     sense_hat: bool = False
     usb_speaker: bool = False
     jack: bool = True
+    hat_has_eeprom: bool = True
+    radios: bool = False
+    """The Pi's Wi-Fi, a phone and the home's router, all three inside the guest."""
 
 
 SILENT = Parts(jack=False)

@@ -18,7 +18,10 @@ imitate_raspberry_pi_os() {
     # The real user is in more groups. Here, joining them is left to `companion setup`.
     chroot "$root" useradd --create-home --shell /bin/bash --groups sudo pi
     systemctl --root "$root" --quiet enable agent.service userconfig.service
-    systemctl --root "$root" --quiet disable ssh.service getty@tty1.service
+    systemctl --root "$root" --quiet disable ssh.service getty@tty1.service hostapd.service
+    mkdir -p "$root/var/lib/NetworkManager"
+    printf '%s\n' '[main]' 'WirelessEnabled=false' > "$root/var/lib/NetworkManager/NetworkManager.state"
+    chmod 600 "$root"/usr/lib/netplan/*.yaml
     rm "$root"/etc/ssh/ssh_host_*
     ln -sf /usr/share/zoneinfo/Europe/London "$root/etc/localtime"
     rm -f "$root/var/lib/dbus/machine-id"
@@ -31,7 +34,7 @@ imitate_raspberry_pi_os() {
 shorten_the_boot() {
     systemctl --root "$root" --quiet mask getty-static.service modprobe@.service \
         systemd-{binfmt,firstboot,pstore,random-seed}.service proc-sys-fs-binfmt_misc.automount \
-        {apt-daily,apt-daily-upgrade,dpkg-db-backup,e2scrub_all,fstrim}.timer e2scrub_reap.service \
+        e2scrub_reap.service \
         {dev-hugepages,dev-mqueue,sys-kernel-debug,sys-kernel-tracing,sys-fs-fuse-connections}.mount
     for rules in 75-probe_mtd 80-net-setup-link; do
         ln -s /dev/null "$root/etc/udev/rules.d/$rules.rules"

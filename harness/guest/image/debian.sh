@@ -8,6 +8,9 @@ export out=$1 mirror=$2 security=$3
 packages=(
     systemd-sysv udev dbus libpam-systemd kmod sudo procps e2fsprogs dosfstools alsa-utils
     cloud-init openssh-server polkitd busybox-static
+    network-manager netplan.io wpasupplicant dnsmasq-base wireless-regdb rfkill iw iproute2
+    avahi-daemon libnss-mdns systemd-timesyncd cron logrotate curl
+    hostapd  # Not in Raspberry Pi OS. It is the home's router.
     python3-venv python3-spidev python3-smbus2 python3-gpiozero
 )
 

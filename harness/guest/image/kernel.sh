@@ -13,6 +13,7 @@ drivers=(
     virtio_pci virtio_blk virtio_console virtio_rng crc32c_generic ext4
     vfat nls_cp437 nls_ascii nls_utf8 autofs4
     snd-ens1370 xhci-pci snd-usb-audio evdev uinput
+    mac80211_hwsim ccm ctr gcm cmac ghash-generic dummy
 )
 
 for package in "$packages"/*.deb; do dpkg-deb --extract "$package" "$work"; done
