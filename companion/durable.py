@@ -1,6 +1,7 @@
 """Replaces a file so that a power cut at any moment leaves it whole, either old or new.
 
 It imports only the standard library, because root runs it alone: `python3 durable.py SOURCE PATH`.
+PATH is then a program if SOURCE is one.
 """
 
 import os
@@ -82,6 +83,8 @@ def _opened(path: Path) -> Iterator[int]:
 if __name__ == "__main__":
     os.umask(0o022)  # sudo passes on the user's, but the system's files are for all to read.
     try:
-        replace(Path(sys.argv[2]), Path(sys.argv[1]).read_bytes())
+        source, target = map(Path, sys.argv[1:])
+        is_program = source.stat().st_mode & stat.S_IXUSR
+        replace(target, source.read_bytes(), mode=0o755 if is_program else None)
     except OSError as error:
         sys.exit(error.strerror)

@@ -89,7 +89,11 @@ class StandInOs(StandInPi):
 
     def files(self):
         """All that would outlast a reboot."""
-        paths = (p for top in ("boot", "etc", "var", "home") for p in (self.root / top).rglob("*"))
+        paths = (
+            p
+            for top in ("boot", "etc", "usr/local", "var", "home")
+            for p in (self.root / top).rglob("*")
+        )
         return {str(p.relative_to(self.root)): p.read_bytes() for p in paths if p.is_file()}
 
     def reboot(self):

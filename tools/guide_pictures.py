@@ -2,6 +2,7 @@
 
 import tempfile
 from pathlib import Path
+from unittest.mock import Mock
 
 from PIL import Image, ImageDraw
 
@@ -125,8 +126,9 @@ def lights():
             rig.open_menu()
             rig.steer("grown-ups")
             yield shot()
+            rig.table.phone_access = Mock()
             rig.press("go")
-            rig.steer("off")
+            rig.steer("phone")
             yield shot()
 
 

@@ -24,11 +24,13 @@ from companion.outputs.audio.sounds import PiezoOutput
 from companion.outputs.audio.virtual_speaker import VirtualSpeaker
 from companion.outputs.lights import LightsOutput
 from companion.saves.store import SaveStore
+from companion.saves.wall_clock import WallClock
 from companion.table.controller import Call, Controller, Input
 from companion.table.inputs import SentenceEnded
 from companion.table.loop import Clock, Inbox, Loop, RealClock, Retry, VirtualClock
 from companion.table.menu.first_start import first_question
 from companion.table.menu.main_page import MainPage, open_table
+from companion.table.menu.phone_pages import show_wifi_change
 from companion.table.modes import begin
 from companion.table.preferences import PreferenceStore
 from companion.table.runner import GameRunner
@@ -45,12 +47,17 @@ from hardware.wiring import SENSE_HAT
 if TYPE_CHECKING:
     from companion.outputs.audio.output import SpeakerOutput
     from companion.system.findings import Checks
+    from companion.system.wifi import Wifi
     from companion.tray.link import TrayLink
     from companion.web.box.view import BoxView
     from companion.web.server import WebView
     from hardware.simulator import Simulator
 
 KEY_FILE = "browser-key"
+HOTSPOT_FILE = "hotspot"
+ZONE_FILE = "time-zone"
+SECOND_PORT = "COMPANION_SECOND_PORT"
+"""The variable with which the service asks for port 80."""
 FIRST_START_FILE = "first-start"
 """The card image leaves this empty file beside the saved games."""
 
@@ -94,6 +101,7 @@ class Application:
         self._submit = submit or self._inbox.put
         self._folder = options.data if options.pipe else options.data_folder
         self._parts = ExitStack()
+        self.wifi: Wifi | None = None
         try:
             self._open_devices(open_machine)
             self.table = self._create_table()
@@ -108,6 +116,8 @@ class Application:
             self.loop.pollers.append(self._follow_rotation)
             if greet:
                 self.loop.run_once()
+            zone_file = self._folder and self._folder / ZONE_FILE
+            self.wall_clock = WallClock(options.root, zone_file, on_a_pi=self.on_a_pi)
             self.buttons.watch_devices()
             self.games.update(self._read_games())
             self._migrate_remembered_boards()
@@ -164,7 +174,8 @@ class Application:
 
     def _open_devices(self, open_machine: Callable[[], "Pi | Simulator"]) -> None:
         """The saved games come first: if another process has them, it has the pins too."""
-        self.store = self._close_on_exit(SaveStore(self._folder, self.games))
+        store = SaveStore(self._folder, self.games, lambda: self.wall_clock.now())
+        self.store = self._close_on_exit(store)
         settings = self.settings.current
         self.machine = self._close_on_exit(open_machine())
         self.on_a_pi = isinstance(self.machine, Pi)
@@ -297,11 +308,14 @@ class Application:
         from companion.web.parents.context import WebContext
         from companion.web.server import WebView
 
+        self.wifi = self.wifi or self._open_wifi()
         context = WebContext(
             settings=self.settings,
             change_settings=self.change_settings,
             store=self.store,
             check=self._check,
+            wall_clock=self.wall_clock,
+            wifi=self.wifi,
             speaker=self.speaker,
         )
         self.web = self._close_on_exit(
@@ -312,6 +326,7 @@ class Application:
                 box=self._open_box(),
                 key_file=self._folder and self._folder / KEY_FILE,
                 context=context,
+                second_port=int(os.environ.get(SECOND_PORT, 0)),
             )
         )
         publisher = SnapshotPublisher(
@@ -345,6 +360,16 @@ class Application:
         self.loop.outputs.insert(1, speaker)  # Before the virtual speaker, which gives way to it.
         self.loop.outputs.append(self._close_on_exit(self.box))
         return self.box
+
+    def _open_wifi(self) -> "Wifi | None":
+        from companion.system.wifi import KEEPER_PATH, Wifi
+
+        if not (self.on_a_pi and self._folder and (self.options.root / KEEPER_PATH).exists()):
+            return None
+        return self._close_on_exit(Wifi(self._folder / HOTSPOT_FILE, self._on_wifi_change))
+
+    def _on_wifi_change(self, news: Message | None) -> None:
+        self._submit(Call(lambda table: show_wifi_change(table, news)))
 
     def _check(self) -> "Checks":
         from companion.system.checks import check_all

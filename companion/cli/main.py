@@ -8,7 +8,8 @@ import logging
 import os
 import pkgutil
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
 
@@ -64,7 +65,8 @@ class _Commands(click.Group):
             if isinstance(stream, io.TextIOWrapper) and "utf" not in stream.encoding.lower():
                 stream.reconfigure(errors="lookalike")
         try:
-            return super().main(*arguments, **keywords)
+            with _reporting_crashes():
+                return super().main(*arguments, **keywords)
         except UserError as error:
             problem = error.message
         except HardwareError as error:
@@ -73,9 +75,26 @@ class _Commands(click.Group):
             problem = explain(error, options.root)
         except OSError as error:
             problem = _explain(error)
+        _report(problem)
         with suppress(OSError):
             options.echo(problem, err=True)
         sys.exit(BAD_USAGE)
+
+
+def _report(fault: Message | Exception) -> None:
+    from companion.system.fault_report import write_fault
+
+    write_fault(fault)
+
+
+@contextmanager
+def _reporting_crashes() -> Iterator[None]:
+    """A known error is then reported again, in its own words."""
+    try:
+        yield
+    except Exception as error:
+        _report(error)
+        raise
 
 
 def _lookalike(error: UnicodeError) -> tuple[str, int]:

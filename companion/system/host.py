@@ -88,11 +88,13 @@ def read(path: Path) -> str | None:
 
 
 def write_as_root(root: Path, path: Path, text: str) -> None:
-    """Replace a system file atomically, or raise a UserError."""
+    """Replace a system file atomically, or raise a UserError. A script is made executable."""
     # Through a file, as a pipe would look complete if this process died before filling it.
     with tempfile.NamedTemporaryFile() as source:
         source.write(text.encode(errors="surrogateescape"))
         source.flush()
+        if text.startswith("#!/"):
+            Path(source.name).chmod(0o700)
         outcome = sudo(root, "python3", "-IS", durable.__file__, source.name, path)
     if not outcome.ok:
         raise cannot_write(path, outcome.error_text)

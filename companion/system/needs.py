@@ -7,7 +7,7 @@ from companion.config.reading import UART_PORTS, own_pins
 from companion.config.schema import Settings
 from companion.system.config_txt import I2C_ON, SENSE_HAT_ON, SPI_ON, Model, in_force
 from hardware.lights import open_lights
-from hardware.sense_hat import find_sense_hat, is_fitted
+from hardware.sense_hat import find_sense_hat
 from hardware.simulator import Simulator
 from hardware.wiring import I2C_PINS, SENSE_HAT
 
@@ -45,8 +45,11 @@ def config_lines(settings: Settings, model: Model, root: Path) -> list[str]:
 
 
 def _needs_hat_overlay(root: Path) -> bool:
-    """Return whether config.txt needs the Sense HAT's overlay to provide its framebuffer."""
-    return SENSE_HAT_ON in in_force(root) or (is_fitted(root) and not find_sense_hat(root))
+    """Return whether the HAT lacks a framebuffer, or may have one only thanks to the overlay.
+
+    A HAT whose EEPROM cannot be read shows no sign of being there, so none is asked for.
+    """
+    return SENSE_HAT_ON in in_force(root) or not find_sense_hat(root)
 
 
 def pins(settings: Settings) -> dict[int, str | None]:

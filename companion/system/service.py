@@ -11,6 +11,9 @@ from companion.words.message import say
 SERVICE = "tabletop-companion.service"
 UNIT_PATH = f"etc/systemd/system/{SERVICE}"
 RULE_PATH = "etc/polkit-1/rules.d/50-tabletop-companion.rules"
+WIFI_RULE_PATH = "etc/polkit-1/rules.d/50-tabletop-companion-wifi.rules"
+FAILURE_REPORTER = "usr/local/libexec/tabletop-companion-report-failure"
+RECOVERED_SERVICE = "tabletop-companion-recovered.service"
 
 _UNIT = """\
 # Written by `companion setup`. To change it: sudo systemctl edit tabletop-companion
@@ -24,6 +27,7 @@ Conflicts=shutdown.target
 Before=shutdown.target
 # Never give up: a device may come late.
 StartLimitIntervalSec=0
+Wants={recovered}
 
 [Service]
 User={user}
@@ -31,6 +35,10 @@ User={user}
 ExecStartPre=-udevadm settle --timeout=10
 ExecStart={command}
 Environment=PYTHONUNBUFFERED=1
+# A failure leaves a report on the boot drive.
+RuntimeDirectory=tabletop-companion
+Environment=COMPANION_FAULT_FILE=/run/tabletop-companion/fault.txt
+ExecStopPost=-+/{reporter} {user}
 SyslogIdentifier=companion
 # While the system starts, the game goes first.
 StartupCPUWeight=2000
@@ -45,15 +53,22 @@ WantedBy=multi-user.target
 """
 
 _RULE = """\
-// Written by `companion setup`, so that the menu can switch the Pi off.
+// Written by `companion setup`, so that {purpose}.
 polkit.addRule(function (action, subject) {{
-    if (subject.user === {user} &&
-        (action.id === "org.freedesktop.login1.power-off" ||
-         action.id === "org.freedesktop.login1.power-off-multiple-sessions")) {{
+    var allowed = {actions};
+    if (subject.user === {user} && allowed.indexOf(action.id) >= 0) {{
         return polkit.Result.YES;
     }}
 }});
 """
+_POWER_OFF_ACTIONS = ("login1.power-off", "login1.power-off-multiple-sessions")
+_WIFI_ACTIONS = (
+    "NetworkManager.enable-disable-wifi",
+    "NetworkManager.network-control",
+    "NetworkManager.settings.modify.system",
+    "NetworkManager.wifi.scan",
+    "NetworkManager.wifi.share.protected",
+)
 
 
 def unit(user: str, python: Path, settings: Path, data: Path) -> str:
@@ -66,12 +81,25 @@ def unit(user: str, python: Path, settings: Path, data: Path) -> str:
             raise UserError(problem)
     # The colon stops systemd from taking a $ for a variable.
     words = [f":{python}", "-m", "companion", "--config", str(settings), "--data", str(data)]
-    return _UNIT.format(user=user, command=" ".join(map(_quoted, words)))
+    command = " ".join(map(_quoted, words))
+    return _UNIT.format(
+        user=user, command=command, reporter=FAILURE_REPORTER, recovered=RECOVERED_SERVICE
+    )
 
 
 def power_off_rule(user: str) -> str:
     """Return the polkit rule that lets `user` shut the Pi down."""
-    return _RULE.format(user=json.dumps(user))
+    return _rule(user, _POWER_OFF_ACTIONS, "the menu can switch the Pi off")
+
+
+def wifi_rule(user: str) -> str:
+    """Return the polkit rule that lets `user` make a hotspot, and choose a network."""
+    return _rule(user, _WIFI_ACTIONS, "the game can make a hotspot and join the home's Wi-Fi")
+
+
+def _rule(user: str, actions: tuple[str, ...], purpose: str) -> str:
+    listed = json.dumps([f"org.freedesktop.{action}" for action in actions], indent=8)
+    return _RULE.format(user=json.dumps(user), actions=listed, purpose=purpose)
 
 
 def switch_off(root: Path) -> None:

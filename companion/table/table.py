@@ -113,12 +113,31 @@ class MoveSource(Protocol):
         """Play any move that is due, and return when to be called again."""
 
 
+class OwnWifi(Protocol):
+    """The box's hotspot. Nothing here waits for the network."""
+
+    @property
+    def hotspot(self) -> tuple[str, str] | None:
+        """Its name and its password, while it is up."""
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether a network is being made, joined or left."""
+
+    def start_hotspot(self, *, leave_network: bool = False) -> None:
+        """Start to make it. Without `leave_network`, a known network that connects comes first."""
+
+
 class PhoneAccess(Protocol):
     """The page for phones, when it is served on a network."""
 
     @property
     def address(self) -> str | None:
         """What to type in a phone's browser, or None while there is no network."""
+
+    @property
+    def wifi(self) -> OwnWifi | None:
+        """None for a box that cannot make a network."""
 
 
 @dataclass(kw_only=True)

@@ -129,6 +129,10 @@ class Guard:
     def _refusal(self, request: HTTPConnection) -> Response | None:
         host, path = request.headers.get("host", ""), request.scope["path"]
         forbidden, translate = HTTPStatus.FORBIDDEN, self._pages.translate
+        if request.client and self._site.is_from_afar(
+            request.client[0], request.scope["server"][0]
+        ):
+            return PlainTextResponse(forbidden.phrase, forbidden)
         if not self._site.answers_to(host):
             advice = say("The table does not answer to this name. Use the address that it gives.")
             return HTMLResponse(self._pages.notice(advice), forbidden)

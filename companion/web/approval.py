@@ -10,6 +10,8 @@ from pathlib import Path
 from starlette.requests import Request
 from starlette.responses import Response
 
+from companion.system.network_manager import HOTSPOT_ADDRESS
+from companion.system.wifi import Wifi
 from companion.table.controller import Call, Input
 from companion.table.inputs import Cancel
 from companion.table.menu.phone_pages import TITLE, ApprovalRequest
@@ -94,17 +96,30 @@ class Joining:
         feed: Feed,
         submit: Callable[[Input], None],
         translate: Translator,
+        wifi: Wifi | None,
     ) -> None:
-        self._site, self._feed = site, feed
+        self.site, self._feed, self._wifi = site, feed, wifi
         self.key = Key(key_file) if site.on_network else None
         self.approvals = Approvals(submit, translate)
         self.streams: list[Feed | EventStream] = [feed]
         """What must be ended when the key changes."""
 
     @property
+    def address(self) -> str | None:
+        """What to type in a browser, or None with no network. The hotspot's comes first."""
+        if self._wifi and self._wifi.hotspot:
+            return self.site.with_port(HOTSPOT_ADDRESS)
+        return self.site.address()
+
+    @property
+    def url(self) -> str:
+        """The page's address, without the key. With no network yet, it has the box's name."""
+        return f"http://{address}/" if (address := self.address) else self.site.url_by_name()
+
+    @property
     def link(self) -> str:
         """The page's address, with the key."""
-        return self._site.url() + (f"?key={self.key.text}" if self.key else "")
+        return self.url + (f"?key={self.key.text}" if self.key else "")
 
     async def join(self, request: Request) -> Response:
         """Handle a request for the key."""

@@ -34,6 +34,7 @@ from companion.web.parents.children import Children
 from companion.web.parents.context import WebContext
 from companion.web.parents.routes import Parents
 from companion.web.parents.settings import SettingsForm
+from companion.web.portal import Portal
 from companion.web.routes import table_routes
 from companion.web.state import StateEncoder
 from companion.words.message import say
@@ -53,16 +54,18 @@ class WebView:
         key_file: Path | None,
         box: BoxView | None = None,
         context: WebContext | None = None,
+        second_port: int | None = None,
     ) -> None:
         """Start listening.
 
         With no `key_file`, the key lasts for this run. With no `context`, nothing can be changed.
         """
-        listener, self._site = listen(address)
+        listeners, self._site = listen(address, second_port)
+        self.wifi = context.wifi if context else None
         self._translate = translate
         loop, encoder = asyncio.new_event_loop(), StateEncoder(translate)
         feed = self._feed = Feed(encoder, loop)
-        joining = self._joining = Joining(self._site, key_file, feed, submit, translate)
+        joining = self._joining = Joining(self._site, key_file, feed, submit, translate, self.wifi)
         has_a_stick = context is not None and context.settings.current.lights.build == SENSE_HAT
         pages = Pages(translate, has_a_stick=has_a_stick)
         routes = (box_routes(box) if box else []) + table_routes(feed, encoder, pages, submit)
@@ -74,8 +77,10 @@ class WebView:
             settings = SettingsForm(context, lambda: feed.status, submit)
             routes += Parents(context, joining, settings, Children(context, submit), pages).routes()
         app = Starlette(routes=routes, exception_handlers={RefusedError: self._refusal})
-        guarded = Guard(app, self._site, joining.key, pages)
-        self._server = _Server(guarded, listener, loop, feed.announce_off)
+        guarded: ASGIApp = Guard(app, self._site, joining.key, pages)
+        if self.wifi and joining.key:
+            guarded = Portal(guarded, self._site, joining.key, self.wifi)
+        self._server = _Server(guarded, listeners, loop, feed.announce_off)
 
     @property
     def on_network(self) -> bool:
@@ -85,7 +90,7 @@ class WebView:
     @property
     def address(self) -> str | None:
         """What to type in a phone's browser, or None if there is no network."""
-        return self._site.address()
+        return self._joining.address
 
     @property
     def link(self) -> str:
@@ -103,7 +108,7 @@ class WebView:
 
     def invitation(self, *, with_key: bool = True) -> list[str]:
         """Return a sentence with the link, then its QR code if other devices can use it."""
-        link = self.link if with_key else self._site.url()
+        link = self.link if with_key else self._joining.url
         lines = [self._translate(say("Play in a browser: {link}", link=link))]
         if with_key and self._site.on_network:
             code = io.StringIO()
@@ -174,7 +179,7 @@ class _Server(uvicorn.Server):
     def __init__(
         self,
         app: ASGIApp,
-        listener: socket.socket,
+        listeners: list[socket.socket],
         loop: asyncio.AbstractEventLoop,
         before_closing: Callable[[], Awaitable[None]],
     ) -> None:
@@ -196,7 +201,7 @@ class _Server(uvicorn.Server):
         self._loop = loop
         self._before_closing = before_closing
         self._stopping = asyncio.Event()
-        self._thread = threading.Thread(target=self._run, args=[listener], name="web", daemon=True)
+        self._thread = threading.Thread(target=self._run, args=[listeners], name="web", daemon=True)
         self._thread.start()
 
     def stop(self) -> None:
@@ -215,6 +220,6 @@ class _Server(uvicorn.Server):
             connection.transport.abort()  # A stream of events would never end by itself.
         await asyncio.sleep(0)
 
-    def _run(self, listener: socket.socket) -> None:
-        with listener, asyncio.Runner(loop_factory=lambda: self._loop) as runner:
-            runner.run(self.serve([listener]))
+    def _run(self, listeners: list[socket.socket]) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self.serve(listeners))

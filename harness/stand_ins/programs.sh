@@ -44,6 +44,7 @@ case "$program $*" in
 "rm "*) inside "$@"; changing "$@"; command -p rm "$@" ;;
 "sync ") ;;
 
+"id -u") echo 1000 ;;
 "id -un") show user ;;
 "id -Gn") show login-groups ;;
 "id -Gn -- "*) command -p grep -E "[:,]$3(,|\$)" "$root/etc/group" | command -p cut -d: -f1 ;;

@@ -6,8 +6,10 @@ from unittest.mock import patch
 
 from companion.system.findings import FINE, fault, note
 from companion.table.inputs import OpenCorrections, Pick
+from companion.web.parents.wifi import WifiForm
 from companion.words.message import verbatim
 from harness.games import EXAMPLE, manuals_examples
+from harness.stand_in_network import HOME, StandInNetwork
 from harness.tray.sliding import FITTED
 from harness.web.chromium import catch_up
 from harness.web.served import LAGOON
@@ -129,6 +131,9 @@ def _for_parents(served, page):
     advice = verbatim("The power supply is too weak for these lights. Use the official one.")
     findings = [("Settings", FINE), ("Power", fault(advice)), ("Speech", note(advice))]
     served.enter_context(patch("companion.system.checks.check_all", return_value=findings))
+    air = served.enter_context(StandInNetwork(served.settings_path.parent))
+    air.joined = air.kept = HOME
+    served.enter_context(patch.object(WifiForm, "_require", return_value=air.open(lambda _: None)))
     board = {"name": "Notre édition.toml", "mimeType": "text/plain", "buffer": b"=\n" + LAGOON}
     (served.settings_path.parent / board["name"]).write_bytes(LAGOON)
     served.app.change_settings({"boards": [board["name"], "gone.toml"]})
@@ -143,6 +148,7 @@ def _for_parents(served, page):
         "kit": "a",
         "backup": "button",
         "devices": "svg",
+        "network": ".search:not([hidden])",
         "checks": "li",
         "boards": "li",
     }.items():
@@ -153,6 +159,10 @@ def _for_parents(served, page):
     page.evaluate("id => { location.hash = `child/${id}` }", served.store.roster.children[0].id)
     page.wait_for_selector("[data-topic=child]:not([inert]) option >> nth=1", state="attached")
     yield "a child"
+    page.evaluate("location.hash = 'network'")
+    page.tap(".search")
+    page.select_option("[name=network]", index=3)
+    yield "another network"
     page.evaluate("location.hash = 'boards'")
     page.tap("[href='#design/spinner']")
     page.wait_for_selector("[data-topic=design]:not([inert]) .trial[aria-disabled=true]")

@@ -220,7 +220,6 @@ class TestTheNewCard:
     def test_the_image_takes_the_imager_s_customisation(self, guest):
         assert guest.root("hostname").output.strip() == "salon"
         assert guest.root("passwd --status parent").output.split()[1] == "P"
-        assert b"Maison" in guest.read("/var/lib/cloud/instance/network-config.json")
         assert guest.root("systemctl is-active ssh", check=False).output.strip() == "inactive"
 
     def test_the_image_takes_in_a_wired_build_s_settings(self, guest, player):

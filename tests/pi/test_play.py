@@ -9,7 +9,7 @@ def test_the_box_wakes_by_itself_as_an_unprivileged_service(guest, player):
     player.resting_picture()
     status = guest.read(f"/proc/{player.service('MainPID')}/status").decode()
     assert "Uid:\t1000\t1000\t1000\t1000" in status
-    assert "CapEff:\t0000000000000000" in status
+    assert "CapEff:\t0000000000000400" in status  # Only to listen on port 80.
     assert player.service("NRestarts") == "0"
     assert {sent.value for sent in guest.probe.events(TRANSFER)} == {6_400_000}
 

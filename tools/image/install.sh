@@ -14,6 +14,10 @@ $venv/bin/pip install --quiet --no-cache-dir /mnt
 ln -s $venv/bin/companion /usr/local/bin/companion
 $venv/bin/python -I -m companion.system.setup.card install
 
+# With any host name, the Imager asks for a package that is there already, and apt would run
+# during the first game.
+sed -i '/^ *- *package.update.upgrade.install/d' /etc/cloud/cloud.cfg /etc/cloud/cloud.cfg.d/*.cfg
+
 echo tabletop > /etc/hostname
 sed -i 's/\braspberrypi\b/tabletop/' /etc/hosts
 

@@ -8,7 +8,7 @@ the boot partition is new or edited. Each step can be repeated, so a power cut o
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from companion import durable
@@ -20,7 +20,8 @@ from companion.system import host
 from companion.system.service import SERVICE
 from companion.system.setup import card_settings
 from companion.system.setup.command import HOME_NETWORK, sense_hat_changes
-from companion.system.setup.plan import plan_boot, plan_service
+from companion.system.setup.imager_wifi import take_network_settings
+from companion.system.setup.plan import plan_boot, plan_network, plan_quiet_card, plan_service
 from companion.system.setup.steps import apply_all
 from companion.words.message import Message, say
 from companion.words.translator import Translator
@@ -90,7 +91,8 @@ def install(root: Path) -> None:
     with _as_the_game(root):
         durable.replace(root / SETTINGS, _FIRST_SETTINGS.encode())
         durable.replace(root / FIRST_START, b"")
-    apply_all(plan_service(root, USER, Path("/", SETTINGS), Path("/", DATA)), root)
+    service_steps = plan_service(root, USER, Path("/", SETTINGS), Path("/", DATA))
+    apply_all([*plan_quiet_card(root), *plan_network(root, USER), *service_steps], root)
     unit = _PREPARE_UNIT.format(python=sys.executable)
     host.write_as_root(root, root / "etc/systemd/system" / _PREPARE_SERVICE, unit)
     host.sudo_or_raise(root, "systemctl", "enable", _PREPARE_SERVICE)
@@ -102,6 +104,8 @@ def prepare(root: Path) -> bool:
     """Take in any new settings, and fit the boot files to the box. Return whether to reboot."""
     faults: list[Message] = []
     steps = []
+    with suppress(OSError):  # cloud-init will try.
+        take_network_settings(root)
     taken: list[Path] = []
     for path in (root / IMPORTED_SETTINGS, root / NEW_SETTINGS):
         try:

@@ -5,7 +5,7 @@ finished by the next one.
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Self
 
@@ -18,10 +18,11 @@ from companion.errors import UserError
 from companion.system import boot_files, cmdline_txt, config_txt, host, needs, service
 from companion.system.config_txt import model_of
 from companion.system.host import Account
-from companion.system.service import RULE_PATH, SERVICE, UNIT_PATH
-from companion.system.setup import steps
+from companion.system.service import RULE_PATH, SERVICE, UNIT_PATH, WIFI_RULE_PATH
+from companion.system.setup import steps, system_files
 from companion.system.setup.steps import Change
-from companion.words.message import say
+from companion.system.setup.system_files import SystemFile
+from companion.words.message import Message, say
 
 _I2C_MODULE = "# Written by `companion setup`: without it, I2C has no device in /dev.\ni2c-dev\n"
 
@@ -48,6 +49,9 @@ def plan(
     for group in groups:
         summary = say("Add {user} to the {group} group.", user=account.name, group=group)
         yield steps.command(root, summary, "gpasswd", "--add", account.name, group)
+    yield from plan_quiet_card(root)
+    if settings.web.address:
+        yield from plan_network(root, account.name)
     yield from plan_service(root, account.name, path, data)
 
 
@@ -59,8 +63,7 @@ def plan_undo(root: Path) -> Iterator[Change]:
         yield steps.command(root, summary, "systemctl", "disable", "--now", SERVICE)
         yield steps.remove(root, UNIT_PATH)
         yield _reload(root)
-    if _installed_rule(root) is not None:
-        yield steps.remove(root, RULE_PATH)
+    yield from _remove_system_files(root)
     for user, group in record.memberships:
         if group in host.run(root, "id", "-Gn", "--", user).output.split():
             summary = say("Take {user} out of the {group} group.", user=user, group=group)
@@ -95,6 +98,18 @@ def plan_boot(root: Path, settings: Settings) -> Iterator[Change]:
         )
 
 
+def _remove_system_files(root: Path) -> Iterator[Change]:
+    for rule in (RULE_PATH, WIFI_RULE_PATH):
+        if _installed_rule(root, rule) is not None:
+            yield steps.remove(root, rule)
+    for file in system_files.ALL:
+        if (root / file.path).exists():
+            yield steps.remove(root, file.path)
+    drop_ins = root / system_files.OWN_FOLDER  # It may also hold the owner's.
+    if drop_ins.is_dir() and {*drop_ins.iterdir()} <= {root / system_files.PORT_80.path}:
+        yield steps.remove_folder(root, system_files.OWN_FOLDER)
+
+
 def _undo_boot(root: Path) -> Iterator[Change]:
     old, original = boot_files.read(root, config_txt.PATH), boot_files.backup(root, config_txt.PATH)
     yield from steps.edit(root, config_txt.PATH, old, config_txt.restored(old, original))
@@ -103,12 +118,35 @@ def _undo_boot(root: Path) -> Iterator[Change]:
         yield from steps.edit(root, cmdline_txt.PATH, old, cmdline_txt.restored(old, original))
 
 
+def plan_quiet_card(root: Path) -> Iterator[Change]:
+    """Plan what keeps the system from writing to the card, so that the plug may be pulled."""
+    summary = say("Keep the journal and swap in memory, and stop the daily jobs, such as apt's:")
+    return _write_files(root, system_files.QUIET_CARD, summary)
+
+
+def plan_network(root: Path, user: str) -> Iterator[Change]:
+    """Plan what the page for phones needs: a hotspot, the choice of a network, and port 80."""
+    if host.find(root, "nmcli"):
+        rule = service.wifi_rule(user)
+        if _installed_rule(root, WIFI_RULE_PATH) != rule.strip():
+            summary = say("Let {user} make a hotspot, and choose a Wi-Fi network:", user=user)
+            yield steps.write(root, WIFI_RULE_PATH, rule, summary)
+        summary = say("Serve the hotspot's phones, and keep the Wi-Fi that a parent chooses:")
+        yield from _write_files(root, system_files.WIFI, summary)
+    if not system_files.has_another_web_server(root):
+        yield from _write_files(root, [system_files.PORT_80], say("Serve the page on port 80 too:"))
+    elif (root / system_files.PORT_80.path).exists():
+        yield steps.remove(root, system_files.PORT_80.path)
+
+
 def plan_service(root: Path, user: str, settings: Path, data: Path) -> Iterator[Change]:
     """Plan the service, which runs this Python as `user`."""
     rule = service.power_off_rule(user)
-    if _installed_rule(root) != rule.strip():
+    if _installed_rule(root, RULE_PATH) != rule.strip():
         summary = say("Let {user} switch the Pi off without a password:", user=user)
         yield steps.write(root, RULE_PATH, rule, summary)
+    summary = say("If the game fails, leave a report on the boot drive:")
+    yield from _write_files(root, system_files.FAILURE_REPORT, summary)
     unit = service.unit(user, Path(sys.executable), settings, data)
     if host.read(root / UNIT_PATH) != unit:
         summary = say("Make the game a service that runs as {user}:", user=user)
@@ -122,8 +160,14 @@ def _reload(root: Path) -> Change:
     return steps.command(root, say("Tell systemd of the change."), "systemctl", "daemon-reload")
 
 
-def _installed_rule(root: Path) -> str | None:
-    shown = host.sudo(root, "cat", root / RULE_PATH)  # Only root may look in that folder.
+def _write_files(root: Path, files: Iterable[SystemFile], summary: Message) -> Iterator[Change]:
+    texts = {file.path: file.text for file in files if host.read(root / file.path) != file.text}
+    if texts:
+        yield steps.write_all(root, texts, summary)
+
+
+def _installed_rule(root: Path, name: str) -> str | None:
+    shown = host.sudo(root, "cat", root / name)  # Only root may look in that folder.
     return shown.output if shown.ok else None
 
 

@@ -1,7 +1,7 @@
 """The changes that `companion setup` can make. Each says what it will do before it does it."""
 
 import difflib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -36,13 +36,29 @@ def command(root: Path, summary: Message, *words: str) -> Change:
 
 def write(root: Path, name: str, text: str, summary: Message) -> Change:
     """Write a system file."""
-    return Change(summary, [f"/{name}"], partial(host.write_as_root, root, root / name, text))
+    return write_all(root, {name: text}, summary)
+
+
+def write_all(root: Path, texts: Mapping[str, str], summary: Message) -> Change:
+    """Write system files that have one purpose."""
+
+    def apply() -> None:
+        for name, text in texts.items():
+            host.write_as_root(root, root / name, text)
+
+    return Change(summary, [f"/{name}" for name in texts], apply)
 
 
 def remove(root: Path, name: str) -> Change:
     """Remove a system file."""
     summary = say("Remove /{file}.", file=name)
     return Change(summary, [], partial(host.sudo_or_raise, root, "rm", "--force", root / name))
+
+
+def remove_folder(root: Path, name: str) -> Change:
+    """Remove a system folder that earlier steps have emptied."""
+    summary = say("Remove /{file}.", file=name)
+    return Change(summary, [], partial(host.sudo_or_raise, root, "rm", "--dir", root / name))
 
 
 def edit(root: Path, name: str, old: str, new: str) -> Iterator[Change]:

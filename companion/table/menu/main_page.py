@@ -19,7 +19,7 @@ from companion.table.inputs import Back, Intent
 from companion.table.menu.correction_page import TITLE as PUT_IT_RIGHT
 from companion.table.menu.correction_page import open_corrections
 from companion.table.menu.page import GROWN_UPS, LANGUAGES, Page, entry, menu_view, next_of, split
-from companion.table.menu.phone_pages import NO_NETWORK, PhonePage
+from companion.table.menu.phone_pages import NO_NETWORK, connect_a_phone
 from companion.table.menu.phone_pages import TITLE as CONNECT_A_PHONE
 from companion.table.menu.setup_page import SetupPage
 from companion.table.preferences import DIMMER_STEPS
@@ -93,8 +93,8 @@ class MainPage(Page):
             case "abandon":
                 table.playback.forget_news()
                 modes.play(table, runner.abandon())
-            case "phone" if (phone := table.phone_access()) and phone.address:
-                table.switch(PhonePage(table, phone.address, self))
+            case "phone" if (phone := table.phone_access()) and (phone.address or phone.wifi):
+                connect_a_phone(table, phone, self)
             case "phone":
                 table.playback.refuse("no-way")
                 self._explain(NO_NETWORK)

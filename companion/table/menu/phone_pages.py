@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import chain, cycle
+from textwrap import wrap
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,51 +10,119 @@ from msgspec.structs import replace
 from companion.table.menu.page import Page, entry, menu_view
 from companion.table.modes import play
 from companion.table.notices import notice
-from companion.table.table import Mode, Table
+from companion.table.table import Mode, PhoneAccess, Table
 from companion.view.digits import Ticker, writing
 from companion.view.model import Beat, Confirmation, View
 from companion.view.picture import Picture
-from companion.view.sprite import colour
-from companion.words.message import Message, say
+from companion.view.sprite import Sprite, colour
+from companion.words.message import Message, Pronounced, say, verbatim
 
 TITLE = say("Connect a phone")
-NO_NETWORK = notice("phone", "red", say("The box has no network"), 2.5, "bad")
-ADDRESS_SECONDS, APPROVAL_SECONDS = 60.0, 30.0
+_NO_NETWORK = say("The box has no network")
+NO_NETWORK = notice("phone", "red", _NO_NETWORK, 2.5, "bad")
+ADDRESS_SECONDS, HOTSPOT_SECONDS, APPROVAL_SECONDS = 60.0, 300.0, 30.0
 """How long each page stays open."""
 _ALLOWED = notice("phone", "green", say("Done!"), 1.0, "good")
 _COLUMN_SECONDS = 0.25
+_DIGITS_IN_A_GROUP = 4
 
 
 class PhonePage(Page):
-    """Shows the box's address. While it is open, a device with no key may ask to join."""
+    """Shows the way to the box: its address, or its hotspot's password.
+
+    While it is open, a device with no key may ask to join.
+    """
 
     screen = "phone"
 
-    def __init__(self, table: Table, address: str, opened_from: Mode) -> None:
+    def __init__(self, table: Table, phone: PhoneAccess, opened_from: Mode | None) -> None:
         super().__init__(table)
-        self._address, self._opened_from = address, opened_from
+        self.news: Message | None = None
+        """How the choice of a network went."""
+        self._phone, self._opened_from = phone, opened_from
+        self._running_text = ""
 
     def enter(self) -> None:
         super().enter()
-        self.start_timer(ADDRESS_SECONDS, self.carry_on)
+        wifi = self._phone.wifi
+        takes_longer = wifi and (wifi.hotspot or wifi.is_busy)
+        self.start_timer(HOTSPOT_SECONDS if takes_longer else ADDRESS_SECONDS, self.carry_on)
 
     def view(self) -> View:
-        view = menu_view(TITLE, [entry("close", say("Close"), "phone")], None)
-        return replace(view, news=say("Open {address}", address=self._address))
+        wifi, address = self._phone.wifi, self._phone.address
+        entries, self._running_text = [entry("close", say("Close"), "phone")], ""
+        if wifi and wifi.is_busy:
+            words = say("One moment. The box is getting its Wi-Fi ready.")
+        elif wifi and (hotspot := wifi.hotspot):
+            name, password = hotspot
+            self._running_text = " ".join(wrap(password, _DIGITS_IN_A_GROUP))
+            words = _how_to_join(name, self._running_text, address or "")
+            entries.insert(0, entry("repeat", say("Say it again"), "repeat"))
+        elif address:
+            self._running_text, words = address, say("Open {address}", address=address)
+            if wifi:  # A hotel's network, or a guests' one, keeps its devices apart.
+                entries.append(entry("hotspot", say("The box's own Wi-Fi"), "wifi", hold=True))
+        else:
+            words = _NO_NETWORK
+        news = verbatim(self.news, words) if self.news else words
+        return replace(menu_view(TITLE, entries, self.cursor), news=news)
 
     def beats(self, view: View) -> Iterator[Beat]:
-        """The address runs across the matrix, after the picture of a phone, again and again."""
-        address = self._address
-        columns = range(len(writing(address)[0]))
-        tickers = (Ticker(address, first, colour("white")) for first in columns)
+        """The digits run across the matrix, after the picture of a phone, again and again."""
+        assert view.news
+        text = self._running_text
+        tickers = (Ticker(text, first, colour("white")) for first in range(len(writing(text)[0])))
         running = (Beat(replace(view, picture=each), _COLUMN_SECONDS) for each in tickers)
-        return cycle([Beat(view, 1.0), *running])
+        phone = Beat(replace(view, picture=Sprite("phone")), 1.0)
+        return chain([replace(phone, speech=(view.news,))], cycle([*running, phone]))
 
     def choose(self, name: str) -> None:
-        self.back()
+        if name == "close":
+            self.back()
+            return
+        if name == "hotspot" and self._phone.wifi:
+            self.news = None
+            self._phone.wifi.start_hotspot(leave_network=True)
+        self.show_afresh()
+
+    def show_afresh(self) -> None:
+        """Say everything again, and start the page's time again."""
+        self.cursor = None
+        self.table.switch(self)
 
     def back(self) -> None:
-        self.table.switch(self._opened_from)
+        if self._opened_from:
+            self.table.switch(self._opened_from)
+        else:
+            self.carry_on()
+
+
+def connect_a_phone(table: Table, phone: PhoneAccess, opened_from: Mode) -> None:
+    """Open the page. With no network, start to make one."""
+    if phone.wifi and (phone.wifi.hotspot or not phone.address):
+        phone.wifi.start_hotspot()
+    table.switch(PhonePage(table, phone, opened_from))
+
+
+def show_wifi_change(table: Table, news: Message | None) -> None:
+    """Update the page. For `news`, open it: the phone that is waiting has lost the box."""
+    page, phone = table.mode, table.phone_access()
+    if not isinstance(page, PhonePage):
+        if not (news and phone and page.takes_presses):
+            return
+        page = PhonePage(table, phone, None)
+    page.news = news
+    page.show_afresh()
+
+
+def _how_to_join(name: str, password: str, address: str) -> Message:
+    spelt = ". ".join(", ".join(group) for group in password.split())
+    return say(
+        "Wi-Fi {name}, password {password}. If no page opens, open {address}",
+        name=Pronounced(name, name.replace("-", " ")),
+        password=Pronounced(password, spelt),
+        address=address,
+    )
 
 
 class ApprovalRequest(Struct, frozen=True):

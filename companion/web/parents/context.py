@@ -12,7 +12,9 @@ from companion.words.message import Value, say
 
 if TYPE_CHECKING:
     from companion.outputs.audio.output import SpeakerOutput
+    from companion.saves.wall_clock import WallClock
     from companion.system.findings import Finding
+    from companion.system.wifi import Wifi
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +27,9 @@ class WebContext:
     store: SaveStore
     check: Callable[[], Iterable[tuple[Value, "Finding"]]]
     """The doctor's checks, as far as they can be made during a game."""
+    wall_clock: "WallClock"
+    wifi: "Wifi | None" = None
+    """None for a box that is not set up to choose its network."""
     speaker: "SpeakerOutput | None" = None
     """None for a box that plays no sound."""
 

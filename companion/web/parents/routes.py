@@ -8,6 +8,7 @@ from http import HTTPStatus
 from typing import IO, TypeVar
 
 import segno
+from msgspec import Struct
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response, StreamingResponse
 from starlette.routing import Route
@@ -26,12 +27,18 @@ from companion.web.parents.children import ChildPatch, Children, Merge, Spelling
 from companion.web.parents.context import WebContext
 from companion.web.parents.reports import Reports
 from companion.web.parents.settings import SettingsForm, SettingsPatch
+from companion.web.parents.wifi import WifiChoice, WifiForm, hotspot_code
 from companion.words.message import say
 
 T = TypeVar("T")
 Handler = Callable[[Request], Awaitable[Response]]
 Query = Callable[[str], str]
 """Returns a parameter of the request's query, or "" if it has none."""
+
+
+class _PhoneClock(Struct):
+    seconds: float
+    zone: str
 
 
 class Parents:
@@ -49,6 +56,7 @@ class Parents:
         self._children, self._pages, self._translate = children, pages, pages.translate
         self._tokens, self._backup_links = AdminTokens(), AdminTokens()
         self._boards, self._reports = Boards(context, self._translate), Reports(context)
+        self._wifi = WifiForm(context.wifi, joining.site, self._translate)
         self._one_at_a_time = asyncio.Lock()
 
     def routes(self) -> list[Route]:
@@ -66,6 +74,7 @@ class Parents:
             "history/{id:int}": self._replay,
             "checks": read(lambda _: self._reports.checks()),
             "devices": read(lambda _: self._invitation()),
+            "wifi": read(lambda _: self._wifi.describe()),
             "printouts": read(lambda query: self._printouts(query("board"))),
             "kit": self._kit,
             "backup": self._follow_backup_link,
@@ -73,6 +82,7 @@ class Parents:
         }
         harmless: dict[str, Handler] = {
             "pass": self._ask_for_a_token,
+            "clock": post(_PhoneClock, lambda phone, _: self._take_time(phone)),
             "boards/check": self._examine_board,
             "boards/preview": post(board_form.BoardForm, lambda form, _: boards.preview(form)),
             "children/say": post(Spelling, lambda name, _: children.say_aloud(name)),
@@ -94,6 +104,9 @@ class Parents:
             "backup": self._back_up,  # It changes nothing, but would reveal the deals.
             "backup/link": post(dict, lambda *_: self._backup_links.grant()),
             "restore": self._restore,
+            "wifi": post(WifiChoice, lambda choice, _: self._wifi.join(choice)),
+            "wifi/search": post(dict, lambda *_: self._wifi.search()),
+            "wifi/forget": post(dict, lambda *_: self._wifi.forget()),
             "shut-out": self._shut_out,
         }
         posted = harmless | {path: self._with_a_token(each) for path, each in changing.items()}
@@ -140,7 +153,16 @@ class Parents:
 
     def _invitation(self) -> object:
         link = self._joining.link if self._joining.key else None
-        return {"link": link, "code": link and [list(row) for row in segno.make_qr(link).matrix]}
+        wifi = self._context.wifi
+        hotspot = wifi and wifi.hotspot
+        return {
+            "link": link,
+            "code": link and _qr_code(link),
+            "hotspot": hotspot and hotspot._asdict() | {"code": _qr_code(hotspot_code(hotspot))},
+        }
+
+    def _take_time(self, phone: _PhoneClock) -> None:
+        self._context.wall_clock.take_from_phone(phone.seconds, phone.zone)
 
     async def _replay(self, request: Request) -> Response:
         return as_json(await self._work(lambda: self._reports.replay(request.path_params["id"])))
@@ -208,6 +230,10 @@ class Parents:
         for streams in self._joining.streams:
             streams.disconnect_all()
         return as_json(key.text)
+
+
+def _qr_code(text: str) -> list[list[int]]:
+    return [list(row) for row in segno.make_qr(text).matrix]
 
 
 def _query(request: Request) -> Query:

@@ -2,6 +2,7 @@
 
 import "./board-files.js";
 import "./children.js";
+import "./wifi.js";
 import { address, store } from "./api.js";
 import { attempt, confirmed, showOutcome } from "./dialogs.js";
 import { find, findAll, guardTaps, html, setText, svg } from "./dom.js";
@@ -97,14 +98,22 @@ on(find("input", backup), "change", async ({ target }) => {
 });
 
 async function showDevices() {
-  const { link, code } = await read("devices");
+  const { link, code, hotspot } = await read("devices");
+  find(".hotspot").hidden = !hotspot;
+  if (hotspot) {
+    setText(find(".credentials"), `${hotspot.name} · ${hotspot.password}`);
+    find(".hotspot .code").replaceChildren(qrCode(hotspot.code));
+  }
   find(".invitation").hidden = !link;
   find(".alone").hidden = Boolean(link);
   if (!link) return;
   setText(find(".link"), link);
+  find(".invitation .code").replaceChildren(qrCode(code));
+}
+function qrCode(code) {
   const d = code.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : ""))).join("");
   const viewBox = `-4 -4 ${code.length + 8} ${code.length + 8}`;
-  find(".code").replaceChildren(svg("svg", { viewBox }, svg("path", { d })));
+  return svg("svg", { viewBox }, svg("path", { d }));
 }
 on(find("button", topic("devices", showDevices)), "click", async ({ target }) => {
   if (!(await confirmed(target.dataset.question))) return false;
@@ -129,4 +138,5 @@ topic("checks", async (section) => {
 });
 
 guardTaps();
-openTopic();
+// A Pi has no clock, and the history needs the zone. If this fails, the topic that opens says so.
+submit("clock", { seconds: Date.now() / 1000, zone: Intl.DateTimeFormat().resolvedOptions().timeZone ?? "" }).then(openTopic, openTopic);

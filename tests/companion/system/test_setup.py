@@ -1,12 +1,14 @@
 import itertools
+import os
 import sys
 
 import pytest
 
 from companion.config.reading import read_settings
 from companion.errors import UserError
-from companion.system.service import RULE_PATH, UNIT_PATH, switch_off
+from companion.system.service import RULE_PATH, UNIT_PATH, WIFI_RULE_PATH, switch_off
 from companion.system.setup.plan import RECORD_PATH
+from companion.system.setup.system_files import FAILURE_REPORT, PORT_80, QUIET_CARD, WIFI
 from harness.stand_in_devices import fit_eeprom
 from harness.stand_in_os import (
     CMDLINE,
@@ -249,3 +251,41 @@ def test_it_refuses_a_system_that_forgets_at_power_off(system, undo):
     result = system.run("setup", "--yes", *undo)
     assert (result.exit_code, "overlay" in result.output.lower()) == (2, True)
     assert system.files() == before
+
+
+def test_a_sense_hat_whose_eeprom_cannot_be_read_gets_its_overlay_once_named(system):
+    system.set_up('lights.build = "sense-hat"')
+    assert "\ndtoverlay=rpi-sense\n" in system.read(CONFIG)
+
+
+PHONES = 'web.address = "0.0.0.0:8765"'
+OWNERS_NETWORK = "etc/NetworkManager/system-connections/attic.nmconnection"
+
+
+def test_the_hotspot_comes_only_with_phones_and_all_is_undone_but_the_networks(system):
+    system.set(python=sys.executable)
+    system.write("usr/bin/nmcli", "")
+    system.write(OWNERS_NETWORK, "[wifi]\nssid=Attic\n")
+    system.settings.write_text(f'language = "en"\n{PHONES}')
+    before, for_phones = system.files(), {WIFI_RULE_PATH, PORT_80.path, *(f.path for f in WIFI)}
+    system.set_up('language = "en"')
+    assert system.files().keys() >= {file.path for file in (*QUIET_CARD, *FAILURE_REPORT)}
+    assert not system.files().keys() & for_phones
+    system.set_up(f'language = "en"\n{PHONES}')
+    assert system.files().keys() >= for_phones
+    assert all(os.access(system.root / file.path, os.X_OK) for file in WIFI)
+    assert "set up already" in system.run("setup", "--yes").output
+    system.run("setup", "--undo", "--yes")
+    assert system.files() == before
+    assert not (system.root / PORT_80.path).parent.exists()
+
+
+@pytest.mark.parametrize(("user", "is_taken"), [(0, False), (1000, True)])
+def test_port_80_is_left_to_the_owner_s_web_server(system, user, is_taken):
+    system.set_up(PHONES)
+    row = (
+        f"   0: 00000000:0050 00000000:0000 0A 00000000:00000000 00:00000000 00000000 {user:5} 0 1"
+    )
+    system.write("proc/net/tcp", f"  sl  local_address\n{row}\n")
+    system.run("setup", "--yes")
+    assert (system.root / PORT_80.path).exists() == is_taken

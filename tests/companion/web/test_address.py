@@ -16,10 +16,10 @@ def table_key(path):
 
 
 def test_with_no_host_it_listens_on_loopback():
-    listener, site = listen(":0")
+    (listener,), site = listen(":0")
     with listener:
         assert listener.getsockname() == ("127.0.0.1", site.port)
-        assert site.url() == f"http://127.0.0.1:{site.port}/"
+        assert site.address() == f"127.0.0.1:{site.port}"
         assert not site.on_network
 
 
@@ -73,7 +73,7 @@ def test_it_answers_only_to_names_that_no_web_site_can_own(
 def test_with_no_network_there_is_no_address_and_the_link_uses_the_machines_name(monkeypatch):
     monkeypatch.setattr(socket, "gethostname", lambda: "Toybox.lan")
     monkeypatch.setattr(socket, "if_nameindex", list)
-    assert (AT_HOME.address(), AT_HOME.url()) == (None, "http://toybox.local:8765/")
+    assert (AT_HOME.address(), AT_HOME.url_by_name()) == (None, "http://toybox.local:8765/")
 
 
 def test_the_key_is_kept_where_only_its_owner_can_read_it(tmp_path):
@@ -94,3 +94,32 @@ def test_a_key_that_cannot_be_kept_serves_for_this_run(tmp_path, caplog):
     (tmp_path / "a file").touch()
     assert len(table_key(tmp_path / "a file" / "key")) == 16
     assert "will change at the next start" in caplog.text
+
+
+def test_it_also_listens_on_a_second_port_unless_that_is_taken():
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        port = other.getsockname()[1]
+        (only,), _ = listen(":0", port)
+        only.close()
+    (first, second), site = listen(":0", port)
+    with first, second:
+        assert (first.getsockname()[1], second.getsockname()[1]) == (site.port, port)
+
+
+def test_with_port_80_the_address_has_no_port(monkeypatch):
+    monkeypatch.setattr(socket, "gethostname", lambda: "toybox")
+    assert Site("0.0.0.0", "0.0.0.0", 8765, True).url_by_name() == "http://toybox.local/"
+
+
+@pytest.mark.parametrize(
+    ("client", "server", "from_afar"),
+    [
+        ("192.168.1.5", "192.168.1.2", False),
+        ("fe80::5%wlan0", "fe80::2%wlan0", False),
+        ("fd00:1::5", "fd00::2", False),
+        ("2a01:1:2:3::5", "2a01:1:2:3::2", False),
+        ("2a01:1:2:4::5", "2a01:1:2:3::2", True),
+    ],
+)
+def test_ipv6_does_not_open_the_page_to_the_internet(client, server, from_afar):
+    assert AT_HOME.is_from_afar(client, server) == from_afar

@@ -27,6 +27,7 @@ FILE = {"Content-Type": "application/octet-stream"}
 CHANGES = ["settings", "boards", "boards/remove", "backup", "restore", "shut-out"]
 CHANGES += ["children/rename", "children/merge"]
 CHANGES += ["children", "children/remove", "boards/form", "boards/put-back", "backup/link"]
+CHANGES += ["wifi", "wifi/search", "wifi/forget"]
 COIN = {"kind": "spinner", "name": "Coin", "spinner": [{"face": "heads"}, {"face": "tails"}]}
 READINGS = ["settings", "boards", "history", "history/1", "checks", "devices", "kit", "children"]
 
@@ -387,7 +388,7 @@ def test_the_speakers_are_listed_chosen_and_tested(serve, visit, monkeypatch):
     page = visit(box.link)
     page.goto(f"{box.link}parents#comfort")
     for label, card in [("<b>USB Audio", "Device"), ("Automatic", None)]:
-        with page.expect_response(lambda r: r.request.method == "POST"):
+        with page.expect_response(lambda r: r.request.method == "POST" and "settings" in r.url):
             page.get_by_label("Speaker").select_option(label=label)
         assert box.settings.sound.speaker == card
     with page.expect_response("**/speaker/test?*"):
