@@ -9,7 +9,11 @@ from harness.players import sensible_choice
 from harness.rig import Rig
 
 GAMES = 20
-TARGETS = {"trap": {"normal": 1.5, "quick": 1}, "sirene": {"normal": 5, "quick": 3}}
+WAYS = {
+    "Trap Surprise on the lights": ("trap", {}),
+    "La Petite Sirène on the lights": ("sirene", {}),
+    "the spinner with turns": ("sirene", {"turns_only": True, "moves": 60}),
+}
 
 
 def waiting(game, pace, games=GAMES, moves=math.inf, **options):
@@ -20,15 +24,21 @@ def waiting(game, pace, games=GAMES, moves=math.inf, **options):
             rig.start(game, seed, **options)
             rng, began = random.Random(seed), rig.clock.now()
             while not rig.match.outcome and len(rig.match.moves) < moves:
-                rig.loop.inbox.put(Pick(sensible_choice(rig.match, rng), rig.moment.prompt_id))
+                choice = "spin" if rig.ask == "spin" else sensible_choice(rig.match, rng)
+                rig.loop.inbox.put(Pick(choice, rig.moment.prompt_id))
                 rig.wait(0)
                 while isinstance(rig.table.mode, Animating):
                     rig.loop.run(until=rig.table.playback.beat_ends)
                 rig.loop.run(until=rig.table.guard.all_count_at(rig.moment.view.prompt) + 1e-6)
-            position = rig.match.position
-            turns += position.moves if game == "trap" else position.turns.turn + 1
+            turns += _turns_played(rig.match.position)
             seconds += rig.clock.now() - began
     return seconds, turns
+
+
+def _turns_played(position):
+    if hasattr(position, "turns"):
+        return position.turns.turn + 1
+    return position.moves if hasattr(position, "moves") else position.spins
 
 
 def locked_seconds(game, pace, **limits):

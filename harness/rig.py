@@ -78,7 +78,7 @@ class Rig(ExitStack):
         self.tap, self.wait = self.player.tap, self.player.wait
         self.events, self.heard = [], []
         self.table.speech.listeners.append(
-            lambda message: self.heard.append(app.settings.translate(message))
+            lambda message: self.heard.append(app.settings.translate.spoken(message))
         )
         self.table.runner.listeners.append(self.events.extend)
 
@@ -140,7 +140,7 @@ class Rig(ExitStack):
 
     def pick(self, *choices):
         for choice in choices:
-            assert choice in self.choices
+            assert self.moment.view.prompt.option(choice), (choice, self.choices)
             self.player.answer(Pick(choice, self.moment.prompt_id))
 
     def undo(self):
@@ -155,10 +155,9 @@ class Rig(ExitStack):
     def choose(self, *choices):
         """Answer each prompt by the buttons alone."""
         for choice in choices:
-            if choice == "start" and self.ask == "menu" and choice not in self.choices:
-                self.open_menu()
-            if choice == "start" and "in-the-box" in self.choices:  # A game's first question.
-                choice = "in-the-box"
+            if choice == "start" and choice not in self.row:
+                self._start_by_buttons()
+                continue
             self._go_to_the_row_of(choice)
             prompt = self.moment.view.prompt
             arrow = prompt.option(choice).arrow
@@ -173,6 +172,12 @@ class Rig(ExitStack):
                 self.press("go", HOLD + 0.1)
             else:
                 self.press("go")
+
+    def _start_by_buttons(self):
+        """Start in the way that is chosen, and keep the usual answer to each question."""
+        self.choose("play" if "play" in self.row else self.table.mode.setup.way)
+        while self.ask == "menu" and self.moment.status.screen == "menu":
+            self.choose(self.moment.cursor)
 
     def _go_to_the_row_of(self, choice):
         if self.ask == "menu" and choice not in (*self.row, *ARROWS):

@@ -9,11 +9,11 @@ def take_the_tour(rig):
     rng = random.Random(1)
     rig.resume()
     games = [("trap", {"deposit": True, "grace": True, "hints": True}), ("trap", {"real": True})]
-    if rig.table.runner.fits(rig.games["sirene"]):
+    if rig.app.lights.wiring.matrix_size >= 8:
         games += [
             ("sirene", {"players": 4, "hints": True, "board": "reef", "bots": {"cyan": "medium"}}),
-            ("sirene", {"real": True, "players": 3, "no_respin": True}),
         ]
+    games += [("sirene", {"real": True, "players": 3, "no_respin": True})]
     for game, options in games:
         rig.start(game, **options).pick(rig.choices[0])
         _leaf_through(rig)
@@ -22,8 +22,10 @@ def take_the_tour(rig):
         rig.pick("grown-ups")
         _leaf_through(rig)
         rig.press("back")
-        rig.pick(game, "grown-ups")
-        for knob in [each for each in rig.row if each != "earlier"]:
+        rig.pick(game)
+        _leaf_through(rig)
+        rig.pick("grown-ups")
+        for knob in [each for each in rig.row if each != "play"]:
             for _ in range(4):
                 rig.pick(knob)
                 rig.wait(0.4)
@@ -31,6 +33,7 @@ def take_the_tour(rig):
         rig.press("back")
         rig.pick("grown-ups", "undo")
         play_out(rig, rng)
+    rig.start("sirene", turns_only=True).pick(*["spin"] * 6, "winner-pink")
     rig.start("spinner").pick("spin", "spin")
 
 

@@ -13,6 +13,7 @@ from companion.config.toml.spellings import folded
 from companion.engine.game import LEVELS, AnyGame
 from companion.engine.knobs import Picker
 from companion.engine.plan import flags_of, make_plan
+from companion.engine.position import REAL_PIECES
 from companion.errors import UserError
 from companion.games.catalog import catalog
 from companion.run import Start, run
@@ -78,21 +79,25 @@ def _check_and_plan(
     bots: Sequence[str],
     names: Sequence[str],
 ) -> Start:
-    if (side := options.settings.wiring().matrix_size) < game.smallest_matrix:
-        problem = say(
-            "{needs}, and the settings have matrix.size = {side}.",
-            needs=needs_matrix(game.smallest_matrix),
-            side=side,
-        )
-        raise UserError(problem)
+    if flags.get("--turns-only") and (flags.get("--score-only") or flags.get("--pieces")):
+        raise UserError(say("--turns-only follows no pieces. Drop --score-only and --pieces."))
     if flags.get("--score-only") and str(flags.get("--pieces") or "real").lower() != "real":
         raise UserError(say("--score-only is for real pieces. Drop --pieces."))
     if flags.get("--tray"):
         _check_the_tray(options, flags)
     plan = make_plan(game, pick := Picker(flags=flags))
+    if (side := options.settings.wiring().matrix_size) < (
+        needed := game.matrix_needed(plan.options)
+    ):
+        problem = say(
+            "{needs}, and the settings have matrix.size = {side}.",
+            needs=needs_matrix(needed),
+            side=side,
+        )
+        raise UserError(problem)
     for warning in (each for _, setting in pick.asked for each in setting.warnings):
         options.echo(warning, err=True)
-    if bots and plan.pieces in ("real", "score"):
+    if bots and plan.pieces in REAL_PIECES:
         raise UserError(say("A computer cannot move real pieces. Drop --bot, or let the Pi deal."))
     players = game.start(plan.options).players
     plan = replace(plan, computers=_computers(bots, players), names=_names(names, players))

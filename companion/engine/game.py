@@ -44,6 +44,8 @@ class Game(ABC, Generic[OptionsT, PositionT]):
     """The players, who go by colours of the palette. With none, there is nothing to save."""
     ways: tuple[Pieces, ...] = ()
     """How it can be played, if it hides anything. The first is the default."""
+    way_labels: Mapping[str, tuple[Message, Picture]] = MappingProxyType({})
+    """The game's own words and picture for some of the ways in `ways.WAYS`."""
     has_hints = False
     has_a_lesson = False
     has_a_tray = False
@@ -65,6 +67,18 @@ class Game(ABC, Generic[OptionsT, PositionT]):
     def board_side(self, options: OptionsT) -> int:
         """Return the side of the smallest matrix that shows the whole board; 0 for no board."""
         return self.smallest_matrix
+
+    def matrix_needed(self, options: OptionsT) -> int:
+        """Return the side of the smallest matrix on which it can be played with these options."""
+        return self.smallest_matrix
+
+    def newcomer(self, position: PositionT) -> str | None:
+        """Return the colour with which one more child can join, by a fix, if there is one."""
+        return None
+
+    def rematch_options(self, options: OptionsT, position: PositionT) -> OptionsT:
+        """Return the options for playing again, with any children who have joined."""
+        return options
 
     def deal(self, options: OptionsT, chance: Chance) -> tuple[str, ...]:
         """Return the hidden pieces at the start of a dealt game."""

@@ -31,6 +31,8 @@ class Setting(Struct, frozen=True):
     """What the knob's flag calls it, if not by its name."""
     warnings: tuple[Message, ...] = ()
     """What to tell whoever chose it on the command line."""
+    any_way: bool = True
+    """Once chosen, it also holds in a way of playing that remembers the knob by another key."""
 
 
 class Knob(Struct, frozen=True):
@@ -82,6 +84,9 @@ class Picker:
         """Return a knob's setting without listing the knob yet, for knobs that depend on it."""
         if knob.name not in self._peeked:
             picked = (each for each in knob.settings if each.name == self._picks.get(knob.key))
+            if knob.key not in self._picks:
+                elsewhere = self._picks.get(knob.name)
+                picked = (each for each in knob.settings if each.name == elsewhere and each.any_way)
             flagged = self._by_value(knob) or self._by_switches(knob)
             self._peeked[knob.name] = flagged or next(picked, knob.settings[0])
         return self._peeked[knob.name]

@@ -8,6 +8,7 @@ from msgspec import Struct
 from companion.engine.chance import Chance
 from companion.engine.game import AnyGame
 from companion.engine.position import (
+    REAL_PIECES,
     Ask,
     Choice,
     Event,
@@ -110,7 +111,7 @@ class Match:
     @property
     def real_pieces(self) -> bool:
         """Whether the players have the pieces, and report what they find."""
-        return self.setup.pieces in ("real", "score")
+        return self.setup.pieces in REAL_PIECES
 
     @property
     def outcome(self) -> Over | None:

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from companion.engine.game import LEVELS, AnyGame
 from companion.engine.knobs import Flag, Knob, Picker, Setting
 from companion.engine.match import Setup, new_setup
-from companion.engine.position import Pieces
+from companion.engine.position import REAL_PIECES, Pieces
 from companion.view.sprite import Sprite, colour
 from companion.words.message import say
 
-_PERSON = "person"
+PERSON = "person"
 _SEATED = {
-    _PERSON: say("person"),
+    PERSON: say("person"),
     "easy": say("easy computer"),
     "medium": say("medium computer"),
     "hard": say("hard computer"),
@@ -29,6 +29,18 @@ _SCORE_ONLY = Knob(
             say("Score only: on"),
             Sprite("score"),
             switches=(Flag("--score-only", "Play the boxed game, with one press for each find."),),
+        ),
+    ],
+)
+_TURNS_ONLY = Knob(
+    "turns",
+    [
+        Setting("off", say("Turns only: off"), Sprite("no_score")),
+        Setting(
+            "on",
+            say("Turns only: on"),
+            Sprite("spinner"),
+            switches=(Flag("--turns-only", "Only spin, and keep the turns."),),
         ),
     ],
 )
@@ -93,14 +105,14 @@ def make_plan(game: AnyGame, pick: Picker, *, sensors: bool | None = None) -> Pl
     trays = {None: [_NO_TRAY, _ON_THE_TRAY], True: [_ON_THE_TRAY, _NO_TRAY], False: [_NO_TRAY]}
     tray = game.has_a_tray and pieces != "score" and pick(Knob("tray", trays[sensors])).value
     options = game.configure(pick, pieces)
-    players = () if pieces in ("real", "score") else game.start(options).players
+    players = () if pieces in REAL_PIECES else game.start(options).players
     seats = {player: pick(_seat(game, player)).name for player in players}
     return Plan(
         game=game,
         options=options,
         pieces=pieces,
         tray=tray,
-        computers={player: level for player, level in seats.items() if level != _PERSON},
+        computers={player: level for player, level in seats.items() if level != PERSON},
         hints=can_hint(game, options) and pick(HINTS).value,
     )
 
@@ -119,6 +131,8 @@ def flags_of(game: AnyGame) -> list[Flag]:
 def _pieces(game: AnyGame, pick: Picker) -> Pieces | None:
     if "score" in game.ways and pick(_SCORE_ONLY).name == "on":
         return "score"
+    if "turns" in game.ways and pick(_TURNS_ONLY).name == "on":
+        return "turns"
     if "dealt" in game.ways and "real" in game.ways:
         chosen: Pieces = pick(_PIECES).value
         return chosen
@@ -130,4 +144,4 @@ def _seat(game: AnyGame, player: str) -> Knob:
         label = say("{player}: {what}", player=game.player_name(player), what=_SEATED[who])
         return Setting(who, label, Sprite(who, tint=colour(player)))
 
-    return Knob(player, [setting(who) for who in (_PERSON, *LEVELS)])
+    return Knob(player, [setting(who) for who in (PERSON, *LEVELS)])

@@ -11,10 +11,13 @@ from msgspec import Struct
 
 Odds = Mapping[str, int]
 """Every answer that is still possible, with a weight above zero."""
-Pieces = Literal["dealt", "real", "score"]
-"""The Pi hides the pieces; or it follows real ones place by place; or it keeps only their score."""
+Pieces = Literal["dealt", "real", "score", "turns"]
+"""The box hides the pieces, or it follows real ones: their places, the score or the turns."""
+REAL_PIECES: tuple[Pieces, ...] = ("real", "score", "turns")
 TURN = "player"
 """The `what` of a fix that changes whose turn it is."""
+JOIN = "join"
+"""The `what` of a fix that adds a player to a game that is under way."""
 
 
 class Choice(Struct, frozen=True):

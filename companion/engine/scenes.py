@@ -7,7 +7,7 @@ from typing import Generic, Literal, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.engine.position import TURN, Event, Fixed, Pieces, Position
+from companion.engine.position import JOIN, REAL_PIECES, TURN, Event, Fixed, Pieces, Position
 from companion.engine.tray import TrayGuide
 from companion.view import common_scenes
 from companion.view.common_scenes import (
@@ -18,7 +18,7 @@ from companion.view.common_scenes import (
     who_won,
     whose_turn,
 )
-from companion.view.controls import how_to_browse, how_to_choose, how_to_go_back, press
+from companion.view.controls import how_to_choose, how_to_go_back, press
 from companion.view.legend import Alternating, Legend
 from companion.view.model import Beat, Controls, Direction, Option, Sound, View
 from companion.view.picture import Picture
@@ -47,6 +47,7 @@ class SceneOptions(Struct, frozen=True, kw_only=True):
     names: Mapping[str, Message]
     """What to call each player."""
     ring_size: int = 0
+    has_a_matrix: bool = True
     pieces: Pieces | None = None
     hints: bool = False
     pace: Pace = "normal"
@@ -57,7 +58,7 @@ class SceneOptions(Struct, frozen=True, kw_only=True):
     @property
     def real_pieces(self) -> bool:
         """Whether the players have the pieces, and report what they find."""
-        return self.pieces in ("real", "score")
+        return self.pieces in REAL_PIECES
 
     @property
     def score_only(self) -> bool:
@@ -68,11 +69,6 @@ class SceneOptions(Struct, frozen=True, kw_only=True):
     def how_to_choose(self) -> Message:
         """The instruction to choose with the cursor, for the players' controls."""
         return how_to_choose(self.controls, one_button=self.one_button)
-
-    @property
-    def how_to_browse(self) -> Message:
-        """The instruction to choose from a row of pictures."""
-        return how_to_browse(self.controls)
 
     @property
     def how_to_go_back(self) -> Message:
@@ -111,12 +107,14 @@ class Scenes(ABC, Generic[PositionT]):
         """Return the sentence for any event, as the history and the page list it."""
         if not isinstance(event, Fixed):
             return self.narrate(event)
+        if event.what == JOIN:
+            return say("{player} joins the game", player=self.shown.names[event.value])
         turn = event.what == TURN
         what = whose_turn(self.shown.names[event.value]) if turn else self.narrate(event)
         return say("Put right: {what}", what=what)
 
     def preparation(self, position: PositionT) -> Iterable[Beat]:
-        """Return the beats that say what to do before the first move."""
+        """Return the beats that come before the first move. An `instruction` lays pieces out."""
         return ()
 
     def lesson(self, position: PositionT) -> Iterable[Beat]:
@@ -172,7 +170,6 @@ class Scenes(ABC, Generic[PositionT]):
         if not shown.score_only:
             yield lesson_on_choosing(one_button=shown.one_button, controls=shown.controls)
         if shown.real_pieces and len(instructions) > 1:
-            yield slide(legend, common_scenes.CORNERS, 3.0)
             for arrow, words in instructions.items():
                 yield slide(replace(legend, blinks=arrow), words, 3.0)
         elif shown.score_only:

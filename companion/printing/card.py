@@ -69,18 +69,11 @@ class ExampleLights:
         elif self._parts.controls == "buttons":
             how = say("Press the button of what you find.")
         advice = say(
-            "The box keeps the turn and the score. While it waits, each edge of the lights shows a"
-            " finding, and the blinking corners show whose turn it is. {how}",
+            "The box keeps the turn and the score. While it waits, a bar at each edge of the lights"
+            " stands for a finding, and the middle shows whose turn it is. {how}",
             how=how,
         )
         return self.on_matrix(legend, advice)
-
-    def on_report(self, view: View) -> Example:
-        """Make an example of the question asked when the box follows every move."""
-        if self._parts.only_go:
-            return self.on_matrix(view, say("Following every move: choose what you found."))
-        how = say("Following every move: press a picture's arrow, then confirm.")
-        return self.on_matrix(view, how)
 
     def on_ring(self, view: View, meaning: Message) -> list[Example]:
         """Make an example of the ring, or none if the box has no ring."""

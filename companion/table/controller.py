@@ -13,6 +13,7 @@ from companion.table import inputs
 from companion.table.buttons import ButtonInterpreter, Gesture, GestureRecogniser
 from companion.table.guards import SCREEN, Press
 from companion.table.menu.correction_page import open_corrections
+from companion.table.modes import correct, undo
 from companion.table.table import Table
 from companion.view.model import Controls
 
@@ -113,6 +114,10 @@ class Controller:
         match verdict:
             case "act" if isinstance(intent, inputs.OpenCorrections):
                 open_corrections(table, intent.cell)
+            case "act" if isinstance(intent, inputs.Undo):
+                undo(table)
+            case "act" if isinstance(intent, inputs.ApplyFix):
+                correct(table, (intent.fix,))
             case "act":
                 mode.on_intent(intent, press)
             case "hurry":

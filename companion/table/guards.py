@@ -31,7 +31,7 @@ class Guards(Struct, frozen=True):
     """The seconds that must pass, after each of these, before an answer counts."""
 
     any_press: float
-    """The last press, on any control."""
+    """The last answer, or press that came too early, on any control."""
     same_press: float
     """The last answer, if it had the same button or the same choice."""
     early_press: float
@@ -41,7 +41,7 @@ class Guards(Struct, frozen=True):
     hurry: float
     """A press that hurried an animation."""
     move: float
-    """A spin or a choice, for the big button's answer only: the child is still moving her piece."""
+    """A spin or a choice, for the default answer only: the child is still moving her piece."""
 
 
 # fmt: off
@@ -57,7 +57,7 @@ STYLES: Mapping[AnswerStyle, Guards] = {
 # fmt: on
 
 DOUBLE_PRESS = STYLES["choose"].same_press
-"""The guard of what answers no prompt: the menu button, and a phone page's own buttons."""
+"""A second press of the menu button, or of a phone page's own button, this soon is ignored."""
 QUICK_UNDO = 0.7
 """The most seconds between two presses of the menu button that undo a report."""
 BOUNCE = 0.02
@@ -84,11 +84,13 @@ class PressGuard:
     """Judges each press by the ones before it."""
 
     def __init__(self) -> None:
-        self._answer = self._early = Press("", -math.inf)
+        self._last_answer = self._last_early_press = Press("", -math.inf)
         """The last press that acted, and the last that came too early."""
         self._choice: str | None = None
         self._style: AnswerStyle = "choose"
-        """The style of the prompt that `_answer` answered."""
+        """The style of the prompt that `_last_answer` answered."""
+        self._moved = False
+        """`_last_answer` was a spin or a choice in a game."""
         self._animation_ended = self._hurried_at = -math.inf
 
     def on_animation_end(self, now: float) -> None:
@@ -98,18 +100,23 @@ class PressGuard:
     def judge(self, intent: Intent, press: Press, moment: Moment, *, repeatable: bool) -> Verdict:
         """Decide what an intent does, and remember the press.
 
-        A `repeatable` intent is one that people repeat on purpose, such as one more on a count.
+        A `repeatable` intent is one that people repeat on purpose: a tap that steps a count, or the
+        second press of the menu button that undoes.
         """
         verdict = self._verdict(intent, press, moment, repeatable)
         prompt, early_press = moment.view.prompt, STYLES["choose"].early_press
         only_browses = isinstance(intent, Point) or (repeatable and isinstance(intent, Pick))
         if verdict == "act" and not only_browses:
-            self._answer = press
+            self._last_answer = press
             self._choice = intent.choice if isinstance(intent, Pick) else None
             self._style = prompt.style if prompt and self._choice else "choose"
+            in_a_game = moment.status.screen == "game"
+            self._moved = in_a_game and self._choice is not None and self._style != "report"
         impatient = verdict in ("hurry", "wake", "too-soon")
-        if press.at >= self._early.at and (impatient or press.at < self._early.at + early_press):
-            self._early = press
+        if press.at >= self._last_early_press.at and (
+            impatient or press.at < self._last_early_press.at + early_press
+        ):
+            self._last_early_press = press
         still_hurrying = press.at < self._hurried_at + _guards_of(prompt).hurry
         if verdict == "hurry" or (verdict == "too-soon" and still_hurrying):
             self._hurried_at = max(self._hurried_at, press.at)
@@ -117,31 +124,33 @@ class PressGuard:
 
     def counts_at(self, prompt: Prompt | None, button: str, choice: str | None = None) -> float:
         """Return the time from which this button's answer to the prompt counts."""
-        guards, answer, early = _guards_of(prompt), self._answer, self._early
+        guards, answer, early = _guards_of(prompt), self._last_answer, self._last_early_press
         same = button == answer.button or (choice is not None and choice == self._choice)
         repeat = max(guards.same_press, STYLES[self._style].same_press)
-        has_moved = self._choice is not None and self._style != "report"
         by_default = prompt is not None and choice is not None and choice == prompt.cursor
         return max(
             answer.at + (repeat if same else guards.any_press),
             early.at + (guards.early_press if button == early.button else guards.any_press),
-            self._animation_ended + (guards.move if has_moved and by_default else 0),
+            self._animation_ended + (guards.move if self._moved and by_default else 0),
             self._animation_ended + guards.animation,
             self._hurried_at + guards.hurry,
         )
 
     def all_count_at(self, prompt: Prompt | None) -> float:
         """Return the time from which any button counts, but for the wait after a move."""
-        buttons = (self._answer.button, self._early.button)
+        buttons = (self._last_answer.button, self._last_early_press.button)
         return max(self.counts_at(each, button) for each in (prompt, None) for button in buttons)
 
     def _verdict(self, intent: Intent, press: Press, moment: Moment, repeatable: bool) -> Verdict:
         prompt = moment.view.prompt if moment.prompt_id is not None else None
-        doubled = press.button == self._answer.button and press.at < self._answer.at + DOUBLE_PRESS
+        doubled = (
+            press.button == self._last_answer.button
+            and press.at < self._last_answer.at + DOUBLE_PRESS
+        )
         if moment.asleep:
             return "wake"
         if isinstance(intent, Back) and repeatable:
-            return "too-soon" if press.at < self._early.at + DOUBLE_PRESS else "act"
+            return "too-soon" if press.at < self._last_early_press.at + DOUBLE_PRESS else "act"
         leaves_the_game = isinstance(intent, Back | OpenCorrections) and press.button != "go"
         if leaves_the_game and (not prompt or moment.status.screen == "game"):
             return "too-soon" if doubled else "act"

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -9,17 +10,15 @@ from companion.engine.plan import Plan
 from companion.engine.position import IllegalAnswerError
 from companion.table import notices
 from companion.table.guards import Press
-from companion.table.inputs import ApplyFix, Back, Intent, OpenOptions, Pick, Point, Undo
-from companion.table.speech import TIP_PAUSE
+from companion.table.idle_timers import Waiting
+from companion.table.inputs import Back, Intent, OpenOptions, Pick
 from companion.table.table import Mode, Table
-from companion.view.model import Beat, Prompt
+from companion.view.model import Beat, Option, Prompt
 from companion.view.moment import Status
-from companion.words.message import Message
+from companion.view.sprite import Sprite
+from companion.words.message import say
 
-REMINDERS = (30.0, 90.0)
-"""After so many idle seconds, the player is told again what is asked."""
-SLEEP_AFTER = 600.0
-_SAVE_AGAIN_SECONDS = 10.0
+_GO_BACK = Option("go-back", say("Go back"), picture=Sprite("undo"))
 
 log = logging.getLogger(__name__)
 
@@ -62,100 +61,6 @@ class SwitchingOff(Mode):
         self.table.stop()
 
 
-class Waiting(Mode):
-    """A prompt is open. While nobody answers, it gives tips, reminds, and at last sleeps."""
-
-    def __init__(self, table: Table) -> None:
-        super().__init__(table)
-        self._tips: list[Message] = []
-        """The tips that are still to be given for this prompt."""
-        self._tip_pause = 0.0
-        self._reminders: list[float] = []
-
-    @property
-    def reminds(self) -> bool:
-        """Whether somebody is expected to answer, and so is reminded."""
-        return False
-
-    def show(self) -> None:
-        """Open the prompt."""
-        raise NotImplementedError
-
-    def enter(self) -> None:
-        self.on_press()
-        self.redraw()
-
-    def redraw(self) -> None:
-        self.show()
-        if self.table.mode is self:
-            self._start_tips()
-            self._retry_saving_later()
-
-    def on_press(self) -> None:
-        self._reminders = list(REMINDERS)
-        self.start_timer(self._reminders[0], self._remind)
-        self.start_timer(SLEEP_AFTER, self._sleep)
-        if self.table.playback.moment.asleep:
-            self._retry_saving_later()
-
-    def on_intent(self, intent: Intent, press: Press) -> None:
-        playback = self.table.playback
-        prompt = playback.moment.view.prompt
-        match intent:
-            case Point(choice) if prompt and (option := prompt.option(choice)):
-                playback.point_at(option)
-            case Undo():
-                undo(self.table)
-            case ApplyFix(fix):
-                correct(self.table, (fix,))
-
-    def on_mistake(self) -> None:
-        self.table.speech.explain_again()
-        self._start_tips()
-
-    def on_beats_end(self) -> None:
-        self.on_silence()
-
-    def on_silence(self) -> None:
-        if self._tips:
-            self.start_timer(self._tip_pause, self._give_tip)
-
-    def _start_tips(self) -> None:
-        prompt = self.table.playback.moment.view.prompt
-        self._tips = self.table.speech.tips_to_give(prompt.tips if prompt else ())
-        self._tip_pause = 0.0
-        self.on_silence()
-
-    def _give_tip(self) -> None:
-        """Give the next tip, unless the box is busy. Its end then starts this timer again."""
-        table = self.table
-        showing_a_move = self.screen == "game" and table.playback.beat_ends is not None
-        if self._tips and not (table.speech.queue or showing_a_move):
-            table.speech.say(self._tips.pop(0), "remark")
-            self._tip_pause = TIP_PAUSE
-
-    def _remind(self) -> None:
-        idle = self._reminders.pop(0)
-        if self._reminders:
-            self.start_timer(self._reminders[0] - idle, self._remind)
-        if self.reminds:
-            self.table.playback.remind()
-            self._start_tips()
-
-    def _sleep(self) -> None:
-        self.stop_timers()
-        self.table.playback.set_asleep(True)
-
-    def _retry_saving_later(self) -> None:
-        if not self.table.store.all_saved:
-            self.start_timer(_SAVE_AGAIN_SECONDS, self._save_again)
-
-    def _save_again(self) -> None:
-        self.table.store.flush()
-        self.table.update_status()
-        self._retry_saving_later()
-
-
 class AwaitingAnswer(Waiting):
     """The game's prompt is open. The last move's beats may still be playing under it."""
 
@@ -163,7 +68,7 @@ class AwaitingAnswer(Waiting):
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
-        self._only: tuple[str, ...] = ()
+        self._sub_choice: tuple[str, ...] = ()
         """The options of the arrow that was pressed, while one of them is being chosen."""
 
     @property
@@ -193,8 +98,10 @@ class AwaitingAnswer(Waiting):
                 return
             view = runner.session.prompt_view()
             view = source.advise(view) if source else view
-            if self._only and view.prompt:
-                table.playback.ask(replace(view, prompt=self._row(view.prompt)), browsing=True)
+            if self._sub_choice and view.prompt:
+                table.playback.ask(
+                    replace(view, prompt=self._sub_prompt(view.prompt)), browsing=True
+                )
             else:
                 table.playback.ask_in_the_game(view)
         except Exception:
@@ -202,13 +109,13 @@ class AwaitingAnswer(Waiting):
 
     def on_intent(self, intent: Intent, press: Press) -> None:
         match intent:
-            case Pick(choice):
-                play(self.table, self.table.runner.answer(choice))
+            case Pick(choice) if choice != _GO_BACK.name or not self._sub_choice:
+                self._answer(choice)
             case OpenOptions(names):
-                self._only = names
+                self._sub_choice = names
                 self.redraw()
-            case Back() if self._only:
-                self._only = ()
+            case Back() | Pick() if self._sub_choice:
+                self._sub_choice = ()
                 self.redraw()
             case Back():
                 self.table.open_menu()
@@ -216,12 +123,22 @@ class AwaitingAnswer(Waiting):
             case _:
                 super().on_intent(intent, press)
 
-    def _row(self, prompt: Prompt) -> Prompt:
-        """Return a prompt that has only the options in `_only`, in a row."""
-        assert self.table.runner.session
-        row = (replace(each, arrow=None) for each in prompt.options if each.name in self._only)
-        tip = self.table.runner.session.scene_options.how_to_browse
-        return Prompt(prompt.ask, tuple(row), self._only[0], tips=(tip,))
+    def _answer(self, choice: str) -> None:
+        table, prompt = self.table, self.table.playback.moment.view.prompt
+        if prompt and (option := prompt.option(choice)) and option.objection:
+            table.playback.refuse("not-a-choice")
+            notice = notices.notice("fix", "orange", option.objection, 2.5, "refused")
+            play(table, [notice], table.main_menu(table, option.objection))
+        else:
+            play(table, table.runner.answer(choice))
+
+    def _sub_prompt(self, prompt: Prompt) -> Prompt:
+        """Return a prompt that has only the options in `_sub_choice`, in a row."""
+        row = (
+            replace(each, arrow=None) for each in prompt.options if each.name in self._sub_choice
+        )
+        tip = self.table.runner.how_to_browse
+        return Prompt(prompt.ask, (*row, _GO_BACK), self._sub_choice[0], tips=(tip,))
 
 
 def play(table: Table, beats: Iterable[Beat], then: Mode | None = None) -> None:
@@ -229,10 +146,10 @@ def play(table: Table, beats: Iterable[Beat], then: Mode | None = None) -> None:
     table.switch(Animating(table, beats, then))
 
 
-def begin(table: Table, plan: Plan) -> None:
-    """Start a new game."""
+def begin(table: Table, plan: Plan, *, laid_out: bool = False, first: Iterable[Beat] = ()) -> None:
+    """Start a new game, after the notices in `first`. The real pieces may be `laid_out` already."""
     table.speech.explain_again()
-    play_another_game(table, table.runner.begin(plan))
+    play_another_game(table, chain(first, table.runner.begin(plan, laid_out=laid_out)))
 
 
 def play_another_game(table: Table, beats: Iterable[Beat]) -> None:
@@ -258,9 +175,12 @@ def correct(table: Table, fixes: tuple[str, ...]) -> None:
         table.playback.refuse("not-real-pieces")
         return
     try:
-        play(table, table.runner.correct(fixes))
+        beats = table.runner.correct(fixes)
     except IllegalAnswerError:
         table.playback.refuse("not-a-choice")
+        return
+    table.playback.forget_news()
+    play(table, beats)
 
 
 def fall_back_to_the_menu(table: Table) -> None:

@@ -1,5 +1,6 @@
 """What is on show: a run of beats, or a prompt with its cursor."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
@@ -11,6 +12,8 @@ from companion.view.ink import Ink
 from companion.view.model import Beat, Option, Sound, View
 from companion.view.moment import Cue, Hold, Moment, Status
 from companion.words.message import Message, Role
+
+log = logging.getLogger(__name__)
 
 
 class Playback:
@@ -78,7 +81,7 @@ class Playback:
     def play(self, beats: Iterable[Beat], *, in_the_game: bool) -> None:
         """Close the prompt. `next_beat` shows the first of `beats`, which is due now."""
         self._stop_beats()
-        self._speech.on_press()
+        self._speech.move_on()
         if in_the_game:
             beats, self._instructions = _after_instructions(self._instructions, beats), []
         self._beats, self.beat_ends = _with_first_sound(beats), self._now()
@@ -122,7 +125,7 @@ class Playback:
             self._change(view=_with_prompt(self._moment.view, view, self._beat), cursor=cursor)
         else:
             self._stop_beats()
-            self._speech.on_press()
+            self._speech.move_on()
             self._show_prompt(view, cursor, view.prompt.option(cursor) if browsing else None)
         self._prompt_view = view
         self._change(prompt_id=self._prompts)
@@ -142,14 +145,14 @@ class Playback:
         browsed = option if option.picture else None
         self._change(cursor=option.name, browsed=browsed, since=self._now(), cue=Cue("tick"))
         if browsed:
-            self._speech.on_press()
+            self._speech.move_on()
             self._speech.say(browsed.caption, "remark")
 
     def remind(self) -> None:
         """Say again whose turn it is and what is asked."""
         view = self._prompt_view or self._moment.view
         self.sound("hello")
-        self._speech.on_press()
+        self._speech.move_on()
         self._speech.explain_again()
         for message in filter(None, (view.turn, view.news, self._task())):
             self._speech.say(replace(message, role=None), "remark")
@@ -161,18 +164,22 @@ class Playback:
         return replace(view, news=view.news or self._last_news) if self._in_the_game else view
 
     def _stop_beats(self) -> None:
-        """Stop the beats. Of a game's beats under an open prompt, the words are still said.
+        """Stop the beats. If a move's were lingering, say their words, and keep its instructions.
 
-        Beats with no prompt over them are played again later, and a menu's may be endless.
+        A move that was still blocking input needs neither, as it is shown again from its start.
         """
         beat, rest, shown = self._beat, self._beats, self._moment.view
         self._beats, self._beat, self.beat_ends = iter(()), None, None
-        if self._prompt_view and self._in_the_game and beat:
-            left = replace(beat, least=self._moment.since + beat.least - self._now(), speech=())
+        if not (self._in_the_game and beat and (beat.lingers or self._prompt_view)):
+            return
+        left = replace(beat, least=self._moment.since + beat.least - self._now(), speech=())
+        try:
             for each in chain([left], rest):
                 shown = self._say_unshown(each, shown)
                 if each.instruction and each.least > 0:
                     self._instructions.append(each)
+        except Exception:
+            log.exception("A scene failed; the game goes on")
 
     def _say_unshown(self, beat: Beat, shown: View) -> View:
         """Say a skipped beat's words. Return the view that the next beat's are compared with."""
@@ -225,7 +232,8 @@ def _with_prompt(view: View, prompt_view: View, beat: Beat | None) -> View:
 def _after_instructions(instructions: Iterable[Beat], beats: Iterable[Beat]) -> Iterator[Beat]:
     """Yield the instructions that were cut short, each for its shortest time, and then `beats`.
 
-    They are not shown again if `beats` report a finding or are a notice. They were spoken already.
+    They were spoken already, so they are left out before a notice, which names no player, and
+    before a report, whose beats linger.
     """
     rest = iter(beats)
     if first := next(rest, None):

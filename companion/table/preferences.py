@@ -14,12 +14,16 @@ from companion.table.inputs import SetMuted, SetPace, SetPreference
 
 DIMMER_STEPS = (1.0, 0.5, 0.2)
 """The shares of the settings' brightness that the menu offers."""
+VOICE_STEPS = (1.0, 0.6, 0.3)
+"""Likewise for the volume. So the settings are ceilings, which no child can raise."""
+_STEPS = {"level": DIMMER_STEPS, "voice": VOICE_STEPS}
 
 
 class Preferences(Struct, frozen=True):
     """What the menu remembers. Unlike the settings, it is not a file that people edit."""
 
     level: float = 1.0
+    voice: float = 1.0
     muted: bool = False
     pace: Pace = "normal"
     picks: Mapping[str, Mapping[str, str]] = {}
@@ -61,7 +65,7 @@ class PreferenceStore:
             if stored != before.get(field.name):
                 with suppress(msgspec.ValidationError):
                     value = msgspec.convert(_as_integer(stored), field.type, strict=False)
-                    if field.name != "level" or value in DIMMER_STEPS:
+                    if value in _STEPS.get(field.name, [value]):
                         self.current = replace(self.current, **{field.name: value})
 
     def save(self, new: Preferences) -> None:

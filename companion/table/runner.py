@@ -14,10 +14,12 @@ from companion.saves.roster import Roster, RosterChange, SeatGuests, SeatPlayers
 from companion.saves.saved_game import SavedGame
 from companion.saves.store import SaveStore
 from companion.saves.tally import Tally
-from companion.table import notices
+from companion.table import notices, wins
 from companion.table.preferences import PreferenceStore
 from companion.table.session import Session
-from companion.view.model import Beat, Controls
+from companion.view.controls import how_to_browse
+from companion.view.model import Beat, Controls, Hand, View
+from companion.words.message import Message
 
 Beats = Iterable[Beat]
 
@@ -49,6 +51,8 @@ class GameRunner:
         self._unshown_events: list[Event] = []
         self._warned = False
         self.session: Session | None = None
+        self.set_aside: SavedGame | None = None
+        """The unfinished game that the die or a spinner has interrupted."""
         self.unshown = False
         """The last move has not been shown to its end, so nothing may give away how it went."""
         self.listeners: list[Callable[[Sequence[Event]], None]] = []
@@ -59,8 +63,9 @@ class GameRunner:
     @property
     def games(self) -> dict[str, AnyGame]:
         """The games of the menu. With no matrix to show a refusal, only those that fit."""
-        has_a_matrix = self._lights.wiring.matrix_size
-        return {name: game for name, game in self._games.items() if has_a_matrix or self.fits(game)}
+        return {
+            name: game for name, game in self._games.items() if self.has_a_matrix or self.fits(game)
+        }
 
     @property
     def roster(self) -> Roster:
@@ -82,26 +87,43 @@ class GameRunner:
         """Whether it is somebody's turn. It is nobody's after a win, or with a spinner alone."""
         return bool(self.session and self.session.match.position.ask().player)
 
-    def fits(self, game: AnyGame) -> bool:
-        """Return whether the matrix is large enough for the game."""
-        return self._lights.wiring.matrix_size >= game.smallest_matrix
+    @property
+    def has_a_matrix(self) -> bool:
+        """Whether the box has a matrix, and not only a ring."""
+        return self._lights.wiring.matrix_size > 0
 
-    def begin(self, plan: Plan) -> Beats:
-        """Deal a new game, with the next seed. Raises UserError if a name cannot be added."""
-        if plan.names is None:
-            return self._deal(plan, {})
-        roster = self._store.change_roster(SeatGuests(plan.game.name, plan.names))
-        named = roster.seated(plan.game.name, plan.names)
-        return self._deal(plan, {colour: child.id for colour, child in named.items()})
+    @property
+    def how_to_browse(self) -> Message:
+        """The instruction to choose from a row of pictures, for the players' controls."""
+        return how_to_browse(self.controls, one_button=self.one_button)
+
+    def fits(self, game: AnyGame, options: object = None) -> bool:
+        """Return whether the matrix is large enough for the game: with these options, or any."""
+        needed = game.smallest_matrix if options is None else game.matrix_needed(options)
+        return self._lights.wiring.matrix_size >= needed
+
+    def begin(self, plan: Plan, *, laid_out: bool = False) -> Beats:
+        """Deal a new game, with the next seed. Raises UserError if a name cannot be added.
+
+        If its real pieces are `laid_out`, the beats leave out the instructions to do that.
+        """
+        players = {}
+        if plan.names is not None:
+            roster = self._store.change_roster(SeatGuests(plan.game.name, plan.names))
+            players = {
+                c: child.id for c, child in roster.seated(plan.game.name, plan.names).items()
+            }
+        return self._deal(plan, players, laid_out=laid_out)
 
     def play_again(self) -> Beats:
         """Deal a new game with the same options, for whoever has the seats now."""
         saved = self._current.saved
         match, setup = saved.match, saved.match.setup
-        plan = Plan(game=match.game, options=setup.options, pieces=setup.pieces, tray=setup.tray)
-        return self._deal(
-            replace(plan, computers=setup.computers, hints=saved.hints), saved.players
-        )
+        options = match.game.rematch_options(setup.options, match.position)
+        plan = Plan(game=match.game, options=options, pieces=setup.pieces, tray=setup.tray)
+        plan = replace(plan, computers=setup.computers, hints=saved.hints)
+        beats = self._deal(plan, saved.players, laid_out=True)
+        return chain(wins.at_a_rematch(self._current, self.tally()), beats)
 
     def resume(self) -> Beats | None:
         """Load the unfinished game, and replay its last move in case the power failed before it.
@@ -110,21 +132,39 @@ class GameRunner:
         """
         playable = [name for name, game in self._games.items() if self.fits(game)]
         unfinished = self._store.unfinished(playable)
-        if saved := unfinished or self._store.just_won(playable):
-            self._reload(saved)
+        if not (saved := unfinished or self._store.just_won(playable)) or not self._can_show(saved):
+            return None
+        self._reload(saved)
         return self.repeat() if unfinished else None
 
     def reopen(self, key: int) -> Beats | None:
-        """Load an earlier game. Return None if it can no longer be read."""
-        if not (saved := self._store.load(key)):
+        """Load an earlier game. Return None if it cannot be read, or shown on this matrix."""
+        if not (saved := self._store.load(key)) or not self._can_show(saved):
             return None
         saved.abandoned = False
         self._reload(saved)
         return self._save(self.repeat())
 
+    def take_up_again(self) -> Beats:
+        """Go back to the game that was `set_aside`."""
+        assert self.set_aside
+        self._reload(self.set_aside)
+        return self.carry_on()
+
+    def hands_in(self, key: int) -> Sequence[Hand]:
+        """Return the players' hands in an earlier game, or none if it cannot be read."""
+        saved = self._store.load(key)
+        return self._session_of(saved).view_without_prompt().hands if saved else ()
+
+    def layout(self, plan: Plan) -> View | None:
+        """Return the view that says how to lay a game's real pieces out, if it has any."""
+        session = self._sample(plan)
+        beats = session.scenes.preparation(session.match.position)
+        return next((beat.view for beat in beats if beat.instruction), None)
+
     def lesson(self, plan: Plan) -> Beats:
         """Return *How to play* for a game with these options."""
-        return self._session_of(SavedGame(Match(plan.game, plan.setup("lesson")))).lesson()
+        return self._sample(plan).lesson()
 
     def update_session(self) -> None:
         """Apply a change of pace, hints or names to the game in play."""
@@ -220,7 +260,7 @@ class GameRunner:
     def repeat(self) -> Iterator[Beat]:
         """Show the last move again. No prompt opens during it, so a press can only hurry it."""
         session = self._current
-        told = [replace(beat, lingers=False) for beat in session.beats(session.match.moves[-1])]
+        told = [replace(beat, lingers=False) for beat in self._beats_of_the_last_move()]
         yield from told or [Beat(session.view_without_prompt(), _RETURN_SECONDS)]
 
     @property
@@ -228,13 +268,27 @@ class GameRunner:
         assert self.session
         return self.session
 
-    def _deal(self, plan: Plan, players: Mapping[str, str]) -> Beats:
+    def _deal(self, plan: Plan, players: Mapping[str, str], *, laid_out: bool) -> Beats:
         match = Match(plan.game, plan.setup(next(self._seeds)))
         self._load(SavedGame(match, plan.hints, players=players))
         self._take_seats()
         self._warned = False  # Each new game is told if it is not being saved.
         self._notify(match.moves[0].events())
-        return self._save(self.repeat())
+        return self._save(beat for beat in self.repeat() if not (laid_out and beat.instruction))
+
+    def _sample(self, plan: Plan) -> Session:
+        """Return a game that is only looked at, and never played or saved."""
+        return self._session_of(SavedGame(Match(plan.game, plan.setup("lesson"))))
+
+    def _can_show(self, saved: SavedGame) -> bool:
+        return self.fits(saved.match.game, saved.match.setup.options)
+
+    def _beats_of_the_last_move(self, *, from_its_start: bool = True) -> Iterator[Beat]:
+        session = self._current
+        move, won = session.match.moves[-1], session.match.winner  # Play may go on meanwhile.
+        yield from session.beats(move, from_its_start=from_its_start)
+        if won and move.source != "correction":
+            yield from wins.after_a_win(session, self.tally())
 
     def _reload(self, saved: SavedGame) -> None:
         """An unfinished game keeps its players only in the seats that nobody has decided."""
@@ -244,7 +298,11 @@ class GameRunner:
             self.change_roster(SeatPlayers(saved.match.game.name, people))
 
     def _load(self, saved: SavedGame) -> None:
-        match = saved.match
+        match, before = saved.match, self.session
+        if match.game.has_players:
+            self.set_aside = None
+        elif before and before.game.has_players and not before.match.outcome:
+            self.set_aside = before.saved
         self._unshown_events = []
         self._lights.make_room(match.game.board_side(match.setup.options))
         self.session, self.unshown = self._session_of(saved), False
@@ -269,6 +327,7 @@ class GameRunner:
             saved,
             ring_size,
             pace,
+            has_a_matrix=self.has_a_matrix,
             one_button=self.one_button,
             controls=self.controls,
             children=self.roster.players(saved.players),
@@ -283,7 +342,7 @@ class GameRunner:
         self.unshown = True
         self._take_seats()  # A correction may have taken back a win.
         self._notify(move.events())
-        return self._save(self._current.beats(move, from_its_start=not sensed))
+        return self._save(self._beats_of_the_last_move(from_its_start=not sensed))
 
     def _save(self, beats: Beats) -> Beats:
         """Save the game. The first failure adds a warning to the beats."""

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from companion.engine.match import Move
-from companion.engine.position import TURN, Event, Fixed, Position
+from companion.engine.position import JOIN, TURN, Event, Fixed, Position
 from companion.engine.scenes import Pace, SceneOptions, Scenes
 from companion.saves.roster import Child
 from companion.saves.saved_game import SavedGame
@@ -29,6 +29,7 @@ class Session:
         ring_size: int,
         pace: Pace = "normal",
         *,
+        has_a_matrix: bool = True,
         one_button: bool = False,
         controls: Controls = "buttons",
         children: Mapping[str, Child] = MappingProxyType({}),
@@ -44,6 +45,7 @@ class Session:
                 {colour: child.said_as for colour, child in children.items()},
             ),
             ring_size=ring_size,
+            has_a_matrix=has_a_matrix,
             pieces=saved.match.setup.pieces,
             hints=saved.hints,
             pace=pace,
@@ -79,9 +81,9 @@ class Session:
 
     def beats(self, move: Move, *, from_its_start: bool = True) -> Iterator[Beat]:
         """Yield a move's beats. It is lazy, so a faulty scene cannot prevent the save."""
-        over = self.match.outcome is not None
+        nobody_answers = self.match.outcome is not None or self.match.computer_to_play
         for beat in self._whole_move(move) if from_its_start else self._findings(move):
-            yield replace(beat, lingers=False) if over else beat
+            yield replace(beat, lingers=False) if nobody_answers else beat
 
     def story(self) -> tuple[Message, ...]:
         """Return the last few things that happened, oldest first."""
@@ -105,6 +107,8 @@ class Session:
             view = replace(
                 self.view_without_prompt(), picture=Sprite("fix"), news=say("Put right!")
             )
+            if isinstance(fixed := move.events()[-1], Fixed) and fixed.what == JOIN:
+                view = replace(view, picture=Sprite("join"), news=self.scenes.story_line(fixed))
             yield Beat(
                 view, seconds(1.2, 0.8, GLANCE), "undo", lingers=self.scene_options.score_only
             )

@@ -18,11 +18,11 @@ OVERTAKEN_BY: Mapping[Role, tuple[Role, ...]] = {
     "spin": ("spin",),
     "essential": (),
 }
-"""A waiting sentence of each role is dropped when a later press brings one of these roles."""
+"""A waiting sentence is dropped when the table moves on, and says one of these roles."""
 IN_FULL = 2
 """How many times a sentence is heard in full before its short forms take over."""
-TIP_PAUSE = 2.5
-"""The seconds of silence between two tips on how to answer one prompt."""
+FIRST_TIP_PAUSE, TIP_PAUSE = 1.0, 2.5
+"""The seconds of silence before a prompt's first tip, and before each other one."""
 
 
 class Speech:
@@ -34,14 +34,14 @@ class Speech:
         """Each is called with every message that has been heard."""
         self._numbers = count(1)
         self._last_ended = 0
-        self._press_began = 0
-        """Sentences with a lower number came from an earlier press."""
+        self._moved_on_at = 0
+        """Sentences with a lower number were said before the table last moved on."""
         self._heard: Counter[str] = Counter()
         self._shortened: Counter[str] = Counter()
 
-    def on_press(self) -> None:
-        """Note that the players have moved on. Sentences of one press never drop each other."""
-        self._press_began = next(self._numbers)
+    def move_on(self) -> None:
+        """Note a new move, prompt or cursor. Only sentences from before it can now be dropped."""
+        self._moved_on_at = next(self._numbers)
         self._drop_overtaken_by("remark")
 
     def say(self, message: Message, role: Role) -> None:
@@ -90,5 +90,5 @@ class Speech:
         self.queue = self.queue[:1] + tuple(
             each
             for each in self.queue[1:]
-            if each.number > self._press_began or role not in OVERTAKEN_BY[each.role]
+            if each.number > self._moved_on_at or role not in OVERTAKEN_BY[each.role]
         )

@@ -251,7 +251,7 @@ class Table:
             muted=preferences.muted,
             pace=preferences.pace,
             brightness=settings.lights.brightness,
-            volume=settings.sound.volume,
+            volume=settings.sound.volume * preferences.voice,
             language=self.settings.translate.language,
             warning=None if saving else notices.NOT_SAVING,
             story=self._story,

@@ -45,8 +45,8 @@ def _played(match: Match) -> Iterator[Match]:
         yield match
 
 
-def _check(view: View, game: AnyGame) -> None:
-    for size in (size for size in (5, 8, 16) if size >= game.smallest_matrix):
+def _check(view: View, smallest: int) -> None:
+    for size in (size for size in (5, 8, 16) if size >= smallest):
         canvas = view.picture.draw(size)
         assert min(canvas.width, canvas.height) >= size
     assert len(view.ring.draw(24)) == 24
@@ -77,7 +77,7 @@ def test_with_any_option_it_shows_what_it_asks(game: AnyGame) -> None:
             assert {each.name for each in view.prompt.options} == set(match.position.ask().answers)
             beats = list(session.beats(match.moves[-1]))
             for each in [view, *(beat.view for beat in beats if beat.least)]:
-                _check(each, game)
+                _check(each, game.matrix_needed(plan.options))
         assert all(Translator("fr")(line) for line in session.story())
 
 

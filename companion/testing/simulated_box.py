@@ -110,7 +110,7 @@ class SimulatedBox(AbstractContextManager["SimulatedBox"]):
         self.close()
 
     def _on_heard(self, message: Message) -> None:
-        self.heard.append(self._translate(message))
+        self.heard.append(self._translate.spoken(message))
 
     def _keep(self, line: object) -> None:
         self.now = json.loads(msgspec.json.encode(line))

@@ -95,6 +95,10 @@ class TrayFollower:
         self._match, self._guide = match, guide
         self._synced, self._wrong_since, self._glow = False, {}, ()
 
+    def restart_sensor_timers(self) -> None:
+        """Suspect no sensor yet, since the players have not been told what is wrong."""
+        self._wrong_since = {}
+
     def move(self, *, in_the_menu: bool) -> str | None:
         """Return the cell that was pushed, if it is a move. Call it after every change."""
         position, cells = self._match.position, self.reading.open

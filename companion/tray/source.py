@@ -48,6 +48,8 @@ class TraySource:
         if not self._follow():
             table.playback.light_board(())
             return math.inf
+        if isinstance(table.mode, Animating) and self._followed and not self._followed.moves[1:]:
+            follower.restart_sensor_timers()
         self._play_a_push(just_read=False)
         table.show_due_beats()
         before, waiting = follower.advised, isinstance(table.mode, AwaitingAnswer)

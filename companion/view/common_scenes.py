@@ -11,12 +11,12 @@ from companion.view.model import Beat, Controls, Direction, Option, Prompt, View
 from companion.view.picture import Picture
 from companion.view.rings import Chase, Glow
 from companion.view.sprite import Sprite, colour
-from companion.words.message import Message, essential, say, shortened, verbatim
+from companion.words.message import Message, Pronounced, essential, say, shortened, verbatim
 
 GAME_OVER = Prompt("over", (), None)
-AFTER_THE_GAME = say("What next?")
+AFTER_THE_GAME = say("Play again?")
 WHAT_WAS_FOUND = shortened(say("What was it?"))
-CORNERS = say("The corners show who plays.")
+ONE_MORE = say("Only one more!")
 
 CHORE_SECONDS = (6.0, 4.0, 3.0)
 """How long to show what to do with the real pieces, at each pace."""
@@ -31,14 +31,14 @@ _NUMBERS = (
 def whose_turn(player: Message) -> Message:
     """Return the headline that names the mover."""
     usual = say("{player} to play", player=player)
-    return shortened(
-        usual, say("Your turn, {player}", player=player), say("Now {player}", player=player), usual
-    )
+    others = say("Your turn, {player}", player=player), say("Now {player}", player=player)
+    return shortened(usual, *others, usual)
 
 
 def who_won(player: Message) -> Message:
     """Return the headline that names the winner."""
-    return essential(say("{player} wins!", player=player))
+    shown, said = say("{player} wins!", player=player), say("{player} has won!", player=player)
+    return essential(verbatim(Pronounced(shown, said)))
 
 
 def number(count: int) -> Message:
@@ -88,8 +88,8 @@ def lesson_on_mistakes() -> Beat:
 
 
 def look_at(cell: str | None) -> Message:
-    """Return the instruction to look at a cell."""
-    return say("Look at {cell}", cell=cell or "")
+    """Return the instruction to look at a cell. The voice leaves out the name, as the lights do."""
+    return verbatim(Pronounced(say("Look at {cell}", cell=cell or ""), say("Have a look")))
 
 
 def needs_matrix(side: int) -> Message:

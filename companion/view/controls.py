@@ -59,9 +59,17 @@ def how_to_choose(controls: Controls, *, one_button: bool = False) -> Message:
     return shortened(words)
 
 
-def how_to_browse(controls: Controls) -> Message:
+def how_to_browse(controls: Controls, *, one_button: bool = False) -> Message:
     """Return the instruction to choose from a row of pictures."""
-    return shortened(say("Which one? Go left or right. {press} to choose.", press=press(controls)))
+    if one_button or controls == "phone":
+        return how_to_choose(controls, one_button=one_button)
+    return shortened(
+        say(
+            "{right} for the next one. {press} to choose.",
+            right=press(controls, "right"),
+            press=press(controls),
+        )
+    )
 
 
 def how_to_go_back(controls: Controls, arrow: Direction, *, one_button: bool = False) -> Message:

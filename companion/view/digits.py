@@ -1,4 +1,4 @@
-"""Numbers on the matrix."""
+"""Numbers and initials on the matrix."""
 
 from msgspec import Struct
 
@@ -21,6 +21,35 @@ _FONT = {
     " ": ".. .. .. .. ..",
     ".": ". . . . #",
     ":": ". # . # .",
+}
+_LETTERS = {
+    "A": ".##. #..# #### #..# #..#",
+    "B": "###. #..# ###. #..# ###.",
+    "C": ".### #... #... #... .###",
+    "D": "###. #..# #..# #..# ###.",
+    "E": "#### #... ###. #... ####",
+    "F": "#### #... ###. #... #...",
+    "G": ".### #... #.## #..# .###",
+    "H": "#..# #..# #### #..# #..#",
+    "I": "### .#. .#. .#. ###",
+    "J": "..## ...# ...# #..# .##.",
+    "K": "#..# #.#. ##.. #.#. #..#",
+    "L": "#... #... #... #... ####",
+    "M": "#...# ##.## #.#.# #...# #...#",
+    "N": "#...# ##..# #.#.# #..## #...#",
+    "O": ".##. #..# #..# #..# .##.",
+    "P": "###. #..# ###. #... #...",
+    "Q": ".##.. #..#. #..#. #.##. .##.#",
+    "R": "###. #..# ###. #.#. #..#",
+    "S": ".### #... .##. ...# ###.",
+    "T": "##### ..#.. ..#.. ..#.. ..#..",
+    "U": "#..# #..# #..# #..# .##.",
+    "V": "#...# #...# .#.#. .#.#. ..#..",
+    "W": "#...# #...# #.#.# ##.## #...#",
+    "X": "#...# .#.#. ..#.. .#.#. #...#",
+    "Y": "#...# .#.#. ..#.. ..#.. ..#..",
+    "Z": "##### ...#. ..#.. .#... #####",
+    "?": "### ..# .#. ... .#.",
 }
 
 
@@ -47,6 +76,22 @@ class Number(Struct, frozen=True):
         canvas.stamp(rows, {"#": steady(self.colour)}, left * zoom, top * zoom, zoom)
         if self.bar is not None and top:
             canvas.paint(canvas.block(0, 0, size, zoom), steady(self.bar))
+        return canvas
+
+
+class Initial(Struct, frozen=True):
+    """The first letter of a name, which a child knows before she can read."""
+
+    name: str
+    colour: int
+
+    def draw(self, size: int) -> Canvas:
+        from anyascii import anyascii
+
+        letter = next((each for each in anyascii(self.name).upper() if each in _LETTERS), "?")
+        canvas, zoom, rows = Canvas(size), max(size // 8, 1), _LETTERS[letter].split()
+        left, top = ((size // zoom - length + 1) // 2 for length in (len(rows[0]), _HEIGHT))
+        canvas.stamp(rows, {"#": steady(self.colour)}, left * zoom, top * zoom, zoom)
         return canvas
 
 

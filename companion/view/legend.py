@@ -1,65 +1,60 @@
 """The pictures of a game on the players' own board: what to press, and how many they hold."""
 
-from collections.abc import Iterable
-from typing import get_args
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.view.digits import Number
-from companion.view.ink import BLINK, DARK, NEVER, PHASES, SLOW, Ink, blinking, faded, steady
+from companion.view.ink import PHASES, SLOW, Ink, blinking, steady
 from companion.view.model import Direction, Option
 from companion.view.picture import Canvas, Picture
-from companion.view.sprite import SHADED_TINT, TINT, Sprite, inks
+from companion.view.sprite import colour
 
+BUTTON_COLOURS: Mapping[Direction, str] = {
+    "up": "red",
+    "right": "green",
+    "down": "yellow",
+    "left": "blue",
+}
 _MAX_DOTS = 12
 
 
 class Legend(Struct, frozen=True):
-    """A waiting picture with each answer at the edge whose direction gives it.
+    """The picture that asks for a report: a bar at each edge, in the colour of that edge's button.
 
-    The sprite's `@` pixels are its corners, which take the mover's colour, and its `+` pixels are
-    its centre. Monochrome lights only the mover's `corners`, numbered clockwise from the top left.
+    Monochrome lights only the mover's `corners`, numbered clockwise from the top left.
     """
 
-    sprite: Sprite
-    mover: int
+    inside: Picture
+    """It fills the matrix but for the outermost pixels."""
+    arrows: tuple[Direction, ...]
+    """The arrows that report something."""
     corners: tuple[int, ...]
-    centre: int = 0
     blinks: Direction | None = None
-    """The answer that a lesson is explaining."""
-    ruled_out: frozenset[Direction | None] = frozenset()
-    """The answers that cannot be true now, which stay dark. None is the big button's."""
+    """The arrow that a lesson is explaining."""
 
     def offering(self, options: Iterable[Option]) -> "Legend":
-        """Return the legend with only these answers lit."""
-        arrows = frozenset((*get_args(Direction), None))
-        return replace(self, ruled_out=arrows - {option.arrow for option in options})
+        """Return the legend with only these answers' bars."""
+        offered = {option.arrow for option in options}
+        return replace(self, arrows=tuple(arrow for arrow in self.arrows if arrow in offered))
 
     def draw(self, size: int) -> Canvas:
-        rows = self.sprite.rows("small" if size < 8 else "large")
-        canvas, zoom, middle = Canvas(size), size // len(rows), (len(rows) - 1) / 2
-        for y, row in enumerate(rows):
-            for x, letter in enumerate(row):
-                ink = self._ink(letter, x - middle, y - middle)
-                canvas.paint(canvas.block(x * zoom, y * zoom, zoom), ink)
+        canvas, zoom = self.inside.draw(size), max(size // 8, 1)
+        far, first, length = size - zoom, size // 4, size - 2 * (size // 4)
+        bars = {
+            "up": canvas.block(first, 0, length, zoom),
+            "right": canvas.block(far, first, zoom, length),
+            "down": canvas.block(first, far, length, zoom),
+            "left": canvas.block(0, first, zoom, length),
+        }
+        for arrow in self.arrows:
+            paint = blinking if arrow == self.blinks else steady
+            canvas.paint(bars[arrow], paint(colour(BUTTON_COLOURS[arrow])))
+        for corner in self.corners:
+            x, y = ((0, 0), (far, 0), (far, far), (0, far))[corner]
+            canvas.paint(canvas.block(x, y, zoom), steady(0, SLOW))
         return canvas
-
-    def _ink(self, letter: str, right: float, down: float) -> Ink:
-        if letter == TINT:
-            corner = (2 if right > 0 else 3) if down > 0 else int(right > 0)
-            mono = SLOW if corner in self.corners else NEVER
-            return blinking(self.mover, SLOW, between=faded(self.mover, 0.3), mono=mono)
-        if letter == SHADED_TINT:
-            return DARK if None in self.ruled_out else steady(faded(self.centre, 0.2), NEVER)
-        ink = inks(0).get(letter, DARK)
-        sideways = abs(right) > abs(down)
-        edge = ("right" if right > 0 else "left") if sideways else "down" if down > 0 else "up"
-        if edge in self.ruled_out:
-            return DARK
-        if edge == self.blinks:
-            return blinking(ink.colours[0], mono=BLINK if ink.mono[0] else NEVER)
-        return ink
 
 
 class Dots(Struct, frozen=True):

@@ -13,7 +13,7 @@ Controls = Literal["buttons", "stick", "pad", "keyboard", "phone"]
 """What the players press. "buttons" are the coloured buttons of a home-made box."""
 Sound = Literal[
     "tick", "slide", "good", "bad", "nothing", "win", "refused", "undo", "hello", "goodnight",
-    "press", "treasure", "animal", "blocked", "zap", "villain", "deposit",
+    "press", "treasure", "animal", "blocked", "zap", "villain", "deposit", "splash", "nearly",
 ]  # fmt: skip
 
 AnswerStyle = Literal["choose", "report", "spin", "free-spin", "confirm", "sensor"]
@@ -54,13 +54,15 @@ class Option(Struct, frozen=True):
     """The name of its present value."""
     about: Piece | None = None
     """The option's picture, in its owner's colour."""
+    objection: Message | None = None
+    """Why it cannot be true. Choosing it says so, and offers to put the game right."""
     hidden: bool = False
     """The pipe lists it and can pick it, but the arrows skip it and displays leave it out."""
 
     @property
     def caption(self) -> Message:
         """The label, with a request to hold the button if that is needed."""
-        return say("Hold: {what}", what=self.label) if self.needs_hold else self.label
+        return say("{what}: keep pressing", what=self.label) if self.needs_hold else self.label
 
 
 class Prompt(Struct, frozen=True):

@@ -10,7 +10,9 @@ from companion.view.model import Option, Sound, View
 from companion.view.picture import Picture, Ring
 from companion.words.message import Message, Role
 
-Screen = Literal["game", "notice", "main-menu", "setup", "menu", "lesson", "fix", "phone"]
+Screen = Literal[
+    "game", "notice", "main-menu", "game-page", "setup", "menu", "lesson", "fix", "phone"
+]
 """The kind of thing on show. A phone lays each kind out in its own way."""
 
 
@@ -65,7 +67,7 @@ class Status(Struct, frozen=True, kw_only=True):
     children: Mapping[str, str] = {}
     """The id of each child, by her name."""
     seats: tuple[Seat, ...] = ()
-    """Only while a game's page is open."""
+    """Only while a game's options are open."""
     lesson: tuple[int, int] | None = None
     """While *How to play* runs: the number of this slide, from 1, and how many there are."""
 

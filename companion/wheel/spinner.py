@@ -93,22 +93,26 @@ class Dial(Struct, frozen=True):
 
 PRESS_TO_SPIN = shortened(say("Press to spin"))
 
-_SECONDS, _LAPS = (3.0, 1.5, 0.9), (1.5, 1, 0.75)
-"""A spin's duration, and its least number of laps, at the slow, normal and quick pace."""
+_LAPS = (1.5, 1, 0.75)
+"""A spin's least number of laps, at the slow, normal and quick pace."""
 _DEFAULT_RING = 24
 
 
 class Spinning:
     """Animates one spinner on the ring and on screens. The face is drawn before the light moves."""
 
-    def __init__(self, spinner: Spinner, shown: SceneOptions) -> None:
+    def __init__(self, spinner: Spinner, shown: SceneOptions, seconds: float = 1.5) -> None:
+        """A spin takes `seconds` at the normal pace."""
         self._spinner = spinner
         kind = Prompt if shown.names else FreeSpin
         tip = how_to_spin(shown.controls)
         self.prompt = kind(
             "spin", (Option("spin", say("Spin")),), "spin", tap_answers=True, tips=(tip,)
         )
-        self._seconds, self._laps = shown.seconds(*_SECONDS), shown.seconds(*_LAPS)
+        self._seconds, self._laps = (
+            shown.seconds(3.0, seconds, 0.6 * seconds),
+            shown.seconds(*_LAPS),
+        )
         self._leds = sector_of_each_led(spinner.weights, shown.ring_size or _DEFAULT_RING)
         self._pieces = tuple(
             Piece(

@@ -13,6 +13,7 @@ USUAL = (
     "pace",
     "slips",
     "presses",
+    "starting",
     "talk",
     "backups",
 )

@@ -5,8 +5,8 @@ import time
 from itertools import pairwise
 from pathlib import Path
 
+from companion.table.idle_timers import SLEEP_AFTER
 from companion.table.loop import VirtualClock
-from companion.table.modes import SLEEP_AFTER
 from harness.rig import Rig
 from tools.benchmarks.report import compare
 

@@ -6,17 +6,19 @@ from typing import cast
 from msgspec import Struct
 
 from companion.games.sirene.board import EEL, Board
-from companion.games.sirene.turns import NOTHING, SYMBOL, Turns
+from companion.games.sirene.turns import NOTHING, PRINCE, SYMBOL, Turns
 from companion.games.sirene.words import FACES
-from companion.sdk import Canvas, Sprite, blinking, colour, faded, pulsing, steady
+from companion.sdk import Canvas, Ink, Picture, Sprite, blinking, colour, faded, steady
 from companion.view.ink import ALWAYS, BLINK, BLIP, DIP, NEVER, SLOW
-from companion.view.legend import Legend
+from companion.view.legend import BUTTON_COLOURS, Alternating, Legend
 from companion.view.model import Direction
 from companion.view.own_sprite import OwnSprite, own_picture
 from companion.view.sprite import inks
 from companion.wheel.spinner import Face, Spinner
 
 SHEET = Path(__file__).with_name("pictures.toml")
+
+FACE_DOWN, THE_PRINCE = Sprite("face_down", SHEET), Sprite(PRINCE, SHEET)
 
 _SYMBOL_COLOURS = {
     "shell": "pink",
@@ -70,7 +72,13 @@ def face_picture(board: Board, face: str, *, bands: bool = True) -> Sprite:
     """Return the eel or Polochon, who faces his band if the `bands` are known."""
     if face == EEL:
         return Sprite(EEL, SHEET)
-    return pointing("polochon", board, face) if bands else Sprite("polochon", SHEET, colour(face))
+    name = _fish_of(face)
+    return pointing(name, board, face) if bands else Sprite(name, SHEET, colour(face))
+
+
+def _fish_of(face: str) -> str:
+    """Each colour's Polochon has his own pattern, for children who cannot tell the colours."""
+    return "polochon" if face == "red" else f"polochon_{face}"
 
 
 def spinner_of(board: Board) -> Spinner:
@@ -85,9 +93,8 @@ def spinner_of(board: Board) -> Spinner:
 
 
 _PLACES = ((0, 0), (5, 0), (0, 4), (5, 4))
-_FAUNA_ROW = 7
 _FAUNA_LAPS = (("green", ALWAYS), ("yellow", DIP), ("white", SLOW))
-"""The row holds eight; a ninth fauna starts over it in another colour."""
+"""When the bottom row is full of animals, the next ones start over it in another colour."""
 
 
 class HandPicture(Struct, frozen=True):
@@ -95,13 +102,13 @@ class HandPicture(Struct, frozen=True):
 
     turns: Turns
     player: str
-    inviting: bool = False
-    """It is this player's turn to spin."""
     asking: int | None = None
     """The place that *Put it right* asks about. It blinks, mostly lit if the symbol is held."""
 
     def draw(self, size: int) -> Canvas:
         canvas, zoom = Canvas(size), size // 8
+        if not zoom:
+            return self._draw_small(canvas)
         self._draw_cross(canvas, zoom)
         board = self.turns.options.board
         for place, (symbol, held) in enumerate(self.turns.places(self.player)):
@@ -115,27 +122,78 @@ class HandPicture(Struct, frozen=True):
             else:
                 awaited = steady(faded(shade, 0.05), NEVER)
                 canvas.paint(canvas.block((x + 1) * zoom, (y + 1) * zoom, zoom), awaited)
-        for fauna in range(min(self.turns.fauna[self.player], 8 * len(_FAUNA_LAPS))):
-            name, mono = _FAUNA_LAPS[fauna // 8]
-            pixels = canvas.block(fauna % 8 * zoom, _FAUNA_ROW * zoom, zoom)
-            canvas.paint(pixels, steady(colour(name), mono))
+        _draw_fauna(canvas, self.turns.fauna[self.player])
+        return canvas
+
+    def _draw_small(self, canvas: Canvas) -> Canvas:
+        """Draw one LED for each symbol, above a bar in the player's colour."""
+        canvas.paint(canvas.block(0, 2, 5, 1), steady(faded(colour(self.player), 0.35)))
+        for place, (symbol, held) in enumerate(self.turns.places(self.player)):
+            paint = _symbol_lamp(self.turns, symbol, held=held)
+            if place == self.asking:
+                paint = blinking(
+                    paint.colours[0] if held else colour("silver"), BLINK if held else BLIP
+                )
+            canvas.paint([place], paint)
+        _draw_fauna(canvas, self.turns.fauna[self.player])
         return canvas
 
     def _draw_cross(self, canvas: Canvas, zoom: int) -> None:
         """Draw the player's cross. Monochrome shows the seat's number as bars."""
         shade = faded(colour(self.player), 0.35)  # Fainter than a symbol of the same colour.
-        paint = pulsing if self.inviting else steady
-        canvas.paint(canvas.block(3 * zoom, 0, 2 * zoom, 7 * zoom), paint(shade, NEVER))
-        canvas.paint(canvas.block(0, 3 * zoom, 8 * zoom, zoom), paint(shade, NEVER))
+        canvas.paint(canvas.block(3 * zoom, 0, 2 * zoom, 7 * zoom), steady(shade, NEVER))
+        canvas.paint(canvas.block(0, 3 * zoom, 8 * zoom, zoom), steady(shade, NEVER))
         for bar in range(self.turns.players.index(self.player) + 1):
             place = canvas.block(3 * zoom, 2 * bar * zoom, 2 * zoom, zoom)
-            canvas.paint(place, paint(shade, SLOW if self.inviting else ALWAYS))
+            canvas.paint(place, steady(shade))
 
 
-def legend(turns: Turns, *, has_a_ring: bool, prince: bool = False) -> Legend:
-    """Return the picture that asks for a report. Monochrome lights a corner for each seat."""
-    name = "legend_with_prince" if prince else "legend"
+class MermaidPicture(Struct, frozen=True):
+    """The picture of a child's turn: her own mermaid, with her hand or the colour last spun."""
+
+    player: str
+    players: tuple[str, ...]
+    hand: Turns | None = None
+    spun: str | None = None
+
+    def draw(self, size: int) -> Canvas:
+        canvas, zoom = Sprite("her_mermaid", SHEET, colour(self.player)).draw(size), size // 8
+        if not zoom:
+            if self.spun:
+                canvas.paint(canvas.block(3, 0, 2), steady(colour(self.spun)))
+            return canvas
+        for seat in range(self.players.index(self.player) + 1):  # Only monochrome shows these.
+            canvas.paint(canvas.block(0, (6 - seat) * zoom, zoom), steady(0, BLINK))
+        if self.spun:
+            fish = Sprite(_fish_of(self.spun), SHEET).rows("tiny")
+            canvas.stamp(fish, inks(colour(self.spun)), 5 * zoom, 0, zoom)
+        if self.hand:
+            for place, (symbol, held) in enumerate(self.hand.places(self.player)):
+                lamp = _symbol_lamp(self.hand, symbol, held=held)
+                canvas.paint(canvas.block(7 * zoom, 2 * place * zoom, zoom), lamp)
+            _draw_fauna(canvas, self.hand.fauna[self.player])
+        return canvas
+
+
+def _symbol_lamp(turns: Turns, symbol: str, *, held: bool) -> Ink:
+    shade = symbol_colour(turns.options.board, symbol)
+    return steady(shade) if held else steady(faded(shade, 0.03), NEVER)
+
+
+def _draw_fauna(canvas: Canvas, count: int) -> None:
+    """Draw an LED for each animal, along the bottom row."""
+    zoom = max(canvas.width // 8, 1)
+    side = canvas.width // zoom
+    for fauna in range(min(count, side * len(_FAUNA_LAPS))):
+        name, mono = _FAUNA_LAPS[fauna // side]
+        pixels = canvas.block(fauna % side * zoom, (side - 1) * zoom, zoom)
+        canvas.paint(pixels, steady(colour(name), mono))
+
+
+def legend(turns: Turns, *, has_a_ring: bool) -> Legend:
+    """Return the picture that asks for a report: the mover's mermaid, between the four bars."""
+    inside: Picture = Sprite("in_the_legend", SHEET, colour(turns.mover))
+    if turns.face and not has_a_ring:  # The colour spun must stay in sight.
+        inside = Alternating(inside, Sprite("fish_in_the_legend", SHEET, face_colour(turns.face)))
     corners = tuple(range(turns.players.index(turns.mover) + 1))
-    # The colour spun must stay in sight. On a ring it cannot be mistaken for a button to press.
-    centre = face_colour(turns.face) if turns.face and not has_a_ring else colour("white")
-    return Legend(Sprite(name, SHEET), colour(turns.mover), corners, centre)
+    return Legend(inside, tuple(BUTTON_COLOURS), corners)

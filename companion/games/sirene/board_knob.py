@@ -50,13 +50,20 @@ def board_knob(own_boards: Sequence[Board], pieces: Pieces | None) -> Knob:
         settings.insert(
             0, Setting(OWN_BOX, say("Your own box"), unknown, settings[0].value, word="")
         )
-    # With score only, a board left over from a dealt game would give a false winner unnoticed.
-    return Knob("board", settings, _FLAG, from_a_file, "own-board" if pieces == "score" else None)
+    # Beside the real board, one left over from a dealt game would give a false winner unnoticed.
+    kept_as = "own-board" if pieces in ("score", "turns") else None
+    return Knob("board", settings, _FLAG, from_a_file, kept_as)
 
 
 def _setting(key: str, board: Board, warnings: tuple[Message, ...] = ()) -> Setting:
     label = say("Board: {name}", name=board_title(board.name))
     picture = MapPicture(board) if board.rows else art.finding_picture(board, board.symbols[0].name)
     return Setting(
-        key, label, picture, board, word=None if key in BUILT_IN else "", warnings=warnings
+        key,
+        label,
+        picture,
+        board,
+        word=None if key in BUILT_IN else "",
+        warnings=warnings,
+        any_way=key not in BUILT_IN,
     )

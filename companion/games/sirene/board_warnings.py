@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from companion.games.sirene import say
 from companion.games.sirene.board import COLOURS, EEL, Board
 from companion.games.sirene.geometry import MapGeometry, geometry_of
-from companion.games.sirene.map_check import most_players
+from companion.games.sirene.turns import most_players
 from companion.games.sirene.words import SIDES, SPUN, board_title
 from companion.sdk import Message
 

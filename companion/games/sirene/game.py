@@ -1,19 +1,25 @@
 """La Petite Sirène's options, and the class that joins its rules to its scenes."""
 
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import Any
+
+from msgspec.structs import replace
 
 from companion.cells import reading_order
 from companion.errors import UserError
-from companion.games.sirene import art, computer, dealer, rules, say, turns
+from companion.games.sirene import art, computer, dealer, rules, say, turns, turns_only
 from companion.games.sirene.board import MERMAIDS, Board
 from companion.games.sirene.board_knob import OWN_BOX, board_knob
-from companion.games.sirene.map_check import most_players
 from companion.games.sirene.rules import Position, turns_of
 from companion.games.sirene.scenes import SireneScenes
-from companion.games.sirene.turns import Options, Turns
+from companion.games.sirene.turns import Options, Turns, most_players
+from companion.games.sirene.turns_only import TurnsOnly
+from companion.games.sirene.turns_only_scenes import TurnsOnlyScenes
 from companion.games.sirene.words import NAMES, board_title
 from companion.sdk import (
     Chance,
+    Dealer,
     Fix,
     Flag,
     Game,
@@ -21,6 +27,7 @@ from companion.sdk import (
     Picker,
     Pieces,
     SceneOptions,
+    Scenes,
     Setting,
     Sprite,
     colour,
@@ -40,16 +47,26 @@ _BLOCKED = Knob(
 )
 
 
-class LaPetiteSirene(Game[Options, Position | Turns]):
+SMALLEST_FOR_A_MAP = 8
+AnyPosition = Position | Turns | TurnsOnly
+
+
+class LaPetiteSirene(Game[Options, AnyPosition]):
     """La Petite Sirène, on a built-in board or one of `own_boards`."""
 
     name = "sirene"
     title = say("La Petite Sirène")
     picture = Sprite("mermaid", art.SHEET, 0x00E050)
     options_type = Options
-    smallest_matrix = 8
+    smallest_matrix = 0
     colours = NAMES
-    ways = ("dealt", "real", "score")
+    ways = ("dealt", "real", "score", "turns")
+    way_labels = MappingProxyType(
+        {
+            "turns-only": (say("The spinner, in turns"), Sprite("turns_only", art.SHEET)),
+            "own-board": (say("Keeping the score"), Sprite("own_board")),
+        }
+    )
     has_hints = has_a_lesson = True
 
     def __init__(self, own_boards: Sequence[Board] = ()) -> None:
@@ -69,41 +86,63 @@ class LaPetiteSirene(Game[Options, Position | Turns]):
             players=tuple(players),
             respin=pick(_BLOCKED).name == "respin",
             first=pick(_starter(players)).value,
-            mapped=bool(board.rows) and pieces != "score" and not own_box,
+            mapped=bool(board.rows) and pieces in ("dealt", "real") and not own_box,
             own_bands=board.bands_known and not own_box,
             score_only=pieces == "score",
+            turns_only=pieces == "turns",
+            fixes_keep_a_win=True,
         )
 
-    def start(self, options: Options) -> Position | Turns:
+    def start(self, options: Options) -> AnyPosition:
+        if options.turns_only:
+            return turns_only.start(options)
         return rules.start(options) if options.mapped else turns.start(options)
 
     def board_side(self, options: Options) -> int:
         rows = options.board.rows
         return max(len(rows), len(rows[0])) if options.mapped else 0
 
+    def matrix_needed(self, options: Options) -> int:
+        return SMALLEST_FOR_A_MAP if options.mapped else 0 if options.turns_only else 5
+
+    def newcomer(self, position: AnyPosition) -> str | None:
+        return _options_of(position).newcomer
+
+    def rematch_options(self, options: Options, position: AnyPosition) -> Options:
+        return replace(_options_of(position), fixes_keep_a_win=True)
+
     def deal(self, options: Options, chance: Chance) -> tuple[str, ...]:
         return dealer.deal(options.board, chance)
 
-    def dealer(self, dealt: tuple[str, ...], chance: Chance) -> dealer.Dealer:
+    def dealer(self, dealt: tuple[str, ...], chance: Chance) -> Dealer[Any]:
         return dealer.Dealer(dealt, chance)
 
-    def computer_choice(self, position: Position | Turns, level: str, luck: int) -> str:
+    def computer_choice(self, position: AnyPosition, level: str, luck: int) -> str:
         assert isinstance(position, Position)  # Computers play only dealt games.
         return computer.choose(position, level, luck)
 
-    def scenes(self, options: Options, shown: SceneOptions) -> SireneScenes:
-        return SireneScenes(options, shown)
+    def scenes(self, options: Options, shown: SceneOptions) -> Scenes[Any]:
+        return (TurnsOnlyScenes if options.turns_only else SireneScenes)(options, shown)
 
-    def corrected(self, position: Position | Turns, fix: Fix) -> Position | Turns:
+    def corrected(self, position: AnyPosition, fix: Fix) -> AnyPosition:
+        if isinstance(position, TurnsOnly):
+            return position.corrected(fix)
         return rules.corrected(position, fix)
 
-    def state(self, position: Position | Turns) -> Mapping[str, object]:
+    def state(self, position: AnyPosition) -> Mapping[str, object]:
+        if isinstance(position, TurnsOnly):
+            return dict.fromkeys(("mermaids", "symbols", "fauna", "tokens"))
         hands = turns_of(position)
         state = {"mermaids": None, "symbols": hands.symbols, "fauna": hands.fauna, "tokens": None}
         if isinstance(position, Turns):
             return state
         tokens = None if hands.doubted else reading_order(position.tokens.on)
         return state | {"mermaids": position.mermaids, "tokens": tokens}
+
+
+def _options_of(position: AnyPosition) -> Options:
+    """Return the options, with any child who has joined."""
+    return position.turns.options if isinstance(position, Position) else position.options
 
 
 def _player_counts(board: Board) -> Knob:

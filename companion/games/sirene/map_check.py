@@ -4,8 +4,9 @@ from collections import Counter
 
 from companion.config.toml import ContentError
 from companion.games.sirene import say
-from companion.games.sirene.board import MERMAIDS, Board
+from companion.games.sirene.board import Board
 from companion.games.sirene.geometry import BUBBLE, MARKS, PRINCE, START, geometry_of
+from companion.games.sirene.turns import most_players
 from companion.sdk import Message, cell_name
 from companion.wheel.spinner_file import rows_of
 
@@ -54,12 +55,6 @@ def check_map(board: Board) -> None:
             raise ContentError(_at(bubble), problem)
     if most_players(board) < 2:
         raise ContentError("map", say("there are too few squares for two mermaids to move."))
-
-
-def most_players(board: Board) -> int:
-    """Count the seats. Each needs a symbol of every kind, and one square must stay free."""
-    most = min(len(MERMAIDS), *(symbol.count for symbol in board.symbols))
-    return min(most, len(geometry_of(board.rows).reachable()) - 2) if board.rows else most
 
 
 def _check_row(y: int, row: str, width: int) -> None:

@@ -9,12 +9,11 @@ from msgspec.structs import replace
 from companion.games.sirene import art, rules, say
 from companion.games.sirene.board import EEL, FAUNA, MERMAIDS, URSULA, Board
 from companion.games.sirene.board_file import BUILT_IN, built_in_board
-from companion.games.sirene.game import LaPetiteSirene
+from companion.games.sirene.game import SMALLEST_FOR_A_MAP, LaPetiteSirene
 from companion.games.sirene.geometry import BOTH, BUBBLE, PRINCE, SQUARE, START, WATER, geometry_of
-from companion.games.sirene.map_check import most_players
 from companion.games.sirene.rules import Position
 from companion.games.sirene.scenes import SireneScenes
-from companion.games.sirene.turns import NOTHING, Options
+from companion.games.sirene.turns import NOTHING, Options, most_players
 from companion.games.sirene.views import BUTTONS, report_options
 from companion.games.sirene.words import NAMES, board_title, finding
 from companion.printing import palette
@@ -224,7 +223,7 @@ def _draw_mat(paper: Paper, board: Board, player: str, box: Area) -> None:
 def sirene_card(board: Board, parts: Parts) -> RuleCard:
     """Return the card for this board and this box."""
     board = replace(board, rows=board.rows or built_in_board(BUILT_IN[0]).rows)
-    side = LaPetiteSirene.smallest_matrix
+    side = SMALLEST_FOR_A_MAP
     lights = ExampleLights(parts, side)
     options = Options(board=board, players=(_PLAYER, _OTHER))
     shown = SceneOptions(names=LaPetiteSirene.colours, ring_size=lights.ring_size, pieces="real")
@@ -297,12 +296,12 @@ def _examples(
     held = Sprite("held_already", art.SHEET, colour(_PLAYER))
     if parts.monochrome:
         card = say(
-            "Your card: one bar for seat 1, two for seat 2; your symbols; a dot for each animal."
+            "Your turn: one dot blinks for seat 1, two for seat 2. Your symbols; your animals."
         )
         squares = say("Choose a square that blinks (yellow here). The cursor blinks fastest.")
         tokens = say("Choose a token that blinks. Steady dots are the other tokens.")
     else:
-        card = say("Your card: your colour, your symbols, and a dot for each animal.")
+        card = say("Your turn: your mermaid, your symbols on the right, and a dot for each animal.")
         squares = say("Choose a green square. Your mermaid pulses, and the cursor is white.")
         tokens = say("Choose a green token. The others are blue, and the prince is yellow.")
     return [
@@ -316,5 +315,4 @@ def _examples(
         lights.on_crowded_matrix(views.rest(arrived), tokens),
         lights.on_matrix(held, say("You have that symbol already.")),
         lights.on_matrix(Sprite("discard"), say("Real pieces: the token leaves the game.")),
-        lights.on_report(views.rest(replace(start.turns, phase="swimming", face="red"))),
     ]

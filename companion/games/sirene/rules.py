@@ -9,7 +9,7 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.engine.position import TURN, Odds, possible
+from companion.engine.position import JOIN, TURN, Odds, possible
 from companion.games.sirene import turns
 from companion.games.sirene.board import FAUNA
 from companion.games.sirene.geometry import SIDES, MapGeometry, geometry_of
@@ -200,12 +200,16 @@ def corrected(position: Position | Turns, fix: Fix) -> Position | Turns:
     """Apply a fix. Unreported turns may have moved any token, so a map forgets them all."""
     if isinstance(position, Turns):
         return _hands_corrected(position, fix)
+    if fix.what == JOIN:
+        mermaids = {**position.mermaids, fix.value: position.geometry.start}
+        return replace(position, turns=_hands_corrected(position.turns, fix), mermaids=mermaids)
     if fix.what == MERMAID and fix.of and fix.value in position.geometry.squares:
         if fix.value == position.geometry.prince and position.turns.winner != fix.of:
             raise IllegalAnswerError(str(fix))
         moved = fix.value != position.mermaids[fix.of]
         turns = replace(position.turns, doubted=True)
-        turns = replace(turns, winner=None) if moved else turns
+        stands = turns.options.fixes_keep_a_win and fix.of != turns.winner
+        turns = replace(turns, winner=None) if moved and not stands else turns
         position = replace(position, mermaids={**position.mermaids, fix.of: fix.value})
     else:
         turns = _hands_corrected(position.turns, fix)
@@ -216,6 +220,13 @@ def corrected(position: Position | Turns, fix: Fix) -> Position | Turns:
 
 
 def _hands_corrected(turns: Turns, fix: Fix) -> Turns:
+    if fix.what == JOIN and not turns.winner:
+        return replace(
+            turns,
+            options=turns.options.joined_by(fix.value),
+            symbols={**turns.symbols, fix.value: ()},
+            fauna={**turns.fauna, fix.value: 0},
+        )
     if fix.what == TURN and fix.value in turns.players:
         same = fix.value == turns.mover
         changed = turns if same else replace(turns, mover=fix.value, phase="ready")
@@ -226,7 +237,10 @@ def _hands_corrected(turns: Turns, fix: Fix) -> Turns:
         changed = replace(turns, symbols={**turns.symbols, fix.of: _symbols(turns, fix)})
     else:
         raise IllegalAnswerError(str(fix))
-    return replace(changed, doubted=True, winner=turns.winner if changed == turns else None)
+    stands = changed == turns
+    if turns.options.fixes_keep_a_win and turns.winner and fix.what != TURN:
+        stands = changed.has_every_symbol(turns.winner)
+    return replace(changed, doubted=True, winner=turns.winner if stands else None)
 
 
 def _symbols(turns: Turns, fix: Fix) -> tuple[str, ...]:

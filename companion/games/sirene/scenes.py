@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from companion.games.sirene import art, board_picture, say, words
+from companion.games.sirene import art, board_picture, say, shared_beats, words
 from companion.games.sirene.board import EEL, FAUNA, URSULA
 from companion.games.sirene.board_picture import BoardPicture
 from companion.games.sirene.rules import Position, turns_of
@@ -29,22 +29,20 @@ from companion.sdk import (
     Sprite,
     Step,
     View,
-    celebration,
     colour,
     listed,
     slide,
+    verbatim,
 )
 from companion.view import common_scenes
 from companion.view.controls import how_to_spin
 from companion.view.legend import Dots
 from companion.view.model import Sound
-from companion.words.message import essential, shortened, spin_result
+from companion.words.message import Pronounced, essential, shortened, spin_result
 
 AnyStep = Step[Position | Turns]
 Beats = Iterator[Beat]
 
-_FACE_DOWN = Sprite("face_down", art.SHEET)
-_PRINCE = Sprite(PRINCE, art.SHEET)
 _SLANTS = (0.75, 0.5, 0.25)
 
 
@@ -63,23 +61,21 @@ class SireneScenes(SireneViews):
                 news = say("{player}, are your symbols all different? You have won!", player=name)
                 speech = (essential(news),)
             view = replace(self.plain(step.after, winner), news=news)
-            tinted = [Sprite(each, art.SHEET, colour(winner)) for each in ("mermaid", "heart")]
-            yield from celebration(view, colour(winner), [_PRINCE, *tinted], speech)
+            yield from shared_beats.celebrate(view, winner, speech)
 
     def narrate(self, event: Event) -> Message:
         return words.narrate(event, self.shown.names)
 
     def preparation(self, position: Position | Turns) -> Beats:
         if self.shown.real_pieces:
-            news = essential(say("Tokens face down, mermaids on the start"))
-            view = replace(self.plain(position, turns_of(position).mover), turn=None, news=news)
-            seconds = self.shown.seconds(3.0, 3.0, 2.0)
-            yield Beat(replace(view, picture=_FACE_DOWN), seconds)
+            yield shared_beats.laying_out(
+                self.plain(position, turns_of(position).mover), self.shown
+            )
 
     def lesson(self, position: Position | Turns) -> Beats:
         start = turns_of(position)
         yield slide(Sprite("spinner"), how_to_spin(self.shown.controls))
-        yield from _rules(start)
+        yield from shared_beats.rules_lesson(self.board)
         legend = art.legend(start, has_a_ring=self.shown.ring_size > 0)
         yield from self._lesson_on_answering(
             legend, self.instructions({NOTHING, *BUTTONS} - {PRINCE})
@@ -105,7 +101,7 @@ class SireneScenes(SireneViews):
 
     def _finding(self, view: View, slow: float, sound: Sound | None) -> Beat:
         """Return a beat that is seen at any pace, however it is hurried."""
-        seconds = self.shown.seconds(slow, max(0.6, 0.58 * slow), GLANCE)
+        seconds = self.shown.seconds(slow, max(GLANCE, 0.38 * slow), GLANCE)
         return Beat(view, seconds, sound, least=GLANCE)
 
     def _spin(self, step: AnyStep, player: str, face: str) -> Beats:
@@ -116,17 +112,17 @@ class SireneScenes(SireneViews):
         view = replace(view, picture=picture, ring=dial, wheel=wheel)
         if face == EEL:
             yield from self._looming(
-                replace(view, news=spin_result(say("The eel!"))), picture, "zap"
+                replace(view, news=spin_result(words.ANNOUNCED[EEL])), picture, "zap"
             )
         elif self.shown.score_only:
             view = self._instructing(view, step.after)
-            yield Beat(view, GLANCE, "good", least=GLANCE)
-            yield Beat(view, SWIM_SECONDS, lingers=True)
+            yield Beat(view, GLANCE, "splash", least=GLANCE)
+            yield from shared_beats.swimming(view, SWIM_SECONDS)
         else:
             view = replace(view, news=self.way_to_swim(face))
             if isinstance(step.after, Turns):  # As the prompt will say it, so it is spoken once.
                 view = self._instructing(view, step.after)
-            yield self._finding(view, 0.8, "good")
+            yield self._finding(view, 0.8, "splash")
             if self.knows_bands:
                 arrow = replace(view, picture=art.pointing("arrow", self.board, face))
                 yield Beat(arrow, self.shown.seconds(0.9, 0.7 * self.shown.real_pieces, 0))
@@ -135,7 +131,7 @@ class SireneScenes(SireneViews):
         after = turns_of(step.after)
         news = say("{player} is blocked, and misses a turn", player=self.shown.names[player])
         if after.mover == player:
-            news = shortened(say("Blocked: spin again"), say("Spin again!"))
+            news = words.SPIN_AGAIN
         wall = Sprite("blocked", art.SHEET, colour(after.face or ""))
         if self.knows_bands:
             wall = art.pointing("blocked", self.board, after.face or "")
@@ -149,14 +145,14 @@ class SireneScenes(SireneViews):
             view = replace(self.plain(passing, player), picture=BoardPicture(passing, player))
             if cell == square:
                 news = self.narrate(Moved(player, square))
-                yield Beat(replace(view, news=news), seconds(0.5, 0.2, 0.1), "slide")
+                yield Beat(replace(view, news=news), seconds(0.5, 0.1, 0.05), "slide", speech=())
                 return
-            yield Beat(view, seconds(0.15, 0.07, 0.03), "tick")
+            yield Beat(view, seconds(0.15, 0.05, 0.03), "tick")
 
     def _flip(self, step: AnyStep, player: str, event: Flipped) -> Beats:
         found, seconds, name = event.found, self.shown.seconds, self.shown.names[player]
         view, token = self.plain(step.before, player), art.finding_picture(self.board, found)
-        yield from self._turning_over(view, _FACE_DOWN, token)
+        yield from self._turning_over(view, art.FACE_DOWN, token)
         finds = self.narrate(replace(event, bubble=None))
         view = replace(view, picture=token, news=finds)
         if event.bubble and isinstance(step.before, Position):
@@ -164,14 +160,16 @@ class SireneScenes(SireneViews):
             grid = board_picture.grid(step.before, hints=self.shown.hints, face_up=face_up)
             view = replace(view, grid=grid)
         if found == URSULA:
-            yield from self._looming(replace(view, news=finds), token, "villain")
+            oh_no = say("Oh no, Ursula!")
+            oh_no = shortened(oh_no, say("Here is Ursula!"), oh_no)
+            yield from self._looming(replace(view, news=oh_no), token, "villain")
             yield from self._chore(view, Sprite("discard"), say("Put Ursula away"))
         elif turns_of(step.before).holds_already(found):
             yield self._finding(view, 1.3, "nothing")
             view = replace(view, news=say("{player} has that one already", player=name))
             crossed = Sprite("held_already", art.SHEET, colour(player))
             yield Beat(replace(view, picture=crossed), seconds(0.9, 0.6, 0.4))
-            yield from self._turning_over(view, token, _FACE_DOWN)
+            yield from self._turning_over(view, token, art.FACE_DOWN)
             put_back = Sprite("put_back", tint=colour(player))
             yield from self._chore(view, put_back, say("{player}, put it back", player=name))
         else:
@@ -183,6 +181,8 @@ class SireneScenes(SireneViews):
         held = after.fauna[player] if found == FAUNA else len(after.symbols[player])
         speech: tuple[Message, ...] = (words.count(found, held),)
         sound: Sound = "animal" if found == FAUNA else "treasure"
+        if found != FAUNA and held == len(self.board.symbols) - 1:
+            speech, sound = (*speech, common_scenes.ONE_MORE), "nearly"
         if shown.score_only:
             view, counted = replace(view, hands=hand.hands), hand
             seconds = shown.seconds(2.5, 1.5, 1.0)
@@ -201,18 +201,18 @@ class SireneScenes(SireneViews):
             if shown.real_pieces:
                 take = replace(view, picture=Sprite("take", tint=colour(player)))
                 yield Beat(take, shown.seconds(2.0, 1.4, 0.9))
-            yield Beat(hand, shown.seconds(1.0, 0.3, 0))
+            yield Beat(hand, shown.seconds(1.0, 0.4, 0), lingers=not shown.real_pieces)
         if found != FAUNA and after.has_every_symbol(player):
             news = say("{player}, go to the prince!", player=shown.names[player])
             news = essential(news) if shown.real_pieces else news
-            view = replace(hand, picture=_PRINCE, news=news, undo_arrow=view.undo_arrow)
+            view = replace(hand, picture=art.THE_PRINCE, news=news, undo_arrow=view.undo_arrow)
             yield replace(self._finding(view, 1.4, None), instruction=True)
 
     def _bite(self, step: AnyStep, player: str, event: Bitten) -> Beats:
         view = replace(self.plain(step.after, player), news=self.narrate(event))
         seconds = self.shown.seconds
         if not event.took_fauna:
-            yield Beat(view, seconds(1.0, 0.6, 0), speech=(say("You lose nothing"),))
+            yield Beat(view, seconds(1.0, 0.6, 0), speech=(say("You lose nothing"),), lingers=True)
             return
         fauna = art.finding_picture(self.board, FAUNA)
         yield self._loss(replace(view, picture=fauna), 0.9)
@@ -222,7 +222,7 @@ class SireneScenes(SireneViews):
         chore = shortened(chore, say("Put an animal away"))
         yield from self._chore(view, Sprite("discard"), chore)
         if not self.shown.real_pieces:
-            yield Beat(view, seconds(0.8, 0.4, 0))
+            yield Beat(view, seconds(0.8, 0.4, 0), lingers=True)
 
     def _give_back(self, step: AnyStep, player: str, lost: Returned) -> Beats:
         """Show the lost symbols, then their bubbles, so that nobody can pair them."""
@@ -231,7 +231,7 @@ class SireneScenes(SireneViews):
         for symbol in dict.fromkeys(lost.symbols):
             picture = art.finding_picture(self.board, symbol)
             yield self._loss(replace(view, picture=picture), 1.0)
-            yield from self._turning_over(view, picture, _FACE_DOWN)
+            yield from self._turning_over(view, picture, art.FACE_DOWN)
         chore = say("{player}, put {symbols} back", player=name, symbols=symbols)
         yield from self._chore(view, Sprite("put_back", tint=colour(player)), chore)
         if lost.bubbles and isinstance(step.after, Position):
@@ -239,13 +239,14 @@ class SireneScenes(SireneViews):
             news = say(
                 "{player}: {symbols} back on {bubbles}", player=name, symbols=symbols, bubbles=where
             )
+            # The lights show no names of cells, so the voice points at the blinking ones.
+            news = verbatim(Pronounced(news, say("Where the light blinks")))
             grid = view.grid and view.grid.marking(*lost.bubbles)
-            view = replace(
-                view, news=essential(news) if self.shown.real_pieces else news, grid=grid
-            )
+            view = replace(view, news=essential(news), grid=grid)
             for bubble in lost.bubbles:
                 sea = replace(view, picture=BoardPicture(step.after, player, refilled=bubble))
-                yield self._finding(sea, 2.4 if self.shown.real_pieces else 1.4, "tick")
+                beat = self._finding(sea, 2.4 if self.shown.real_pieces else 1.4, "tick")
+                yield beat if self.shown.real_pieces else replace(beat, speech=())
 
     def _loss(self, view: View, slow: float) -> Beat:
         """Return a beat that shows a loss. It is silent if a spoken instruction follows it."""
@@ -257,11 +258,11 @@ class SireneScenes(SireneViews):
         if self.shown.score_only:
             return
         seconds = self.shown.seconds
-        yield Beat(replace(view, picture=from_side), seconds(0.2, 0.05, 0))
+        yield Beat(replace(view, picture=from_side), seconds(0.2, 0, 0))
         for side, slants in ((from_side, _SLANTS), (to_side, _SLANTS[::-1])):
             for slant in slants:
                 slanted = replace(view, picture=replace(side, width=slant))
-                yield Beat(slanted, seconds(0.07, 0.04, 0))
+                yield Beat(slanted, seconds(0.07, 0.025, 0))
         yield Beat(replace(view, picture=to_side), seconds(0.2, 0, 0))
 
     def _looming(self, view: View, creature: Sprite, sound: Sound) -> Beats:
@@ -275,22 +276,4 @@ class SireneScenes(SireneViews):
             return
         yield Beat(replace(view, picture=creature), 0.6, sound, least=GLANCE)
         for picture, quick in ((turned, 0.2), (creature, 0)):
-            yield Beat(replace(view, picture=picture), self.shown.seconds(0.6, 0.35, quick))
-
-
-def _rules(start: Turns) -> Iterator[Beat]:
-    board = start.options.board
-    symbol, fauna, ursula = (
-        art.finding_picture(board, found) for found in (board.symbols[0].name, FAUNA, URSULA)
-    )
-    fish = art.face_picture(board, "green", bands=False)
-    for picture, text in (
-        (fish, say("A colour? Swim toward the edge of that colour, and stop where you like.")),
-        (_FACE_DOWN, say("Turn over one token beside you.")),
-        (symbol, say("Keep a symbol. But the same symbol twice? Put it back.")),
-        (fauna, say("Keep the animals too. They save you from the eel.")),
-        (art.face_picture(board, EEL), say("The eel takes one animal, or else one symbol.")),
-        (ursula, say("Ursula sends all your symbols back.")),
-        (_PRINCE, say("With one of each symbol, swim to the prince to win.")),
-    ):
-        yield slide(picture, text, 5.0)
+            yield Beat(replace(view, picture=picture), self.shown.seconds(0.6, 0.25, quick))

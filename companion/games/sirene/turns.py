@@ -12,8 +12,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.engine.position import Aside, Odds, possible
-from companion.games.sirene.board import EEL, FAUNA, URSULA, Board
-from companion.sdk import Ask, Choice, Event, Lot, Over, Reveal
+from companion.games.sirene.board import EEL, FAUNA, MERMAIDS, URSULA, Board
+from companion.games.sirene.geometry import geometry_of
+from companion.sdk import Ask, Choice, Event, IllegalAnswerError, Lot, Over, Reveal
 from companion.wheel.events import Spun as Spun
 
 
@@ -56,6 +57,12 @@ SYMBOL = "symbol"
 """With score only, a symbol of whichever kind."""
 
 
+def most_players(board: Board) -> int:
+    """Count the seats. Each needs a symbol of every kind, and one square must stay free."""
+    most = min(len(MERMAIDS), *(symbol.count for symbol in board.symbols))
+    return min(most, len(geometry_of(board.rows).reachable()) - 2) if board.rows else most
+
+
 class Options(Struct, frozen=True, kw_only=True):
     """The options that are saved with a game."""
 
@@ -68,6 +75,25 @@ class Options(Struct, frozen=True, kw_only=True):
     own_bands: bool = False
     """Without a map: whether the board is known to be the players', so its bands lie as theirs."""
     score_only: bool = False
+    turns_only: bool = False
+    fixes_keep_a_win: bool = False
+    """A win stands while the winner has her symbols. False in the games of 0.3.0 and before."""
+
+    def player_after(self, player: str) -> str:
+        """Return who has the next seat."""
+        return self.players[(self.players.index(player) + 1) % len(self.players)]
+
+    @property
+    def newcomer(self) -> str | None:
+        """The first mermaid that is free, if the board has room for one more."""
+        has_room = len(self.players) < most_players(self.board)
+        return next(each for each in MERMAIDS if each not in self.players) if has_room else None
+
+    def joined_by(self, player: str) -> Self:
+        """Return the options with one more player, in the last seat, or raise."""
+        if not self.newcomer or player not in MERMAIDS or player in self.players:
+            raise IllegalAnswerError(player)
+        return replace(self, players=(*self.players, player))
 
 
 class Turns(Struct, frozen=True, kw_only=True):
@@ -139,8 +165,7 @@ class Turns(Struct, frozen=True, kw_only=True):
 
     def next_turn(self) -> Self:
         """Pass the turn to the next seat."""
-        players = self.options.players
-        follower = players[(players.index(self.mover) + 1) % len(players)]
+        follower = self.options.player_after(self.mover)
         return replace(self, mover=follower, phase="ready", turn=self.turn + 1)
 
     def flip(self, bubble: str | None, found: str) -> tuple[Self, tuple[Event, ...]]:

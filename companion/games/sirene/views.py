@@ -11,7 +11,7 @@ from companion.games.sirene.board import FAUNA, URSULA, Board
 from companion.games.sirene.board_picture import BoardPicture
 from companion.games.sirene.rules import MERMAID, NO_SYMBOLS, SYMBOLS, Position, turns_of
 from companion.games.sirene.turns import BLOCKED, NOTHING, PRINCE, SYMBOL, Options, Turns
-from companion.games.sirene.words import ANNOUNCED, FACES, SIDES, finding
+from companion.games.sirene.words import finding
 from companion.sdk import (
     Choice,
     Fix,
@@ -31,7 +31,7 @@ from companion.view import common_scenes
 from companion.view.legend import Alternating
 from companion.view.model import Direction
 from companion.wheel.spinner import PRESS_TO_SPIN, Spinning
-from companion.words.message import shortened, spin_result
+from companion.words.message import shortened
 
 SWIM_SECONDS = 2.5
 _HELD_ALREADY = shortened(say("The same symbol twice? Put it back."))
@@ -52,14 +52,16 @@ class SireneViews(Scenes[Position | Turns]):
         super().__init__(shown)
         self.board = options.board
         self.knows_bands = options.mapped or options.own_bands
-        self.spinner = Spinning(art.spinner_of(self.board), shown)
+        self.spinner = Spinning(
+            art.spinner_of(self.board), shown, 1.2 if shown.real_pieces else 0.8
+        )
 
     def plain(self, position: Position | Turns, player: str) -> View:
-        """Return the table during `player`'s move, with their hand on the matrix."""
+        """Return the table during `player`'s move, with her mermaid on the matrix."""
         turns, shown = turns_of(position), self.shown
         dial, wheel = self.spinner.at_rest(turns.face, turns.spins)
         return View(
-            picture=HandPicture(turns, player),
+            picture=art.MermaidPicture(player, turns.players, turns),
             ring=dial,
             turn=self._headline(player, won=bool(turns.winner)),
             hands=board_picture.hands(turns, player, shown.names),
@@ -71,10 +73,7 @@ class SireneViews(Scenes[Position | Turns]):
 
     def way_to_swim(self, face: str) -> Message:
         """Return the colour spun, with its direction if the box knows the bands."""
-        if not self.knows_bands:
-            return spin_result(ANNOUNCED[face])
-        side = SIDES[self.board.bands[face]]
-        return spin_result(say("{colour}: {side}!", colour=FACES[face], side=side))
+        return words.way_to_swim(self.board, face, bands=self.knows_bands)
 
     def rest(self, position: Position | Turns) -> View:
         turns, ask = turns_of(position), position.ask()
@@ -82,11 +81,11 @@ class SireneViews(Scenes[Position | Turns]):
         match ask:
             case Choice(kind="spin"):
                 ready = turns.has_every_symbol(turns.mover)
-                hand = HandPicture(turns, turns.mover, inviting=True)
+                hand = art.MermaidPicture(turns.mover, turns.players, turns)
                 view = replace(view, picture=hand, task=PRESS_TO_SPIN, prompt=self.spinner.prompt)
                 if not ready:
                     return view
-                prince = Alternating(hand, Sprite(PRINCE, art.SHEET))
+                prince = Alternating(hand, art.THE_PRINCE)
                 return replace(view, picture=prince, task=shortened(say("To the prince!")))
             case Choice() if isinstance(position, Position):
                 return self._choosing(view, position, ask)
@@ -94,7 +93,7 @@ class SireneViews(Scenes[Position | Turns]):
                 view = replace(self._instructing(view, position), task=common_scenes.WHAT_WAS_FOUND)
                 return self._asking_for_a_report(view, ask, turns)
         cup = replace(view, picture=Sprite("cup", tint=colour(turns.mover)))
-        return self._game_over(cup, turns.mover, view.picture)
+        return self._game_over(cup, turns.mover, HandPicture(turns, turns.mover))
 
     def beliefs(self, position: Position | Turns) -> Sequence[Option]:
         return list(_correctable(position, self.shown.names))
@@ -115,10 +114,8 @@ class SireneViews(Scenes[Position | Turns]):
             grid = view.grid and view.grid.marking(position.bubble)
             return replace(view, news=common_scenes.look_at(position.bubble), grid=grid)
         way = self.way_to_swim(position.face or "")
-        news = say("{way} Swim, then turn a token", way=way)
-        if position.has_every_symbol(position.mover):
-            news = say("{way} Swim to the prince", way=way)
-        return replace(view, news=spin_result(shortened(news, way)))
+        ready = position.has_every_symbol(position.mover)
+        return replace(view, news=words.swim_and_turn(way, to_the_prince=ready))
 
     def instructions(self, possible: Collection[str]) -> dict[Direction | None, Message]:
         """Return the tip for each button that reports one of these findings."""
@@ -136,9 +133,16 @@ class SireneViews(Scenes[Position | Turns]):
             possible = [found for found in (NOTHING, *BUTTONS) if found in possible]
             tips += (_HELD_ALREADY,) if turns.symbols[turns.mover] else ()
         options = report_options(self.board, possible)
+        if (
+            sum(turns.fauna.values()) >= self.board.fauna
+        ):  # Old games count on, so the rules do too.
+            too_many = say("That is more animals than the game has")
+            options = tuple(
+                replace(o, objection=too_many) if o.name == FAUNA else o for o in options
+            )
         cursor = NOTHING if NOTHING in possible else None
         prompt = Prompt("found", options, cursor, arrows_answer=True, tips=tips)
-        legend = art.legend(turns, prince=PRINCE in possible, has_a_ring=self.shown.ring_size > 0)
+        legend = art.legend(turns, has_a_ring=self.shown.ring_size > 0)
         return replace(view, picture=legend.offering(options), prompt=prompt)
 
 
@@ -163,7 +167,8 @@ def _correctable(position: Position | Turns, names: Mapping[str, Message]) -> It
         name, own = names[player], colour(player)
         fix = Fix(FAUNA, player, str(turns.fauna[player]))
         about = Piece(FAUNA, words.fauna_of(name), "*", own)
-        yield beliefs.count(fix, max(board.fauna, turns.fauna[player]), about, colour("green"))
+        left = max(board.fauna - sum(turns.fauna.values()), 0)
+        yield beliefs.count(fix, turns.fauna[player] + left, about, colour("green"))
         if turns.options.score_only:
             fix = Fix(SYMBOLS, player, str(len(turns.symbols[player])))
             about = Piece(SYMBOL, words.symbols_of(name), "*", own)

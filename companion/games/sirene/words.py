@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from companion.games.sirene import say
-from companion.games.sirene.board import EEL, FAUNA, URSULA
+from companion.games.sirene.board import EEL, FAUNA, URSULA, Board
 from companion.games.sirene.rules import MERMAID
 from companion.games.sirene.turns import (
     BLOCKED,
@@ -22,7 +22,7 @@ from companion.games.sirene.turns import (
 from companion.sdk import Event, Fixed, Message, listed, verbatim
 from companion.view.common_scenes import number
 from companion.wheel.face_words import label_of
-from companion.words.message import Value, shortened
+from companion.words.message import Value, shortened, spin_result
 
 NAMES = {
     "pink": say("Pink"),
@@ -52,6 +52,7 @@ SPUN = {
     EEL: say("the eel"),
 }
 SIDES = {"up": say("up"), "right": say("right"), "down": say("down"), "left": say("left")}
+SPIN_AGAIN = shortened(say("Blocked: spin again"), say("Spin again!"))
 _FINDINGS = {
     "shell": (say("shell"), say("a shell")),
     "pearl": (say("pearl"), say("a pearl")),
@@ -67,6 +68,21 @@ _FINDINGS = {
 """Each as a label, and in a sentence. A name that a board file made up stays as it was written."""
 _ARTICLE = re.compile(r"(?i)(?:the|an?|les?|la|une?|des) |l['’]")
 _BOARDS = {"lagoon": say("lagoon"), "reef": say("reef"), "cove": say("cove")}
+
+
+def way_to_swim(board: Board, face: str, *, bands: bool) -> Message:
+    """Return the colour spun, with its direction if the box knows the `bands`."""
+    if not bands:
+        return spin_result(ANNOUNCED[face])
+    return spin_result(say("{colour}: {side}!", colour=FACES[face], side=SIDES[board.bands[face]]))
+
+
+def swim_and_turn(way: Message, *, to_the_prince: bool = False) -> Message:
+    """Return the colour spun and what to do on the real board, which is soon left out."""
+    news = say("{way} Swim, then turn a token", way=way)
+    if to_the_prince:
+        news = say("{way} Swim to the prince", way=way)
+    return spin_result(shortened(news, way))
 
 
 def board_title(name: str) -> Message:

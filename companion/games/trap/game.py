@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from companion.games.trap import computer, dealer, rules, say
 from companion.games.trap.pictures import SHEET
 from companion.games.trap.rules import PLAYERS, Options, Position
@@ -53,6 +55,7 @@ class TrapSurprise(Game[Options, Position]):
             grace=variant == "grace",
             first=pick(_starter()).value,
             score_only=pieces == "score",
+            fixes_keep_a_win=True,
         )
 
     def start(self, options: Options) -> Position:
@@ -63,6 +66,9 @@ class TrapSurprise(Game[Options, Position]):
 
     def board_side(self, options: Options) -> int:
         return 0 if options.score_only else rules.SIDE
+
+    def rematch_options(self, options: Options, position: Position) -> Options:
+        return replace(options, fixes_keep_a_win=True)
 
     def deal(self, options: Options, chance: Chance) -> tuple[str, ...]:
         return dealer.deal(chance)

@@ -194,9 +194,8 @@ def trap_card(parts: Parts) -> RuleCard:
                 say("Real pieces: put one of your pawns in the hole."),
             ),
             lights.on_matrix(Sprite("cup", tint=colour(WHITE)), say("Somebody has won!")),
-            lights.on_report(scenes.rest(position.after("a2")[0])),
         ],
-        legend=lights.on_legend(legend(RED)),
+        legend=lights.on_legend(legend({RED: 7, WHITE: 4}, RED)),
         reports=reports(),
     )
 

@@ -155,10 +155,30 @@ def _draw_slide(canvas: Canvas, slide: Slide) -> None:
         canvas.paint(_pixels(canvas, cell, shift), steady(_SLIDING))
 
 
-def legend(mover: str) -> Legend:
+class ScoreBoard(Struct, frozen=True):
+    """Inside the legend: red's pawns above, white's below, and the mover's colour between them."""
+
+    held: Mapping[str, int]
+    mover: str
+
+    def draw(self, size: int) -> Canvas:
+        canvas, zoom = Canvas(size), size // 8
+        lamp = blinking(colour(self.mover), ink.DIP, between=faded(colour(self.mover), 0.3))
+        lamp = Ink(lamp.colours, DARK.mono)
+        canvas.paint(canvas.block(3 * zoom, 3 * zoom, 2 * zoom) if zoom else [12], lamp)
+        for owner, rows in ((RED, (2, 1)), (WHITE, (5, 6))) if zoom else ():
+            for place in range(self.held[owner]):
+                paint = steady(faded(colour(owner), 0.5))
+                canvas.paint(
+                    canvas.block((1 + place % 6) * zoom, rows[place // 6] * zoom, zoom), paint
+                )
+        return canvas
+
+
+def legend(held: Mapping[str, int], mover: str) -> Legend:
     """Return the picture that asks for a report. Monochrome lights the mover's two corners."""
     corners = (0, 1) if mover == RED else (2, 3)
-    return Legend(Sprite("legend", SHEET), colour(mover), corners)
+    return Legend(ScoreBoard(held, mover), ("up", "down", "left"), corners)
 
 
 class Scores(Struct, frozen=True):

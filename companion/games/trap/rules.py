@@ -33,6 +33,8 @@ class Options(Struct, frozen=True, kw_only=True):
     first: str | None = None
     score_only: bool = False
     """The players say what they find, and never where."""
+    fixes_keep_a_win: bool = False
+    """Correcting the winner's count leaves her the win. False in the games of 0.3.0 and before."""
 
 
 class Started(Aside, frozen=True):
@@ -165,7 +167,10 @@ def _changed(position: Position, fix: Fix) -> Position:
             return position
         if min(held.values()) < PAWNS:
             has_held = position.has_held - {fix.of} | ({fix.of} if held[fix.of] else set())
-            return _judged(replace(position, held=held, has_held=has_held))
+            changed = replace(position, held=held, has_held=has_held)
+            loser_has_none = position.winner == fix.of and position.held[fix.of] < PAWNS
+            stands = position.options.fixes_keep_a_win and loser_has_none
+            return changed if stands else _judged(changed)
     raise IllegalAnswerError(str(fix))
 
 

@@ -55,6 +55,8 @@ from companion.words.message import essential, shortened
 Beats = Iterator[Beat]
 
 _SLIDE_FRAMES = 6
+_WARNING_SECONDS = 6.0
+"""As long as its sentence, which must be heard before the first move can lose the game."""
 BUTTONS: dict[str, Direction] = {RED: "up", WHITE: "down", EMPTY: "left"}
 """Each finding has the button nearest to its colour. The big button also means nothing."""
 
@@ -68,7 +70,7 @@ class TrapScenes(Scenes[Position]):
         """Return the table during `player`'s move, with no prompt."""
         shown = self.shown
         view = View(
-            picture=pictures.legend(player or WHITE),
+            picture=pictures.legend(position.held, player or WHITE),
             ring=Scores(position.held, player),
             turn=self._headline(player, won=bool(position.winner)) if player else None,
             hands=pictures.hands(position, player, shown.names),
@@ -88,7 +90,7 @@ class TrapScenes(Scenes[Position]):
                 picture = TrapGrid(position, choosing=True, hints=self.shown.hints)
                 return replace(view, picture=picture, task=task, prompt=prompt)
             case Reveal():
-                return self._asking_for_a_report(view, ask, position.hole)
+                return self._asking_for_a_report(view, ask, position)
         winner = position.winner
         assert winner
         return self._game_over(view, winner, Dots(position.held[winner], colour(winner)))
@@ -97,15 +99,19 @@ class TrapScenes(Scenes[Position]):
         buttons = {found: arrow for found, arrow in BUTTONS.items() if found in possible}
         return self._how_to_report(buttons, words.how_to_report)
 
-    def _asking_for_a_report(self, view: View, ask: Reveal, cell: str | None) -> View:
+    def _asking_for_a_report(self, view: View, ask: Reveal, position: Position) -> View:
         """Add the question of what was uncovered, which one press answers."""
         options, tips = findings(ask.answers), tuple(self._instructions(ask.answers).values())
         if self.shown.score_only:
-            tips = (shortened(say("Push a trap, and look under it")), *tips)
-        cursor = EMPTY if EMPTY in ask.answers else None
+            how = say("Push a trap, and look under it")
+            tips = (
+                shortened(how) if position.moves else say("Lift a trap, and look under it"),
+                *tips,
+            )
+        cursor, cell = EMPTY if EMPTY in ask.answers else None, position.hole
         return replace(
             view,
-            picture=pictures.legend(ask.player).offering(options),
+            picture=pictures.legend(position.held, ask.player).offering(options),
             news=common_scenes.look_at(cell) if cell else None,
             task=common_scenes.WHAT_WAS_FOUND,
             grid=view.grid and view.grid.marking(cell),
@@ -129,7 +135,7 @@ class TrapScenes(Scenes[Position]):
             yield from self._slide(step.before, step.after)
         for event in step.events:
             for beat in self._scene(step, event):
-                yield replace(beat, lingers=self.shown.score_only)
+                yield replace(beat, lingers=True) if self.shown.score_only else beat
         if isinstance(over := step.after.ask(), Over) and over.winner and not step.before.winner:
             yield from self._win(step.after, over.winner, over.reason)
 
@@ -140,11 +146,20 @@ class TrapScenes(Scenes[Position]):
         if self.shown.real_pieces:
             news = say("Hide the pawns, and close the traps")
             view = replace(self.plain(position, None), picture=Sprite("mix"), news=essential(news))
-            yield Beat(view, self.shown.seconds(3.0, 2.5, 2.0))
+            yield Beat(view, self.shown.seconds(3.0, 2.5, 2.0), instruction=True)
+        if position.options.deposit and not position.options.grace:
+            news = say(
+                "Careful! If you find nothing and have no pawn, you lose. Even at the start."
+            )
+            view = self.plain(position, None)
+            view = replace(view, picture=Sprite("deposit", SHEET), news=essential(news))
+            yield Beat(view, _WARNING_SECONDS, least=_WARNING_SECONDS)
 
     def lesson(self, position: Position) -> Beats:
         yield from _rules(position)
-        yield from self._lesson_on_answering(pictures.legend(WHITE), self._instructions())
+        yield from self._lesson_on_answering(
+            pictures.legend(position.held, WHITE), self._instructions()
+        )
 
     def _scene(self, step: Step[Position], event: Event) -> Beats:
         match event:
@@ -168,13 +183,15 @@ class TrapScenes(Scenes[Position]):
         for frame in range(_SLIDE_FRAMES + 1):
             picture = TrapGrid(after, slide=Slide(cells, frame / _SLIDE_FRAMES))
             sound: Sound | None = None if frame else "slide"
-            yield Beat(replace(view, picture=picture), seconds(0.08, 0.035, 0.02), sound)
+            yield Beat(replace(view, picture=picture), seconds(0.08, 0.025, 0.015), sound)
 
     def _find(self, step: Step[Position], found: str) -> Beats:
         """Show what was uncovered. Its cell cannot be skipped: the deposit game needs it."""
         mover, after, shown = step.before.mover, step.after, self.shown
         sound: Sound = "nothing" if found == EMPTY else "good" if found == mover else "bad"
-        count = words.count(found, after.held, mover, shown.names)
+        count: tuple[Message, ...] = (words.count(found, after.held, mover, shown.names),)
+        if found != EMPTY and after.held[found] == PAWNS - 1:
+            sound, count = "nearly", (*count, common_scenes.ONE_MORE)
         scored = replace(
             self.plain(step.before, after.mover, found),
             picture=finding_picture(found),
@@ -186,18 +203,18 @@ class TrapScenes(Scenes[Position]):
         if not shown.score_only:
             view = replace(self.plain(step.before, mover, found), news=NEWS[found])
             if found == EMPTY:
-                yield Beat(view, seconds(1.0, 0.7, GLANCE), sound, least=GLANCE)
+                yield Beat(view, seconds(1.0, 0.6, GLANCE), sound, least=GLANCE)
                 return
-            speech = (shortened(NEWS[found]), count)
+            speech = (shortened(NEWS[found]), *count)
             yield Beat(view, seconds(0.7, GLANCE, GLANCE), sound, least=GLANCE, speech=speech)
             if not after.winner:
-                yield Beat(scored, seconds(0.9, 0.4, 0))
+                yield Beat(scored, seconds(0.9, 0.4, 0), lingers=not shown.real_pieces)
             if shown.real_pieces and not after.winner:
                 take = Sprite("take", tint=colour(found))
                 news = say("{player} takes it", player=shown.names[found])
                 yield Beat(replace(scored, picture=take, news=news), seconds(1.0, 0.6, 0))
         elif not (step.events[1:] or after.winner):  # A deposit or a win speaks for itself.
-            said = (count, scored.turn) if scored.turn and found != mover else (count,)
+            said = (*count, scored.turn) if scored.turn and found != mover else count
             yield Beat(scored, seconds(1.0, 0.6, GLANCE), sound, least=GLANCE, speech=said)
             if found != EMPTY:
                 dots = Dots(after.held[found], colour(found))

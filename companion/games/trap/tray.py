@@ -22,8 +22,10 @@ from companion.sdk import (
     colour,
     faded,
     steady,
+    verbatim,
 )
 from companion.view import ink
+from companion.words.message import Pronounced
 
 _MAX_NAMED = 3
 """More cells than this do not fit a line of a display."""
@@ -116,10 +118,16 @@ def _task(trap: str | None, to_cover: Cells) -> Message:
     if not trap and len(to_cover) > _MAX_NAMED:
         return say("Close the traps")
     if not trap:
-        return say("Cover {cells}", cells=reading_order(to_cover))
+        return _unnamed(say("Cover {cells}", cells=reading_order(to_cover)), say("Close the traps"))
     if not to_cover:
-        return say("Lift {cell}", cell=trap)
+        return _unnamed(say("Lift {cell}", cell=trap), say("Lift the blinking trap"))
     (gap,) = to_cover
     if trap in PUSHES[gap]:
-        return say("Push {cell}", cell=trap)
-    return say("Put {cell} on {gap}", cell=trap, gap=gap)
+        return _unnamed(say("Push {cell}", cell=trap), say("Push the blinking trap"))
+    move = say("Put {cell} on {gap}", cell=trap, gap=gap)
+    return _unnamed(move, say("Put the blue trap on the yellow hole"))
+
+
+def _unnamed(shown: Message, said: Message) -> Message:
+    """Return a task that names cells on screens only, since the lights show no names."""
+    return verbatim(Pronounced(shown, said))

@@ -10,7 +10,10 @@ from companion.words.message import shortened
 
 NAMES = {WHITE: say("White"), RED: say("Red")}
 FINDINGS = {WHITE: say("a white pawn"), RED: say("a red pawn"), EMPTY: say("nothing")}
-NEWS = {WHITE: say("A white pawn!"), RED: say("A red pawn!"), EMPTY: say("Nothing there")}
+_NOTHING = shortened(
+    say("Nothing there"), say("It is empty"), say("No pawn here"), say("Nothing there")
+)
+NEWS = {WHITE: say("A white pawn!"), RED: say("A red pawn!"), EMPTY: _NOTHING}
 
 
 def count(

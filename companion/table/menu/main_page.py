@@ -12,17 +12,20 @@ from itertools import chain
 from msgspec.structs import replace
 
 from companion.engine.plan import HINTS, can_hint
+from companion.engine.position import JOIN, Fix
 from companion.engine.scenes import PACES
 from companion.table import modes, notices
 from companion.table.guards import QUICK_UNDO, Press
 from companion.table.inputs import Back, Intent
 from companion.table.menu.correction_page import TITLE as PUT_IT_RIGHT
 from companion.table.menu.correction_page import open_corrections
+from companion.table.menu.game_page import GamePage
+from companion.table.menu.game_setup import GameSetup
 from companion.table.menu.page import GROWN_UPS, LANGUAGES, Page, entry, menu_view, next_of, split
 from companion.table.menu.phone_pages import NO_NETWORK, connect_a_phone
 from companion.table.menu.phone_pages import TITLE as CONNECT_A_PHONE
-from companion.table.menu.setup_page import SetupPage
-from companion.table.preferences import DIMMER_STEPS
+from companion.table.menu.questions import WhoPage
+from companion.table.preferences import DIMMER_STEPS, VOICE_STEPS
 from companion.table.session import Session
 from companion.table.table import Table
 from companion.view.model import Beat, Option, View
@@ -30,18 +33,18 @@ from companion.words.message import Message, say, verbatim
 
 _LIGHTS = (say("Lights: bright"), say("Lights: softer"), say("Lights: dim"))
 _PACES = {"slow": say("Pace: slow"), "normal": say("Pace: normal"), "quick": say("Pace: quick")}
-_VOLUMES = (1.0, 0.6, 0.3)
 
 
 def open_table(table: Table, first_page: Page | None = None) -> None:
     """Say hello, and show `first_page`, or else the unfinished game, or else the menu."""
-    resumed, games = table.runner.resume(), list(table.runner.games)
+    runner, resumed = table.runner, table.runner.resume()
     hello = [notices.HELLO, *([notices.VOLATILE_STORAGE] if table.volatile_storage else [])]
-    if first_page or (resumed is None and len(games) > 1):
+    if resumed is None and not (first_page or runner.has_a_matrix):  # A ring alone is a spinner.
+        spinner = next(name for name, game in runner.games.items() if not game.has_players)
+        resumed = runner.begin(GameSetup(table, spinner).plan)
+    if first_page or resumed is None:
         modes.play(table, hello, first_page or MainPage(table))
     else:
-        if resumed is None:
-            resumed = table.runner.begin(SetupPage(table, games[0], MainPage(table)).plan)
         modes.play(table, chain(hello, resumed))
 
 
@@ -61,14 +64,15 @@ class MainPage(Page):
     def view(self) -> View:
         title = say("For grown-ups") if self._grown_ups else say("Menu")
         session, cursor = self.table.runner.session, self.cursor
-        for_children = {"carry-on", "again", *self.table.runner.games}
+        for_children = {"carry-on", "again", JOIN, *self.table.runner.games, *self._answers()}
         # With score only, the box cannot see the table, and may be wrong.
         if session and session.scene_options.score_only:
             for_children.add("undo" if self._is_over else "fix")
             cursor = cursor or (None if self._is_over else "fix")
         entries = split(self._entries(), for_children, grown_ups=self._grown_ups)
         warning = self.table.playback.moment.status.warning
-        return menu_view(self._headline or warning or title, entries, cursor)
+        tips = (self.table.runner.how_to_browse,)
+        return menu_view(self._headline or warning or title, entries, cursor, tips=tips)
 
     def choose(self, name: str) -> None:  # noqa: C901  (One flat case for each entry.)
         table, runner, self._headline = self.table, self.table.runner, None
@@ -77,6 +81,12 @@ class MainPage(Page):
                 self._open_game(name)
             case _ if name == GROWN_UPS:
                 self._grown_ups, self.cursor = True, None
+            case _ if name in self._answers():
+                modes.play(table, runner.answer(name))
+            case "carry-on" if runner.set_aside:
+                modes.play_another_game(table, runner.take_up_again())
+            case "join":
+                self._join()
             case "carry-on":
                 self.carry_on()
             case "again":
@@ -139,9 +149,11 @@ class MainPage(Page):
         """Yield the entries of both rows. A row wraps, so switching off is one step to the left."""
         session = self.table.runner.session
         if session:
-            yield from self._game_entries(session)
+            yield from self._first_entries(session)
         for game in self.table.runner.games.values():
             yield entry(game.name, game.title, game.picture)
+        if session:
+            yield from self._game_entries(session)
         yield from self._settings_entries()
         if session and session.game.has_players and not self._is_over:
             if can_hint(session.game, session.match.setup.options):
@@ -151,16 +163,54 @@ class MainPage(Page):
         if self.table.can_switch_off:
             yield entry("off", say("Switch off"), "off", hold=True)
 
-    def _game_entries(self, session: Session) -> Iterator[Option]:
+    def _first_entries(self, session: Session) -> Iterator[Option]:
         if self._is_over:
-            yield entry("again", say("Play again"), "again")
+            # Its one press also says that the real pieces are ready.
+            set_up = say("Set the game up, then play again")
+            yield entry("again", set_up if session.real_pieces else say("Play again"), "again")
         else:
             yield entry("carry-on", say("Carry on"), "play")
-        if session.game.has_players and session.match.can_undo:
-            yield entry("undo", say("Undo"), "undo", hold=session.undo_is_a_peek)
+        yield from self._answers().values()
         if session.real_pieces:
             yield entry("fix", PUT_IT_RIGHT, "fix")
+
+    def _game_entries(self, session: Session) -> Iterator[Option]:
+        if session.game.has_players and session.match.can_undo:
+            yield entry("undo", say("Undo"), "undo", hold=session.undo_is_a_peek)
+        if self._newcomer:
+            yield entry(JOIN, say("One more player"), "join")
         yield entry("repeat", say("Say it again"), "repeat")
+
+    def _answers(self) -> dict[str, Option]:
+        """Return the game's answers that need an arrow, if the box has only the big button."""
+        runner = self.table.runner
+        if not (runner.one_button and runner.session) or runner.unshown:
+            return {}
+        prompt = runner.session.prompt_view().prompt
+        options = prompt.options if prompt and prompt.style == "spin" else ()
+        return {each.name: replace(each, arrow=None) for each in options if each.arrow}
+
+    @property
+    def _newcomer(self) -> str | None:
+        """The colour with which a child could join the game on the real board."""
+        session = self.table.runner.session
+        if not (session and session.real_pieces) or session.match.outcome:
+            return None
+        return session.game.newcomer(session.match.position)
+
+    def _join(self) -> None:
+        table, session, player = self.table, self.table.runner.session, self._newcomer
+        assert session
+        assert player
+
+        def join() -> None:
+            modes.correct(table, (str(Fix(JOIN, None, player)),))
+
+        if table.runner.roster.children:
+            others = session.match.position.players
+            table.switch(WhoPage(table, session.game, player, others, join, self))
+        else:
+            join()
 
     def _settings_entries(self) -> Iterator[Option]:
         preferences, settings = self.table.preferences.current, self.table.settings
@@ -170,9 +220,9 @@ class MainPage(Page):
         else:
             yield entry("mute", say("Sound: on"), "sound")
         yield entry("pace", _PACES[preferences.pace], preferences.pace)
+        percent = round(100 * preferences.voice)
+        yield entry("volume", say("Voice: {percent}%", percent=percent), "volume")
         if settings.path:
-            percent = round(100 * settings.current.sound.volume)
-            yield entry("volume", say("Voice: {percent}%", percent=percent), "volume")
             name, flag = LANGUAGES[settings.translate.language]
             yield entry("language", verbatim(name), flag)
         if self.table.phone_access():
@@ -188,8 +238,7 @@ class MainPage(Page):
             case "pace":
                 table.save_preferences(replace(now, pace=next_of(PACES, now.pace)))
             case "volume":
-                softer = (each for each in _VOLUMES if each < table.settings.current.sound.volume)
-                self.change_settings({"sound.volume": next(softer, max(_VOLUMES))})
+                table.save_preferences(replace(now, voice=next_of(VOICE_STEPS, now.voice)))
             case "language":
                 language = next_of(tuple(LANGUAGES), table.settings.translate.language)
                 self.change_settings({"language": language})
@@ -199,11 +248,11 @@ class MainPage(Page):
         if not table.runner.fits(game):
             table.playback.refuse("too-small")
             self._explain(notices.too_small(game.smallest_matrix))
-        elif (page := SetupPage(table, name, self)).has_a_choice:
+        elif (page := GamePage(table, name, self)).setup.knobs:
             self._grown_ups = False
             table.switch(page)
         else:
-            modes.begin(table, page.plan)
+            page.setup.start(self)
 
     def _explain(self, notice: Beat) -> None:
         """Show a notice, and keep its words as the page's headline."""

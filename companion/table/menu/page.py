@@ -10,8 +10,9 @@ from companion.config.schema import Changes
 from companion.errors import UserError
 from companion.table import notices
 from companion.table.guards import Press
+from companion.table.idle_timers import Waiting
 from companion.table.inputs import Back, Intent, Pick
-from companion.table.modes import Waiting, fall_back_to_the_menu, play
+from companion.table.modes import fall_back_to_the_menu, play
 from companion.table.table import Mode, Table
 from companion.view import ink
 from companion.view.model import Beat, Option, Prompt, View
@@ -27,6 +28,9 @@ ValueT = TypeVar("ValueT")
 GROWN_UPS = "grown-ups"
 LANGUAGES = {"en": ("English", "english"), "fr": ("Français", "french")}
 """Each language's own name, and the picture of its flag."""
+
+_BROWSED = ("choose", "confirm")
+"""The styles in which the entry under the cursor has the whole matrix."""
 
 log = logging.getLogger(__name__)
 
@@ -73,7 +77,7 @@ class Page(Waiting):
             fall_back_to_the_menu(table)
             return
         if (beats := self.beats(view)) is None:
-            table.playback.ask(view, browsing=not (view.prompt and view.prompt.arrows_answer))
+            table.playback.ask(view, browsing=bool(view.prompt and view.prompt.style in _BROWSED))
         else:
             table.playback.play(beats, in_the_game=False)
             table.playback.next_beat()
@@ -126,7 +130,7 @@ def split(
     if grown_ups:
         return [option for option in entries if option.name not in for_children]
     options = [replace(option, hidden=option.name not in for_children) for option in entries]
-    more = entry(GROWN_UPS, say("For grown-ups"), "grown_ups")
+    more = entry(GROWN_UPS, say("For grown-ups"), "grown_ups", hold=True)
     return [*options, more] if any(option.hidden for option in options) else options
 
 
@@ -136,7 +140,12 @@ def next_of(values: Sequence[ValueT], value: ValueT) -> ValueT:
 
 
 def menu_view(
-    title: Message, entries: Sequence[Option], cursor: str | None, ask: str = "menu"
+    title: Message,
+    entries: Sequence[Option],
+    cursor: str | None,
+    ask: str = "menu",
+    *,
+    tips: tuple[Message, ...] = (),
 ) -> View:
     """Make a page's view from its entries. The ring shows the place, and blinks for a hold."""
     plain, guarded = ink.steady(colour("cyan")), ink.blinking(colour("orange"))
@@ -153,5 +162,5 @@ def menu_view(
     start = next((option for option in options if option.name == cursor), options[0])
     assert start.picture
     assert start.ring
-    prompt = Prompt(ask, options, start.name)
+    prompt = Prompt(ask, options, start.name, tips=tips)
     return View(picture=start.picture, ring=start.ring, turn=title, prompt=prompt)

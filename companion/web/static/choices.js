@@ -6,8 +6,8 @@ import { inMenu, isMainMenu, isOver, isReporting, isSetup, offer, placeOptions }
 const REPORTS_ABREAST = 4;
 /** The most rows for each column. */
 const SHAPES = { upright: 1.2, sideways: 0.45 };
-/** On a game's page, the options that start it. The first two are its first-time question. */
-const STARTS = ["own-board", "in-the-box", "start"];
+/** Among a game's options, the one that starts it. */
+const START = "play";
 
 const [choices, starts, seats] = [".choices", ".starts", ".seats"].map((each) => find(each));
 
@@ -58,22 +58,13 @@ export function markChoices(state) {
   startOptions(state).forEach((option, at) => offer(starts.children[at], option, state));
 }
 
-/** A phone has room for a game's whole page, which the box shows in two rows. */
 function offered(state) {
-  let { cards: options } = placeOptions(state);
-  if (isSetup(state)) {
-    const answeredByStarting = startOptions(state).length > 1 ? ["score-only", "pieces"] : [];
-    const all = state.prompt.options.filter(({ name }) => ![...STARTS, ...answeredByStarting, "grown-ups"].includes(name));
-    options = all.sort((a, b) => Number(b.name === "players") - Number(a.name === "players"));
-  }
+  const options = placeOptions(state).cards.filter(({ name }) => !(isSetup(state) && name === START));
   const ownsItsArrow = ({ arrow }) => arrow && options.filter((option) => option.arrow === arrow).length === 1;
   return new Map(options.map((option) => [ownsItsArrow(option) ? option.arrow : option.name, option]));
 }
 
-function startOptions(state) {
-  const found = isSetup(state) ? state.prompt.options.filter(({ name }) => STARTS.includes(name)) : [];
-  return found.length > 1 ? found.filter(({ name }) => name !== "start") : found;
-}
+const startOptions = (state) => (isSetup(state) ? state.prompt.options.filter(({ name }) => name === START) : []);
 
 function fill(card, { label, picture }) {
   card.replaceChildren(...(picture ? [drawing(picture)] : []), html("span", {}, label));
@@ -82,7 +73,7 @@ function fill(card, { label, picture }) {
 
 /** On a game's page: which child plays each colour. */
 export function drawSeats(state) {
-  seats.hidden = !isSetup(state) || (state.seats.length === 0 && !state.prompt.options.some(({ name }) => name === "lesson"));
+  seats.hidden = !isSetup(state) || (state.seats.length === 0);
   const seat = ({ game, colour, label, child }) => {
     const names = state.children.map((name) => html("option", { value: name }, name));
     const select = html("select", { "data-game": game, name: colour }, html("option", { value: "" }, seats.dataset.noName), ...names);

@@ -55,7 +55,7 @@ def test_replay_tells_only_what_was_seen_and_not_undone(data):
         "Unfinished game",
     ]
     assert companion("replay", 2, "--data", data, "--lang", "fr").stdout.endswith(
-        "Rouge ouvre a1 : rien\nBlanc gagne !\n"
+        "Rouge ouvre a1 : rien\nBlanc gagne\n"
     )
 
 

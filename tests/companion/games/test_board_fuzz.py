@@ -9,7 +9,7 @@ import pytest
 
 from companion.errors import UserError
 from companion.games.sirene.board_file import read_board
-from companion.games.sirene.map_check import most_players
+from companion.games.sirene.turns import most_players
 from harness.games import (
     LAGOON,
     LAGOON_TEXT,

@@ -129,9 +129,10 @@ def test_an_own_picture_is_on_the_lights_and_in_the_hand_and_is_saved(saved):
     path = saved(WITH_A_FORK)
     with Rig() as rig:
         rig.start("sirene", real=True, board=path).pick("spin")
-        rig.steer("fourchette")
+        rig.tap("up")
+        rig.wait(0.4)
         lit = ["".join("Y" if led else "." for led in row) for row in rig.look().matrix]
-        rig.pick("fourchette")
+        rig.settle()
         piece = rig.moment.view.hands[0].pieces[0]
     assert lit == FORK
     assert (piece.count, piece.picture.rows()) == (1, FORK)

@@ -51,7 +51,7 @@ def test_a_whole_game(dialect, size, game, language):
                 display.wait_for(shows(first_word, text(hand.player)[:3], *scores))
             rig.pick(sensible_choice(rig.match, rng))
         winner = text(rig.match.game.player_name(rig.match.winner))
-        said, seen = f"{winner} {'wins!' if language == 'en' else 'gagne !'}", []
+        said, seen = f"{winner} {'wins!' if language == 'en' else 'gagne'}", []
         for _ in range(2):  # On two rows it may take two pages.
             lines = screen_of(
                 rig.moment, rig.app.clock.now(), described(display, dialect), translate

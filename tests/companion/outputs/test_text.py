@@ -59,7 +59,7 @@ def test_two_lines_say_who_has_won_however_long_the_name(name):
         )
         rig.pick("red")
     pages = (lay_out(rig.moment, Translator("fr"), Size(16, 2), page)[1] for page in range(2))
-    assert f"{name} gagne !" in " ".join(pages)
+    assert f"{name} gagne" in " ".join(pages)
 
 
 def test_the_three_sizes_of_one_moment():

@@ -55,11 +55,11 @@ def test_players_see_the_same_however_it_is_wired(wiring):
         assert rig.simulator.bus.latest()[-1] != plain.simulator.bus.latest()[-1]
 
 
-def test_a_small_panel_says_that_the_mermaids_need_more():
+def test_a_small_panel_says_that_the_mermaids_need_more_on_the_lights():
     with Rig("matrix.size = 5") as rig:
         moments = rig.resume().record()
         rig.choose("sirene")
-        assert rig.ask == "menu"
-        assert (rig.moment.cursor, rig.table.playback.moment.refusal) == ("sirene", "too-small")
-        assert rig.moment.view.turn.values == {"side": 8}
+        assert rig.row[:2] == ["turns-only", "own-board"]
+        rig.pick("start")
+        assert (rig.ask, rig.moment.refusal) == ("menu", "too-small")
     assert any(moment.view.news and moment.view.news.values == {"side": 8} for _, moment in moments)

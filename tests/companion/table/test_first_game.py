@@ -1,13 +1,12 @@
-"""A new box's questions, the short menu, and the first game's one question."""
+"""A new box's questions, and the short menu."""
 
 import pytest
 
 from companion.app.application import FIRST_START_FILE
 from companion.config.reading import read_settings
 from companion.saves.roster import AddChild, SeatChild
-from companion.view.controls import press
 from hardware.wiring import ROTATIONS, stick_controls
-from harness.rig import ENGLISH, ONLY_GO, Rig
+from harness.rig import ONLY_GO, Rig
 from harness.saves import history_of
 
 HAT = 'lights.build = "sense-hat"\n'
@@ -58,31 +57,6 @@ def test_a_wired_box_asks_only_for_the_language_and_again_after_a_power_cut(new,
         assert rig.resume().moment.cursor == "trap"
 
 
-@pytest.mark.parametrize("settings", ["", HAT])
-@pytest.mark.parametrize(
-    ("game", "presses"), [("trap", "go left"), ("trap", "go go"), ("sirene", "right go left")]
-)
-def test_a_first_game_beside_the_real_board_takes_three_presses_at_most(settings, game, presses):
-    with Rig(settings) as rig:
-        rig.resume()
-        for button in presses.split():
-            rig.press(button)
-        assert (rig.match.game.name, rig.match.setup.pieces) == (game, "score")
-
-
-@pytest.mark.parametrize("settings", ["", HAT])
-def test_each_answer_is_named_and_drawn_in_the_colour_of_its_wired_button(settings):
-    with Rig(settings) as rig:
-        rig.resume().press("go")
-        view = rig.moment.view
-    own_board, in_the_box = ENGLISH(view.news).split("In the box")
-    rows = view.picture.rows("large")
-    for arrow, words, half in (("left", own_board, slice(4)), ("right", in_the_box, slice(4, 8))):
-        shade = ENGLISH(press("buttons", arrow)).split()[-2]
-        assert shade in words
-        assert {letter for row in rows[4:] for letter in row[half]} == {".", shade[0].upper()}
-
-
 def test_a_new_box_with_one_button_names_no_other(new):
     with Rig(f'language = "en"\n{ONLY_GO}', data=new) as rig:
         rig.resume().choose("keep")
@@ -90,20 +64,6 @@ def test_a_new_box_with_one_button_names_no_other(new):
     said = rig.heard
     assert any("Hold it" in each for each in said)
     assert not any(word in each for each in said for word in ("another", "left", "right"))
-
-
-@pytest.mark.parametrize(("arrow", "pieces"), [("left", "score"), ("right", "dealt")])
-def test_the_answer_is_remembered(tmp_path, arrow, pieces):
-    with Rig(data=tmp_path) as rig:
-        rig.resume().pick("trap")
-        rig.press(arrow)
-        rig.open_menu()
-        rig.pick("abandon")
-    with Rig(data=tmp_path) as rig:
-        rig.resume().pick("trap")
-        assert rig.row == ["start", "lesson", "grown-ups"]
-        rig.press("go")
-        assert rig.match.setup.pieces == pieces
 
 
 def test_the_childs_row_is_short_and_the_grown_ups_row_has_the_rest():
@@ -129,7 +89,7 @@ def names_in_play(rig):
 
 def test_a_seated_child_takes_a_colour_and_no_child_plays_twice():
     with Rig('names.white = "Léa"\nnames.red = "Noé"') as rig:
-        rig.resume().pick("trap")
+        rig.resume().pick("trap", "own-board")
         rig.player.submit(AddChild("Zoé"))
         rig.player.submit(SeatChild("trap", "red", rig.moment.status.children["Léa"]))
         status = rig.moment.status
@@ -139,7 +99,7 @@ def test_a_seated_child_takes_a_colour_and_no_child_plays_twice():
             ("red", "Léa"),
         ]
         rig.player.submit(SeatChild("trap", "white", status.children["Zoé"]))
-        rig.pick("own-board")
+        rig.pick("start")
         assert names_in_play(rig) == {"white": "Zoé", "red": "Léa"}
         assert rig.moment.status.seats == ()
 

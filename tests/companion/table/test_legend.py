@@ -6,22 +6,9 @@ from hardware.wiring import STICK, stick_controls
 from harness.rig import Rig
 
 SENSE_HAT, MONOCHROME = 'lights.build = "sense-hat"\n', 'lights.build = "max7219"\n'
-HUES = {"red": "r", "white": "rgb", "empty": "gb", "symbol": "r", "fauna": "g"}
-HUES |= {"ursula": "rb", "blocked": "rg", "pink": "rgb", "cyan": "gb"}
-SHAPES = {
-    "trap": {
-        "up": ("red", ".##. .##."),
-        "down": ("white", ".##. .##."),
-        "left": ("empty", ".. ## ## .."),
-    },
-    "sirene": {
-        "up": ("symbol", ".##. .##."),
-        "down": ("blocked", ".... .##."),
-        "left": ("ursula", ".. ## ## .#"),
-        "right": ("fauna", "#. ## ## #."),
-    },
-}
-"""What a MAX7219 lights in the two rows or columns along each edge."""
+HUES = {"red": "r", "white": "rg", "empty": "gb", "symbol": "r", "fauna": "g"}
+HUES |= {"ursula": "gb", "blocked": "rg"}
+"""Each finding's bar has the colour of its wired button: red, green, yellow or blue."""
 
 
 def hue(colour):
@@ -34,13 +21,6 @@ def at_the_edge(matrix, arrow):
         arrow
     ]
     return matrix[y][x]
-
-
-def shape_at_the_edge(matrix, arrow):
-    middle, sides = slice(2, 6), {"up": slice(2), "left": slice(2)}
-    side = sides.get(arrow, slice(6, 8))
-    rows, columns = (side, middle) if arrow in ("up", "down") else (middle, side)
-    return " ".join("".join(".#"[bool(led)] for led in row[columns]) for row in matrix[rows])
 
 
 def corners(matrix):
@@ -88,26 +68,22 @@ def test_a_turned_sense_hat_s_stick_reports_what_its_own_leds_show_that_way(game
             assert seen == HUES[rig.log()[-1][0]]
 
 
-@pytest.mark.parametrize("game", ["trap", "sirene"])
-@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
-def test_in_monochrome_each_shape_stays_at_the_edge_that_reports_it(game, rotation):
-    with Rig(f"{MONOCHROME}matrix.rotation = {rotation}").drawing_only_when_looked_at() as rig:
-        for arrow, (found, shape) in SHAPES[game].items():
-            rig.start(game, score_only=True)
-            if game == "sirene":
-                rig.pick("spin")
-            seen = shape_at_the_edge(rig.look().matrix, arrow)
-            rig.press(arrow)
-            assert (rig.log()[-1][0], seen) == (found, shape)
-
-
 @pytest.mark.parametrize("settings", [SENSE_HAT, "matrix.size = 5", "matrix.size = 16"])
-def test_the_corners_have_the_mover_s_colour(settings):
+def test_the_middle_has_the_mover_s_colour(settings):
     with Rig(settings) as rig:
         rig.start("trap", score_only=True)
-        for player in ("red", "white"):
+        for player, shade in (("red", "r"), ("white", "rgb")):
             rig.pick(player)
-            assert set(map(hue, corners(rig.look().matrix))) == {HUES[player]}
+            middle = len(matrix := rig.look().matrix) // 2
+            assert hue(matrix[middle][middle]) == shade
+
+
+@pytest.mark.parametrize("settings", [SENSE_HAT, MONOCHROME])
+def test_trap_surprise_shows_the_score_while_it_waits(settings):
+    with Rig(settings).drawing_only_when_looked_at() as rig:
+        rig.start("trap", score_only=True).pick(*["red"] * 8, *["white"] * 3)
+        lit = [sum(map(bool, row[1:7])) for row in rig.look().matrix]
+    assert (sum(lit[1:3]), sum(lit[5:7])) == (8, 3)
 
 
 def test_in_monochrome_the_lit_corners_tell_the_mover():
@@ -149,7 +125,7 @@ def test_a_win_is_something_to_check_and_one_press_takes_it_back(
     *_, before, won = map(box.send, lines)
     assert won["winner"]
     box.send("wait 15000")
-    assert box.heard[-2].startswith(question)
+    assert any(each.startswith(question) for each in box.heard)
     assert box.heard[-1] == "A mistake? Press the blue button."
     undone = box.send("left")
     assert (undone["winner"], undone["ask"], undone["state"]) == (None, "found", before["state"])
@@ -157,7 +133,7 @@ def test_a_win_is_something_to_check_and_one_press_takes_it_back(
 
 def test_a_symbol_held_already_is_taught_then_asked_about_and_can_be_taken_back(simulated_box):
     box = simulated_box("play", "sirene", "--score-only", "--seed", "1")
-    for line in ("fix symbols pink 1", "go", "wait 60000"):
+    for line in ("fix symbols pink 1", "go", "wait 60000", "wait 25000"):
         box.send(line)
     assert "The same symbol twice? Put it back." in box.heard
     for line in ("tap up", "wait 6000"):

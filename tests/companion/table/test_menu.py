@@ -121,7 +121,7 @@ def test_say_it_again_retells_the_last_move_without_playing_it(rig):
     rig.steer("repeat")
     moments.clear(), rig.heard.clear()
     rig.pick("repeat")
-    assert [view for _, view in moments][-3:] == told[-3:]
+    assert [view.picture for _, view in moments][-3:] == [view.picture for view in told[-3:]]
     rig.wait(9)
     again = set(rig.heard)
     assert {sentence for sentence in spoken if "!" in sentence} <= again != set()

@@ -107,7 +107,6 @@ def test_a_lesson_takes_about_a_minute_and_teaches_this_box_s_buttons(
 ):
     with Rig(settings) as rig:
         rig.resume().pick(game, *knobs)
-        rig.pick("score-only", "score-only")  # This answers the first question.
         rig.open_menu()
         rig.choose(game)
         rig.steer("lesson")
@@ -115,14 +114,10 @@ def test_a_lesson_takes_about_a_minute_and_teaches_this_box_s_buttons(
         rig.choose("lesson")
         assert 40 < rig.clock.now() - began < 75
         assert any(about_buttons in sentence for sentence in rig.heard)
-        assert (rig.ask, rig.moment.cursor, rig.table.runner.session) == (
-            "menu",
-            "start",
-            None,
-        )
+        assert (rig.moment.status.screen, rig.table.runner.session) == ("game-page", None)
 
 
-TO_THE_LESSON = ("pick score-only", "pick score-only", "right")
+TO_THE_LESSON = ("left", "left")
 
 
 def test_a_press_goes_on_to_the_next_step_of_a_lesson(simulated_box):

@@ -29,7 +29,7 @@ def test_trap_surprise_takes_one_press_a_move_and_no_waiting(simulated_box, rule
         assert believed(line) == family.truth()
         assert (line["ask"] is None) == bool(family.winner)
         box.send(f"wait {BETWEEN_REPORTS}")
-    assert (box.send("wait 5000")["ask"], box.now["winner"]) == ("over", family.winner)
+    assert (box.send("wait 9000")["ask"], box.now["winner"]) == ("over", family.winner)
 
 
 @pytest.mark.parametrize("players", ["2", "4"])
@@ -130,7 +130,7 @@ def test_tapping_steadily_to_hurry_the_spin_reports_nothing(simulated_box, gap, 
     assert tap(box, "up")["state"]["symbols"]["pink"] == ["symbol"]
 
 
-@pytest.mark.parametrize("entry", [("trap", "start"), ("repeat",)])
+@pytest.mark.parametrize("entry", [("trap", "own-board", "play", "ready"), ("repeat",)])
 def test_a_press_to_skip_the_setting_up_or_a_retelling_is_no_move(entry):
     with Rig() as rig:
         rig.remember("trap", {"score-only": "on"})

@@ -27,12 +27,9 @@ def read_card(matrix):
     """Whose it is, their symbols, and how many places of the fauna row are lit."""
     zoom = len(matrix) // 8
     pixels = [row[::zoom] for row in matrix[::zoom]]
-    symbols = [
-        name
-        for name, (x, y) in CARD_PLACES.items()
-        if sum(bool(led) for row in pixels[y : y + 3] for led in row[x : x + 3]) > 1
-    ]
-    return nearest(pixels[3][3], MERMAIDS), sorted(symbols), sum(map(bool, pixels[7]))
+    lamps = zip(CARD_PLACES, pixels[::2], strict=True)
+    symbols = [name for name, row in lamps if max(row[7].to_bytes(3)) > 12]
+    return nearest(pixels[4][3], MERMAIDS), sorted(symbols), sum(map(bool, pixels[7]))
 
 
 def highlighted(rig, offset):
@@ -133,7 +130,7 @@ def test_every_happening_has_a_scene_of_its_own():
         "Pink has that one already",
         "Pink loses an animal",
         "With the prince!",
-        "Pink finds Ursula",
+        "Oh no, Ursula!",
         "Pink finds a star",
     }
     pictures, rng = {}, random.Random(1)

@@ -26,7 +26,7 @@ def played(speech):
 def after_presses(*presses):
     speech = Speech()
     for sentences in presses:
-        speech.on_press()
+        speech.move_on()
         for text, role in sentences:
             speech.say(verbatim(text) if isinstance(text, str) else text, role)
     return speech
@@ -123,6 +123,7 @@ WAYS = [
     "sirene --score-only",
     "sirene --pieces real",
     "sirene --pieces real --board cove",
+    "sirene --turns-only",
     "spinner",
     "die",
 ]
@@ -137,7 +138,7 @@ def hands_needed(before, line):
             yield "Put Ursula away"
         elif event["type"] == "returned":
             yield r"put (a|\d) .*back$"
-        elif event.get("face") == "eel" and was["fauna"][player]:
+        elif event.get("face") == "eel" and (not was["fauna"] or was["fauna"][player]):
             yield "ut an animal away"
         elif event.get("found") == "empty" and now["held"][player] < was["held"][player]:
             yield "put a pawn in the hole"
@@ -145,6 +146,8 @@ def hands_needed(before, line):
 
 def hasty_line(box, match, rng):
     choices = box.now["choices"]
+    if "winner-pink" in choices:
+        return "pick winner-pink" if len(match.moves) > 30 else "tap go"
     lucky = [each for each in ("prince", "symbol") if each in choices and len(match.moves) > 60]
     if lucky or not box.now["ask"]:
         return f"pick {lucky[0]}" if lucky else "tap go"
@@ -189,5 +192,5 @@ def test_each_spin_win_and_instruction_is_heard_however_hasty_the_players(simula
     for pattern, count in needed.items():
         assert sum(bool(re.search(pattern, each)) for each in box.heard) >= count, pattern
     if box.now["players"]:
-        assert any(re.search("wins!|have won!", each) for each in box.heard)
+        assert any(re.search("has won!|have won!", each) for each in box.heard)
         assert bool(re.match("Hide|Tokens", box.heard[0])) == session.real_pieces

@@ -56,9 +56,9 @@ def test_a_plain_ring_stops_on_the_side_of_the_band():
 def test_the_light_runs_clockwise_and_only_slows():
     with Rig() as rig:
         rig.start("spinner")
-        moments = rig.record()
+        rings = rig.watch(lambda moment: moment.ring)
         rig.press("go")
-    steps = [(at, moment.ring.needle.led) for at, moment in moments if moment.ring.moving]
+    steps = [(at, ring.needle.led) for at, ring in rings if ring.moving]
     assert len(steps) > 24
     assert {(b - a) % 24 for (_, a), (_, b) in pairwise(steps)} == {1}
     pauses = [b - a for (a, _), (b, _) in pairwise(steps)]

@@ -82,8 +82,10 @@ def test_keys_play_and_the_leds_show_in_colour(tmp_path):
         terminal.read(">White 1")
         terminal.type("m")
         terminal.read("Carry on")
-        terminal.type("\x1b[D ")
-        terminal.read("Undo")
+        terminal.type("\x1b[D")
+        terminal.read("For grown-ups: keep pressing")
+        terminal.type("h")
+        terminal.read("Undo: keep pressing")
         terminal.type("h")
         terminal.read("Move taken back")
 

@@ -108,7 +108,7 @@ def test_every_piece_has_a_drawing(game, options, moves):
 @pytest.mark.parametrize("path", PIXEL_ART, ids=lambda path: path.parent.name)
 def test_every_sprite_has_a_drawing(path):
     sprites = {name for name, art in tomllib.loads(path.read_text()).items() if "large" in art}
-    sprites = {name for name in sprites if not name.startswith("legend")}  # Only for LEDs.
+    sprites = {name for name in sprites if not name.endswith("legend")}  # Only for LEDs.
     shared = path.parent.name == "view"
     sheet = drawing_sheets()[0] if shared else path.with_name("drawings.svg")
     assert set() < sprites <= set(symbols()[sheet])
