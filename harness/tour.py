@@ -25,8 +25,8 @@ def take_the_tour(rig):
         rig.pick(game)
         _leaf_through(rig)
         rig.pick("grown-ups")
-        for knob in [each for each in rig.row if each != "play"]:
-            for _ in range(4):
+        for knob in [each for each in rig.row[::-1] if each != "play"]:
+            for _ in range(4 * (knob in rig.row)):
                 rig.pick(knob)
                 rig.wait(0.4)
         rig.press("back")

@@ -68,15 +68,16 @@ def sirene():
         return list(openings.values())[::-1][number]
 
     shown = {
-        "The player's hand": asking("spin", -3),
+        "Her turn": asking("spin", -3),
         "Polochon": scene(recorded, "Green: right"),
         "Choose a square": asking("square", 0),
         "Choose a token": asking("token", 0),
         "Blocked": scene(recorded, "Blocked"),
         **{
             name.split()[-1].capitalize(): scene(recorded, f"finds {name}")
-            for name in ("a shell", "a pearl", "a star", "a crown", "an animal", "Ursula")
+            for name in ("a shell", "a pearl", "a star", "a crown", "an animal")
         },
+        "Ursula": scene(recorded, "Ursula!"),
         "The eel": scene(recorded, "The eel"),
         "A lost symbol goes here": scene(recorded, "back on"),
         "The prince": scene(recorded, "With the prince"),
@@ -142,6 +143,9 @@ def menu():
         rig.press("back")
         page()
         rig.pick(GROWN_UPS)
+        page()
+        rig.press("back")
+        rig.pick("sirene")
         page()
         rig.press("back")
         rig.pick("trap")
