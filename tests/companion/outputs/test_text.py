@@ -48,7 +48,9 @@ def test_what_matters_most_fits_whole_and_no_word_is_cut(moments, language, size
             mover = text(next(hand.player for hand in view.hands if hand.active))
             assert mover in screen or f">{mover[0]}" in screen
         if size.rows == 4 and view.hands:
-            assert re.findall(r"\d+(?:\+\d+)?", lines[-1]) == [hand.score for hand in view.hands]
+            assert re.findall(r"\d+(?:\+\d+)?", lines[-1]) == [
+                h.score for h in view.hands if h.score
+            ]
 
 
 @pytest.mark.parametrize("name", ["Léa", "Bleu ciel", "Marie-Antoinette"])
