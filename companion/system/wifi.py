@@ -178,6 +178,9 @@ class Wifi:
             except NetworkError as error:
                 log.warning("Wi-Fi: %s", error)
                 self.outcome = _unusable(error)
+            except Exception as error:  # Its text could quote a password.
+                log.error("Wi-Fi: %s", type(error).__name__)
+                self.outcome = _unusable(NetworkError(type(error).__name__))
             finally:
                 self._busy.release()
             self._on_change(news)

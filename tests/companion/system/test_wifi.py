@@ -3,6 +3,7 @@
 import re
 import time
 from queue import SimpleQueue
+from unittest.mock import Mock
 
 import pytest
 
@@ -153,6 +154,17 @@ def test_what_cannot_work_is_refused_and_the_hotspot_stays(air, on_hotspot, name
         on_hotspot.join(name, password)
     assert words in ENGLISH(refused.value.message)
     assert (bool(air.hotspot), on_hotspot.is_busy) == (True, False)
+
+
+def test_an_unexpected_error_quotes_no_password_and_stops_nothing(air, on_hotspot, news, caplog):
+    air.tried = Mock(**{"append.side_effect": ValueError(PASSWORD)})
+    on_hotspot.join(HOME, PASSWORD)
+    news()
+    assert "ValueError" in caplog.text
+    assert PASSWORD not in caplog.text + ENGLISH(on_hotspot.outcome)
+    on_hotspot.start_hotspot()
+    news()
+    assert air.hotspot
 
 
 def test_a_search_leaves_the_radio_as_it_was(air, wifi):
