@@ -137,6 +137,15 @@ def test_keys_still_work_after_bytes_that_are_not_utf_8(tmp_path):
         assert (terminal.process.wait(20), b"Error" in terminal.received) == (0, False)
 
 
+@pytest.mark.parametrize(
+    ("arguments", "advice"), [([], "make demo"), (["--web", "127.0.0.1:0"], "See the box: http")]
+)
+def test_it_says_how_to_see_the_box(tmp_path, arguments, advice):
+    with window(tmp_path, *arguments) as terminal:
+        terminal.read("q: quit")
+        terminal.read(advice)
+
+
 def test_the_log_shows_under_the_lights(tmp_path):
     with window(tmp_path, "--serial", "/dev/no-display") as terminal:
         terminal.read("q: quit")
