@@ -63,7 +63,7 @@ def demo(browser):
         camera.film_the_move()
         camera.film(1.4)
         assert served.events[-1].found != "empty"
-        served.start("spinner")
+        served.start("sirene", score_only=True)
         camera.film(1.0)
         camera.press("go", STEP)
         camera.film_the_move()

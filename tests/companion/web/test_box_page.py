@@ -38,8 +38,9 @@ def start(served, game):
     """Take the way of playing in which the box does most, and the usual answer to the rest."""
     served.choose(game)
     while served.ask == "menu":
-        ways = (each for each in ("in-the-box", "start", "own-board") if each in served.row)
-        served.choose(next(ways, served.moment.cursor))
+        options = (each for each in served.moment.view.prompt.options if not each.objection)
+        ways = {"in-the-box", "own-board"} & {each.name for each in options}
+        served.choose(min(ways, default=served.moment.cursor))
     assert served.match.game.name == game
 
 
@@ -61,8 +62,6 @@ def play(box, moves):
 @pytest.mark.parametrize("game", ["trap", "sirene"])
 @pytest.mark.parametrize("build", BUILDS)
 def test_a_whole_game_by_the_drawn_buttons(open_box, build, game):
-    if (build, game) == ("5x5", "sirene"):
-        pytest.skip("La Petite Sirène is refused on a 5×5")
     box = open_box(SILENT + BUILDS[build])
     start(box.served, game)
     assert len(play(box, 1000)) > 5

@@ -72,14 +72,16 @@ function switchOff() {
   if (shown.lid) draw({ matrix: shown.matrix.map(() => "#000000"), ring: shown.ring.map(() => "#000000"), rows: [] });
 }
 
+async function keepWatching() {
+  await watch().catch((error) => error instanceof TypeError || reportError(error)); // A lost connection is a TypeError.
+  switchOff();
+  setTimeout(keepWatching, RETRY_MILLISECONDS);
+}
+
 find(".help a").setAttribute("href", address("/"));
 listenForPresses(find(".box"));
 if (document.body.dataset.sound !== "none") {
   // A browser allows sound only after a press, and for a finger only once it has been lifted.
   for (const type of ["mousedown", "pointerup", "keydown"]) addEventListener(type, startSound);
 }
-for (;;) {
-  await watch().catch((error) => error instanceof TypeError || reportError(error)); // A lost connection is a TypeError.
-  switchOff();
-  await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
-}
+keepWatching();
