@@ -48,26 +48,26 @@ class Camera:
         self.served.app.buttons.release(button)
         self.film(then)
 
-    def film_the_move(self):
+    def press_go(self, then):
+        """Film the whole move that it makes."""
+        self.press("go", STEP)
         while self.served.moment.prompt_id is None:
             self.film(STEP)
+        self.film(then)
 
 
 def demo(browser):
     with Served(SILENT + "matrix.size = 5") as served:
         camera = Camera(browser, served)
-        served.start("trap", first="white").pick("c3")
+        served.start("trap", first="white")
         camera.film(1.2)
+        camera.press_go(then=1.2)
         camera.press("right", 0.6)
-        camera.press("go", STEP)
-        camera.film_the_move()
-        camera.film(1.4)
+        camera.press_go(then=1.4)
         assert served.events[-1].found != "empty"
-        served.start("sirene", score_only=True)
+        served.start("sirene", turns_only=True)
         camera.film(1.0)
-        camera.press("go", STEP)
-        camera.film_the_move()
-        camera.film(1.6)
+        camera.press_go(then=1.6)
     save_gif(camera.frames, camera.seconds, FOLDER / "demo.gif")
 
 

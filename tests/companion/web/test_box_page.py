@@ -38,9 +38,8 @@ def start(served, game):
     """Take the way of playing in which the box does most, and the usual answer to the rest."""
     served.choose(game)
     while served.ask == "menu":
-        options = (each for each in served.moment.view.prompt.options if not each.objection)
-        ways = {"in-the-box", "own-board"} & {each.name for each in options}
-        served.choose(min(ways, default=served.moment.cursor))
+        ways = (each for each in ("in-the-box", "own-board") if each in served.row)
+        served.choose(next(ways, served.moment.cursor))
     assert served.match.game.name == game
 
 
