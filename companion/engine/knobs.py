@@ -32,7 +32,7 @@ class Setting(Struct, frozen=True):
     warnings: tuple[Message, ...] = ()
     """What to tell whoever chose it on the command line."""
     any_way: bool = True
-    """Once chosen, it also holds in a way of playing that remembers the knob by another key."""
+    """It carries over to a way of playing that has its own `Knob.kept_as`."""
 
 
 class Knob(Struct, frozen=True):

@@ -23,12 +23,14 @@ WAYS: Mapping[Way, tuple[Message, Picture]] = {
 """In the page's order, with the words and the picture of each, unless a game has its own."""
 WAY_KNOBS = ("score-only", "turns", "pieces")
 """The knobs that a way sets. The pages show the way in their place."""
-FOLLOW, _LEVEL = "follow", "level"
-"""Picks that remember, while another way is played, whether to follow every move, and the level."""
+FOLLOW = "follow"
+"""The pick that remembers, while another way is played, whether to follow every move."""
+_LEVEL = "level"
+"""The pick that remembers the computer's level likewise."""
 
 
 def ways_of(game: AnyGame) -> list[Way]:
-    """Return the ways in which a game can be played. A game with no players has none."""
+    """Return the ways that a game's page offers. `game.ways` lists only its kinds of pieces."""
     on_the_lights = game.has_players and ("dealt" in game.ways or not game.ways)
     offered = {
         "turns-only": "turns" in game.ways,

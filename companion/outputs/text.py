@@ -51,9 +51,6 @@ def _words(moment: Moment, translate: Translate, size: Size, page: int) -> list[
     by_importance = [task, news, warning, turn]
     if prompt and not prompt.options:  # The game is over, and only the headline says who has won.
         by_importance = [turn, task, news, warning]
-    elif turn and view.wheel and not view.hands:  # No row of scores says whose turn it is.
-        turn = turn + news + task
-        by_importance = [turn]
     foremost = next(filter(None, by_importance), [])
     if len(foremost) > size.rows:
         first_row = page % math.ceil(len(foremost) / size.rows) * size.rows

@@ -291,7 +291,7 @@ class GameRunner:
             yield from wins.after_a_win(session, self.tally())
 
     def _reload(self, saved: SavedGame) -> None:
-        """An unfinished game keeps its players only in the seats that nobody has decided."""
+        """Load a saved game. If it is unfinished, its players get any seats that are still free."""
         self._load(saved)
         if not saved.match.outcome:
             people = {c: who for c, who in saved.players.items() if c in _people(saved.match)}
@@ -314,7 +314,8 @@ class GameRunner:
             return False
         people = _people(saved.match)
         seated = self.roster.seated(saved.match.game.name, people)
-        players = {colour: who for colour, who in saved.players.items() if colour not in people}
+        computers = saved.match.setup.computers
+        players = {colour: who for colour, who in saved.players.items() if colour in computers}
         players |= {colour: child.id for colour, child in seated.items()}
         if changed := players != saved.players:
             saved.players = players

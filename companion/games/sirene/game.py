@@ -64,7 +64,7 @@ class LaPetiteSirene(Game[Options, AnyPosition]):
     way_labels = MappingProxyType(
         {
             "turns-only": (say("The spinner, in turns"), Sprite("turns_only", art.SHEET)),
-            "own-board": (say("Keeping the score"), Sprite("own_board")),
+            "own-board": (say("Keeping the score"), Sprite("sea_board", art.SHEET)),
         }
     )
     has_hints = has_a_lesson = True

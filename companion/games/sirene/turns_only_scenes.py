@@ -14,6 +14,7 @@ from companion.sdk import (
     GLANCE,
     Beat,
     Event,
+    Glow,
     Hand,
     Ink,
     Message,
@@ -148,7 +149,13 @@ class TurnsOnlyScenes(Scenes[TurnsOnly]):
         player = answer.removeprefix(WINNER)
         label = say("{player} has won?", player=self.shown.names[player])
         cup = Sprite("cup", tint=colour(player))
-        return Option(answer, label, arrow=BUTTONS[PRINCE], picture=cup)
+        return Option(
+            answer,
+            label,
+            arrow=BUTTONS[PRINCE],
+            picture=cup,
+            ring=Glow(steady(faded(colour(player), 0.5))),
+        )
 
     def _tips(self, options: list[Option]) -> tuple[Message, ...]:
         """Return how to spin again and to name the winner. A phone has a card for each."""

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from companion.engine.ways import Way, label_of, picks_for, way_of, ways_of
+from companion.engine.ways import Way, label_of, way_of, ways_of
 from companion.saves.saved_game import ResumableGame, local_time
 from companion.table import modes
 from companion.table.menu.game_setup import GameSetup
@@ -35,7 +35,7 @@ class GamePage(Page):
     def view(self) -> View:
         game, setup = self._game, self.setup
         last, earlier = _resumable(self.table, game.name)
-        ways = [way for way in ways_of(game) if self._fits(way)]
+        ways = setup.ways
         entries = [entry(way, *label_of(game, way)) for way in ways_of(game)]
         entries += [entry("reopen", say("Unfinished game"), "reopen")] if last else []
         entries += [entry("lesson", say("How to play"), "lesson")] if game.has_a_lesson else []
@@ -78,11 +78,7 @@ class GamePage(Page):
         if self.table.runner.controls == "phone":
             self.table.switch(OptionsPage(self.table, self.setup, self))
         else:
-            Questions(self.table, self.setup, self, only_ready=False).ask_next()
-
-    def _fits(self, way: Way) -> bool:
-        plan = self.setup.plan_with(picks_for(way, self._game, self.setup.picks))
-        return self.table.runner.fits(plan.game, plan.options)
+            Questions(self.table, self.setup, self, players_known=False).ask_next()
 
 
 class EarlierPage(Page):

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from companion.engine.knobs import Knob, Picker, Setting
-from companion.engine.plan import Plan, make_plan
-from companion.engine.ways import WAY_KNOBS, Way, picks_for, way_of
+from companion.engine.plan import PERSON, Plan, make_plan
+from companion.engine.ways import WAY_KNOBS, Way, picks_for, way_of, ways_of, with_computers
 from companion.table import modes, notices
 from companion.table.table import Mode, Table
 from companion.view.model import Beat
@@ -36,6 +36,13 @@ class GameSetup:
         return way_of((plan := self.plan).pieces, plan.computers)
 
     @property
+    def ways(self) -> list[Way]:
+        """The game's ways of playing that fit the box's lights."""
+        game = self.plan.game
+        plans = {way: self.plan_with(picks_for(way, game, self.picks)) for way in ways_of(game)}
+        return [way for way, plan in plans.items() if self._table.runner.fits(game, plan.options)]
+
+    @property
     def knobs(self) -> list[tuple[Knob, Setting]]:
         """Each knob that applies to this way and offers a choice, with its setting."""
         return [(knob, setting) for knob, setting in self._current()[1] if len(knob.settings) > 1]
@@ -50,13 +57,25 @@ class GameSetup:
         """Return the game that would start with other picks."""
         return self._plan(Picker(picks))
 
+    def picks_with(self, knob: Knob, setting: str) -> dict[str, str]:
+        """Return the picks with one changed. If that changes the players, the computers stay."""
+        before, picks = self.plan, {**self.picks, knob.key: setting}
+        after = self.plan_with(picks)
+        seats, new_seats = (plan.game.start(plan.options).players for plan in (before, after))
+        if seats == new_seats or before.pieces != after.pieces:
+            return picks
+        levels = [before.computers.get(player, PERSON) for player in seats]
+        if len(seats) == len(new_seats):
+            return picks | dict(zip(new_seats, levels, strict=True))
+        return with_computers(before.game, picks, list(before.computers.values()))
+
     def remember(self, picks: Mapping[str, str]) -> None:
         """Save new picks."""
         self._table.save_preferences(self._table.preferences.current.with_picks(self._name, picks))
 
     def set(self, knob: Knob, setting: Setting) -> None:
         """Give a knob a setting."""
-        self.remember({knob.key: setting.name})
+        self.remember(self.picks_with(knob, setting.name))
         self._chosen.pop(knob.name, None)
         if setting != knob.settings[0] and knob.name not in WAY_KNOBS:
             self._chosen[knob.name] = setting

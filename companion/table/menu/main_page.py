@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from companion.engine.plan import HINTS, can_hint
 from companion.engine.position import JOIN, Fix
 from companion.engine.scenes import PACES
+from companion.saves.roster import SeatChild
 from companion.table import modes, notices
 from companion.table.guards import QUICK_UNDO, Press
 from companion.table.inputs import Back, Intent
@@ -39,7 +40,7 @@ def open_table(table: Table, first_page: Page | None = None) -> None:
     """Say hello, and show `first_page`, or else the unfinished game, or else the menu."""
     runner, resumed = table.runner, table.runner.resume()
     hello = [notices.HELLO, *([notices.VOLATILE_STORAGE] if table.volatile_storage else [])]
-    if resumed is None and not (first_page or runner.has_a_matrix):  # A ring alone is a spinner.
+    if not (runner.session or first_page or runner.has_a_matrix):  # A ring alone is a spinner.
         spinner = next(name for name, game in runner.games.items() if not game.has_players)
         resumed = runner.begin(GameSetup(table, spinner).plan)
     if first_page or resumed is None:
@@ -203,12 +204,14 @@ class MainPage(Page):
         assert session
         assert player
 
-        def join() -> None:
+        def join(seat: SeatChild | None = None) -> None:
+            if seat:
+                table.change_roster(seat)
             modes.correct(table, (str(Fix(JOIN, None, player)),))
 
         if table.runner.roster.children:
-            others = session.match.position.players
-            table.switch(WhoPage(table, session.game, player, others, join, self))
+            taken = [child.id for child in session.children.values()]
+            table.switch(WhoPage(table, session.game, player, taken, join, self))
         else:
             join()
 

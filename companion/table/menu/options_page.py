@@ -60,7 +60,7 @@ class OptionsPage(Page):
             setup.start(self)
         elif name == "play":
             on_a_phone = self.table.runner.controls == "phone"
-            Questions(self.table, setup, self, only_ready=on_a_phone).ask_next()
+            Questions(self.table, setup, self, players_known=on_a_phone).ask_next()
         for knob, now in self._knobs():
             if setting := setting_for(name, knob, now):
                 self.cursor = knob.name
@@ -89,7 +89,11 @@ class OptionsPage(Page):
         knobs = [each for each in setup.knobs if each[0].name not in WAY_KNOBS]
         if setup.way == "own-board" and {"score", "real"} <= set(plan.game.ways):
             knobs.insert(0, (_FOLLOW, _FOLLOW.settings[plan.pieces == "real"]))
-        ways = {way: Setting(way, *label_of(plan.game, way), way) for way in ways_of(plan.game)}
+        ways = {
+            way: Setting(way, *label_of(plan.game, way), way)
+            for way in ways_of(plan.game)
+            if way in (setup.way, *setup.ways)
+        }
         if len(ways) > 1:
             knobs.insert(0, (Knob(_WAY, list(ways.values())), ways[setup.way]))
         return knobs

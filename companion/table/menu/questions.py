@@ -1,18 +1,18 @@
 """The questions between choosing a way of playing and the game: how many, who, and ready?"""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from companion.engine.game import AnyGame
 from companion.engine.knobs import Knob, Setting
-from companion.engine.ways import with_computers
+from companion.engine.ways import WAYS
 from companion.saves.roster import SeatChild
 from companion.table.menu.game_setup import GameSetup
 from companion.table.menu.page import Page, entry, menu_view
 from companion.table.table import Mode, Table
 from companion.view.controls import press
-from companion.view.digits import Initial
+from companion.view.digits import Initial, Number
 from companion.view.legend import Alternating, Dots
 from companion.view.model import Option, Prompt, View
 from companion.view.sprite import Sprite, colour
@@ -27,35 +27,47 @@ _SOMEBODY_ELSE = "somebody-else"
 class Questions:
     """Asks what the game still needs to know, and then starts it."""
 
-    def __init__(self, table: Table, setup: GameSetup, page: Mode, *, only_ready: bool) -> None:
-        """The menu button goes back to `page`. With `only_ready`, the players are known already."""
+    def __init__(self, table: Table, setup: GameSetup, page: Mode, *, players_known: bool) -> None:
+        """The menu button goes back to `page`. If `players_known`, only "ready?" is asked."""
         self.table, self.setup, self.page = table, setup, page
-        self._pages = self._each_page(only_ready=only_ready)
+        self._seats: list[SeatChild] = []
+        """The answers wait for the start, as seats also apply to the game that is still in play."""
+        self._pages = self._each_page(players_known=players_known)
 
     def ask_next(self) -> None:
         """Open the next question, or start the game."""
         if page := next(self._pages, None):
             self.table.switch(page)
         else:
-            self.setup.start(self.page, laid_out=True)
+            self.start(laid_out=True)
 
-    def _each_page(self, *, only_ready: bool) -> Iterator[Page]:
+    def start(self, *, laid_out: bool = False) -> None:
+        """Seat the children who were named, and start the game."""
+        for seat in self._seats:
+            self.table.change_roster(seat)
+        self.setup.start(self.page, laid_out=laid_out)
+
+    def _seat(self, seat: SeatChild) -> None:
+        self._seats.append(seat)
+        self.ask_next()
+
+    def _each_page(self, *, players_known: bool) -> Iterator[Page]:
         table, setup = self.table, self.setup
         if not table.runner.fits(setup.plan.game, setup.plan.options):
             return
-        if not only_ready:
+        if not players_known:
             yield from (
                 HowManyPage(self, *each) for each in setup.knobs if each[0].name == "players"
             )
-            game, people = setup.plan.game, setup.people
-            for seat, player in enumerate(people if table.runner.roster.children else ()):
-                yield WhoPage(table, game, player, people[:seat], self.ask_next, self.page)
+            for player in setup.people if table.runner.roster.children else ():
+                taken = [seat.child for seat in self._seats]
+                yield WhoPage(table, setup.plan.game, player, taken, self._seat, self.page)
         if layout := table.runner.layout(setup.plan):
             yield ReadyPage(self, layout)
 
 
 class _Question(Page):
-    """A question that only needs answering when nobody picks `START`."""
+    """A question about the game that is about to start."""
 
     def __init__(self, questions: Questions) -> None:
         super().__init__(questions.table)
@@ -66,7 +78,7 @@ class _Question(Page):
 
     def choose(self, name: str) -> None:
         if name == START.name:
-            self._setup.start(self._questions.page)
+            self._questions.start()
         else:
             self.answer(name)
             self._questions.ask_next()
@@ -88,22 +100,17 @@ class HowManyPage(_Question):
         return _asking(self.table, say("How many play?"), [*entries, START], cursor)
 
     def answer(self, name: str) -> None:
-        self._setup.remember(self._picks(name.removeprefix("players-")))
-
-    def _picks(self, count: str) -> dict[str, str]:
-        plan, picks = self._setup.plan, {**self._setup.picks, self._knob.key: count}
-        if plan.computers and count != self._now.name:
-            return with_computers(plan.game, picks, list(plan.computers.values()))
-        return picks
+        self._setup.remember(self._setup.picks_with(self._knob, name.removeprefix("players-")))
 
     def _entry(self, setting: Setting) -> Option:
-        name, plan = f"players-{setting.name}", self._setup.plan_with(self._picks(setting.name))
+        name, setup = f"players-{setting.name}", self._setup
+        plan = setup.plan_with(setup.picks_with(self._knob, setting.name))
         if not plan.computers:
             return entry(name, setting.label, setting.picture)
         count = len(plan.game.start(plan.options).players) - len(plan.computers)
         label = say("{count} children and the computer", count=count)
         alone = say("One child and the computer")
-        return entry(name, alone if count == 1 else label, Dots(count, colour("pink")))
+        return entry(name, alone if count == 1 else label, Alternating(Number(count, colour("pink")), WAYS["computer"][1]))
 
 
 class WhoPage(Page):
@@ -114,40 +121,31 @@ class WhoPage(Page):
         table: Table,
         game: AnyGame,
         player: str,
-        decided: Sequence[str],
-        then: Callable[[], None],
+        taken: Collection[str | None],
+        then: Callable[[SeatChild], None],
         opened_from: Mode,
     ) -> None:
-        """The children who play the `decided` colours are not offered."""
+        """`then` is given the answer. The children whose ids are `taken` are not offered."""
         super().__init__(table)
-        self._game, self._player, self._decided = game, player, decided
-        self._then, self._opened_from = then, opened_from
-        self._ids: dict[str, str] = {}
-        """The child of each entry on show."""
+        self._game, self._player, self._then, self._opened_from = game, player, then, opened_from
+        children = enumerate(table.runner.roster.children, start=1)
+        self._children = {f"child-{n}": child for n, child in children if child.id not in taken}
 
     def view(self) -> View:
-        roster, shade = self.table.runner.roster, colour(self._player)
-        own_name = self._game.player_name(self._player)
-        seated = roster.seated(self._game.name, [*self._decided, self._player])
-        hers = seated.pop(self._player, None)
+        shade, own_name = colour(self._player), self._game.player_name(self._player)
         entries = [
-            entry(
-                f"child-{number}",
-                child_name(child.name, child.said_as, own_name),
-                Initial(child.name, shade),
-            )
-            for number, child in enumerate(roster.children, start=1)
-            if child not in seated.values()
+            entry(name, child_name(child.name, child.said_as, own_name), Initial(child.name, shade))
+            for name, child in self._children.items()
         ]
-        self._ids = {f"child-{n}": child.id for n, child in enumerate(roster.children, start=1)}
         entries.append(entry(_SOMEBODY_ELSE, say("Somebody else"), Sprite("question", tint=shade)))
-        now = next((name for name, each in self._ids.items() if hers and each == hers.id), None)
+        hers = self.table.runner.roster.seated(self._game.name, [self._player]).get(self._player)
+        now = next((name for name, child in self._children.items() if child == hers), None)
         title = say("Who plays {colour}?", colour=own_name)
         return _asking(self.table, title, entries, self.cursor or now or _SOMEBODY_ELSE)
 
     def choose(self, name: str) -> None:
-        self.table.change_roster(SeatChild(self._game.name, self._player, self._ids.get(name)))
-        self._then()
+        child = self._children.get(name)
+        self._then(SeatChild(self._game.name, self._player, child.id if child else None))
 
     def back(self) -> None:
         self.table.switch(self._opened_from)

@@ -222,3 +222,29 @@ def test_the_parents_volume_is_a_ceiling():
             volumes.append(rig.moment.status.volume)
         assert volumes == pytest.approx([0.09, 0.045, 0.15])
         assert rig.settings.sound.volume == 0.15
+
+
+def test_the_computer_stays_when_the_seats_change():
+    with Rig() as rig:
+        rig.resume().pick("sirene", "computer", "players=3", "seat-3=violet", "players=2")
+        rig.pick("seat-2=orange", "start")
+        assert rig.match.setup.computers == {"orange": "easy"}
+
+
+def test_questions_that_are_given_up_leave_the_game_in_play_to_its_children():
+    with Rig('names.pink = "Ada"') as rig:
+        rig.start("sirene", score_only=True).player.submit(AddChild("Tom"))
+        rig.open_menu()
+        rig.choose("sirene", "own-board", "players-2", "child-2")
+        for _ in range(3):
+            rig.open_menu()
+        assert ENGLISH(rig.moment.view.turn) == "Ada to play"
+
+
+def test_a_child_whose_joining_is_undone_is_no_part_of_the_game():
+    with Rig('names.orange = "Tom"') as rig:
+        rig.start("sirene", turns_only=True).open_menu()
+        rig.choose("join", "child-1")
+        assert list(rig.table.runner.session.children) == ["orange"]
+        rig.undo()
+        assert rig.table.runner.session.saved.players == {}

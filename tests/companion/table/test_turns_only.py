@@ -148,3 +148,10 @@ def test_la_petite_sirene_beside_the_real_board_needs_only_5_by_5(simulated_box,
         box.send("back" if entry == "fix" else "wait 0")
     assert sum(map(len, box.now["state"]["symbols"].values())) == 2
     assert caplog.records == []
+
+
+def test_with_a_ring_alone_a_win_can_be_undone_after_a_cut(simulated_box, tmp_path):
+    with simulated_box(*TURNS_ONLY, "--data", tmp_path, settings=RING_ALONE) as box:
+        send(box, "go", "pick winner-cyan")
+    line = simulated_box("--data", tmp_path, settings=RING_ALONE).send("pick undo")
+    assert (line["game"], line["winner"]) == ("sirene", None)
