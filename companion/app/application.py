@@ -28,14 +28,10 @@ from companion.saves.wall_clock import WallClock
 from companion.table.controller import Call, Controller, Input
 from companion.table.inputs import SentenceEnded
 from companion.table.loop import Clock, Inbox, Loop, RealClock, Retry, VirtualClock
-from companion.table.menu.first_start import first_question
-from companion.table.menu.main_page import MainPage, open_table
-from companion.table.menu.phone_pages import show_wifi_change
 from companion.table.modes import begin
 from companion.table.preferences import PreferenceStore
 from companion.table.runner import GameRunner
-from companion.table.table import Table
-from companion.tray.source import TraySource
+from companion.table.table import Mode, Table
 from companion.view.model import Controls
 from companion.view.moment import Sentence
 from companion.words.message import Message, say
@@ -84,7 +80,7 @@ class Application:
     ) -> None:
         """`submit` takes the inputs of browsers, which otherwise go straight to the inbox.
 
-        With `greet`, the hello is lit before the games, the voice and the page are loaded.
+        With `greet`, the hello is lit before the games, the menu, the voice and the page load.
         """
         self.options = options
         self.settings = SettingsStore(options)
@@ -105,11 +101,6 @@ class Application:
         try:
             self._open_devices(open_machine)
             self.table = self._create_table()
-            self.tray_source = self.table.move_source = TraySource(
-                self.table,
-                fitted=self.settings.current.tray.fitted,
-                create=None if self.on_a_pi else self._open_tray,
-            )
             taps: Controls | None = None if options.pipe else "phone"
             controller = Controller(self.table, self.buttons.names_for_gestures, taps)
             self.loop = Loop(controller, self._inbox, self.clock, [self.lights])
@@ -121,8 +112,7 @@ class Application:
             self.buttons.watch_devices()
             self.games.update(self._read_games())
             self._migrate_remembered_boards()
-            if self.settings.current.tray.fitted:
-                self._open_tray()
+            self._add_tray_source()
             self._open_sound()
             self._open_display()
             self._open_web()
@@ -142,6 +132,9 @@ class Application:
 
     def resume(self) -> None:
         """Say hello. Then ask a new box's questions, or carry on the game, or open the menu."""
+        from companion.table.menu.first_start import first_question
+        from companion.table.menu.main_page import open_table
+
         marker = self._folder and self._folder / FIRST_START_FILE
         open_table(self.table, first_question(self.table, marker) if marker else None)
 
@@ -206,7 +199,7 @@ class Application:
             preferences=preferences,
             settings=self.settings,
             now=self.clock.now,
-            main_menu=MainPage,
+            main_menu=_main_menu,
             phone_access=lambda: self.web if self.web and self.web.on_network else None,
             can_switch_off=not self.options.pipe,
             volatile_storage=self._check_storage(),
@@ -244,6 +237,19 @@ class Application:
         preferences = self.table.preferences
         picks = boards_by_name(preferences.current.picks, read_files(self.settings.board_files))
         preferences.save(replace(preferences.current, picks=picks))
+
+    def _add_tray_source(self) -> None:
+        from companion.tray.source import TraySource
+
+        fitted, create = (
+            self.settings.current.tray.fitted,
+            None if self.on_a_pi else self._open_tray,
+        )
+        self.tray_source = self.table.move_source = TraySource(
+            self.table, fitted=fitted, create=create
+        )
+        if fitted:
+            self._open_tray()
 
     def _open_tray(self) -> None:
         from companion.tray.link import TrayLink
@@ -384,6 +390,12 @@ class Application:
 
     def _warn(self, message: Message) -> None:
         self.options.echo(message, err=True)
+
+
+def _main_menu(table: Table, headline: Message | None) -> Mode:
+    from companion.table.menu.main_page import MainPage
+
+    return MainPage(table, headline)
 
 
 def seeds(first: int | None) -> Iterator[str]:

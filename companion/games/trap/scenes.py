@@ -145,7 +145,9 @@ class TrapScenes(Scenes[Position]):
     def preparation(self, position: Position) -> Beats:
         if self.shown.real_pieces:
             news = say("Hide the pawns, and close the traps")
-            view = replace(self.plain(position, None), picture=Sprite("own_board"), news=essential(news))
+            view = replace(
+                self.plain(position, None), picture=Sprite("own_board"), news=essential(news)
+            )
             yield Beat(view, self.shown.seconds(3.0, 2.5, 2.0), instruction=True)
         if position.options.deposit and not position.options.grace:
             news = say(

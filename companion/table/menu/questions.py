@@ -13,7 +13,7 @@ from companion.table.menu.page import Page, entry, menu_view
 from companion.table.table import Mode, Table
 from companion.view.controls import press
 from companion.view.digits import Initial, Number
-from companion.view.legend import Alternating, Dots
+from companion.view.legend import Alternating
 from companion.view.model import Option, Prompt, View
 from companion.view.sprite import Sprite, colour
 from companion.words.message import Message, say
@@ -110,7 +110,11 @@ class HowManyPage(_Question):
         count = len(plan.game.start(plan.options).players) - len(plan.computers)
         label = say("{count} children and the computer", count=count)
         alone = say("One child and the computer")
-        return entry(name, alone if count == 1 else label, Alternating(Number(count, colour("pink")), WAYS["computer"][1]))
+        return entry(
+            name,
+            alone if count == 1 else label,
+            Alternating(Number(count, colour("pink")), WAYS["computer"][1]),
+        )
 
 
 class WhoPage(Page):
