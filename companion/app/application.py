@@ -20,8 +20,6 @@ from companion.config.store import SettingsStore
 from companion.engine.game import AnyGame
 from companion.engine.plan import Plan
 from companion.errors import UserError
-from companion.outputs.audio.sounds import PiezoOutput
-from companion.outputs.audio.virtual_speaker import VirtualSpeaker
 from companion.outputs.lights import LightsOutput
 from companion.saves.store import SaveStore
 from companion.saves.wall_clock import WallClock
@@ -35,7 +33,6 @@ from companion.table.table import Mode, Table
 from companion.view.model import Controls
 from companion.view.moment import Sentence
 from companion.words.message import Message, say
-from hardware.buzzer import Buzzer
 from hardware.machine import Closable
 from hardware.pi import Pi, has_volatile_storage
 from hardware.wiring import SENSE_HAT
@@ -261,6 +258,10 @@ class Application:
         self.lights.add_tray(settings.leds)
 
     def _open_sound(self) -> None:
+        from companion.outputs.audio.sounds import PiezoOutput
+        from companion.outputs.audio.virtual_speaker import VirtualSpeaker
+        from hardware.buzzer import Buzzer
+
         sound, options = self.settings.current.sound, self.options
         if sound.speech and not (options.pipe or options.isolated):
             from companion.outputs.audio import alsa
@@ -375,6 +376,8 @@ class Application:
         return self._close_on_exit(Wifi(self._folder / HOTSPOT_FILE, self._on_wifi_change))
 
     def _on_wifi_change(self, news: Message | None) -> None:
+        from companion.table.menu.phone_pages import show_wifi_change
+
         self._submit(Call(lambda table: show_wifi_change(table, news)))
 
     def _check(self) -> "Checks":
