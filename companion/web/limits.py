@@ -1,4 +1,4 @@
-"""How much browsers may ask of the table. docs/builders/settings.md states these."""
+"""How much browsers may ask of the table."""
 
 DEVICES = 16
 CONNECTIONS = 128
