@@ -60,8 +60,7 @@ def sequel(folder):
         rig.app.resume()
         lines = [pipe.greet()]
         for _ in range(6):
-            moves, line = len(rig.match.moves), pipe.answer("go")
-            lines.append(line if len(rig.match.moves) > moves else pipe.answer("go"))  # To confirm.
+            lines.append(usual_answer(pipe, lines[-1], rig.match.setup.pieces))
         saved = rig.table.runner.session.saved
         saved.abandoned = True
         rig.store.save(saved)
@@ -69,20 +68,21 @@ def sequel(folder):
     return [{field: line[field] for field in FIELDS} for line in lines]
 
 
-def up_to_a_report(lines):
-    """Which finding `go` reports is up to each release's buttons, and not to the saved game."""
-    asks = [line["ask"] for line in lines]
-    return lines[: asks.index("found") + 1] if "found" in asks else lines
+def usual_answer(pipe, line, pieces):
+    """Give the answer that the big button gave when the first sequels were recorded."""
+    if line["ask"] != "found":
+        return pipe.answer("go")
+    if pieces == "real":
+        return pipe.answer(f"pick {line['choices'][0]}")
+    after = pipe.answer("go")
+    return pipe.answer("go") if after["ask"] == "spin" else after
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
 def test_a_stored_database_opens_whole_and_plays_on(tmp_path, version):
     shutil.copyfile(STORED / f"format-{version}.sqlite3", tmp_path / FILE_NAME)
     expected = json.loads((STORED / f"format-{version}.json").read_bytes())
-    found = contents(tmp_path)
-    for each in (expected, found):
-        each["sequels"] = list(map(up_to_a_report, each["sequels"]))
-    assert has_all_of(found, expected)
+    assert has_all_of(contents(tmp_path), expected)
     assert not list(tmp_path.glob("damaged-*"))
 
 
