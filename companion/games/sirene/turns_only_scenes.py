@@ -71,7 +71,7 @@ class TurnsOnlyScenes(Scenes[TurnsOnly]):
         spin = self._spinner.prompt
         others = [self._option(each, position) for each in position.ask().answers if each != SPIN]
         prompt = replace(
-            spin, options=(*spin.options, *others), tips=spin.tips + self._tips(others)
+            spin, options=(*spin.options, *others), tips=spin.tips + self._tips(others, position)
         )
         picture = art.MermaidPicture(position.mover, position.players, spun=spun)
         return replace(view, picture=picture, task=PRESS_TO_SPIN, prompt=prompt)
@@ -157,7 +157,7 @@ class TurnsOnlyScenes(Scenes[TurnsOnly]):
             ring=Glow(steady(faded(colour(player), 0.5))),
         )
 
-    def _tips(self, options: list[Option]) -> tuple[Message, ...]:
+    def _tips(self, options: list[Option], position: TurnsOnly) -> tuple[Message, ...]:
         """Return how to spin again and to name the winner. A phone has a card for each."""
         shown, arrows = self.shown, {option.arrow for option in options}
         if shown.controls == "phone" or not arrows:
@@ -165,7 +165,13 @@ class TurnsOnlyScenes(Scenes[TurnsOnly]):
         if shown.one_button:
             return (shortened(say("Blocked, or a winner? Keep the button pressed for the menu.")),)
         tips = {
-            BLOCKED: words.how_to_report(BLOCKED, press(shown.controls, BUTTONS[BLOCKED])),
+            BLOCKED: shortened(  # The next child has been called, so it names the last one.
+                say(
+                    "Is {player} blocked? {press}.",
+                    player=shown.names[position.swimmer or position.mover],
+                    press=press(shown.controls, BUTTONS[BLOCKED]),
+                )
+            ),
             PRINCE: shortened(
                 say("Somebody has won? {press}.", press=press(shown.controls, BUTTONS[PRINCE]))
             ),
