@@ -27,10 +27,19 @@ def backup(root: Path, name: str) -> str | None:
     return host.read(root / (name + BACKUP_SUFFIX))
 
 
+def has_backup(root: Path, name: str) -> bool:
+    """Return whether the file has been copied. An empty copy does not count.
+
+    FAT has no journal, so a power cut while the copy gets its name can leave it empty. Setup has
+    then not yet changed the file itself.
+    """
+    return (root / (name + BACKUP_SUFFIX)).exists() and backup(root, name) != ""
+
+
 def damage(root: Path, name: str) -> Message | None:
     """Return advice if a boot file or its backup is damaged."""
     text, copy = host.read(root / name), backup(root, name)
-    has_copy = (root / (name + BACKUP_SUFFIX)).exists()
+    has_copy = has_backup(root, name)
     if _is_whole(name, text):
         if has_copy and not _is_whole(name, copy):
             return say(

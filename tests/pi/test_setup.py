@@ -30,9 +30,9 @@ def spoilt(files, old, new):
 
 
 def without_emptied_backups(copy):
-    """A known limit: a cut at the one sector that names a backup lets fsck empty that backup.
+    """A cut at the one sector that names a backup lets fsck empty that backup.
 
-    The boot file itself is still the old one then, and the next `setup` names the damaged backup.
+    The boot file itself is still the old one then, and the next `setup` makes the backup again.
     """
     as_cut, repaired = copy[0], dict(copy[-1])
     for name, backup in zip(BOOT_FILES, BACKUPS, strict=True):

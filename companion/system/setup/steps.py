@@ -9,7 +9,7 @@ from pathlib import Path
 from companion.config import saving
 from companion.config.schema import Changes
 from companion.system import host
-from companion.system.boot_files import BACKUP_SUFFIX
+from companion.system.boot_files import BACKUP_SUFFIX, has_backup
 from companion.words.message import Message, say
 
 
@@ -72,9 +72,8 @@ def edit(root: Path, name: str, old: str, new: str) -> Iterator[Change]:
 
 def edit_with_backup(root: Path, name: str, old: str, new: str) -> Iterator[Change]:
     """Like `edit`, but keep a copy first, unless there is one from an earlier run."""
-    backup = name + BACKUP_SUFFIX
-    if new != old and not (root / backup).exists():
-        yield write(root, backup, old, say("Keep a copy of /{file}:", file=name))
+    if new != old and not has_backup(root, name):
+        yield write(root, name + BACKUP_SUFFIX, old, say("Keep a copy of /{file}:", file=name))
     yield from edit(root, name, old, new)
 
 

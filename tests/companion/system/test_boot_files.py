@@ -124,7 +124,7 @@ def test_undoing_adds_no_last_newline(system, name):
         ({CONFIG: "dtparam=au\0\0\0"}, "sudo cp"),
         ({CMDLINE: " spidev.bufsiz=32768"}, f"sudo cp /{CMDLINE}.before-companion /{CMDLINE}"),
         ({CMDLINE: "quiet\nroot=/dev/sda2"}, "sudo cp"),
-        ({f"{CMDLINE}.before-companion": ""}, f"sudo rm /{CMDLINE}.before-companion"),
+        ({f"{CMDLINE}.before-companion": "ro\0\0"}, f"sudo rm /{CMDLINE}.before-companion"),
         ({CMDLINE: "", f"{CMDLINE}.before-companion": ""}, "root=PARTUUID=0a1b2c3d-02 fsck"),
         ({CONFIG: "", f"{CONFIG}.before-companion": ""}, "a fresh Raspberry Pi OS"),
     ],
@@ -138,3 +138,22 @@ def test_nothing_is_built_on_a_damaged_file_and_its_advice_is_given(system, spoi
         result = system.run(*command)
         assert (result.exit_code, system.changes()) == (2, [])
         assert advice in result.stderr
+
+
+@pytest.mark.parametrize("name", [CONFIG, CMDLINE])
+def test_a_backup_that_a_power_cut_emptied_is_made_again(system, name):
+    before = system.read(name)
+    system.write(f"{name}.before-companion", "")
+    system.set_up("matrix.size = 16")
+    assert system.read(f"{name}.before-companion") == before != system.read(name)
+    system.run("setup", "--undo", "--yes")
+    assert system.read(name) == before
+
+
+@pytest.mark.parametrize("name", [CONFIG, CMDLINE])
+def test_undoing_removes_an_emptied_backup_and_leaves_its_file(system, name):
+    before = system.read(name)
+    system.write(f"{name}.before-companion", "")
+    assert system.run("setup", "--undo", "--yes").exit_code == 0
+    assert system.read(name) == before
+    assert not (system.root / f"{name}.before-companion").exists()
