@@ -84,8 +84,9 @@ def _of_the_table(served, page):
     served.pick("trap")
     yield "a game's first page"
     served.press("back")
-    served.pick("sirene", "players", "players", "score-only")
-    yield "a game's page"
+    served.pick("sirene", "own-board", "players", "players")
+    yield "a game's options"
+    served.press("back")
     served.loop.inbox.put(Pick("lesson", served.moment.prompt_id))
     served.wait(0.1)
     page.wait_for_selector("[data-stage=picture]")

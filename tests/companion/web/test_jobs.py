@@ -38,7 +38,7 @@ def follow(phone, link):
 
 
 def test_three_named_children_keep_score_and_a_wrong_finding_is_mended(phone):
-    phone.tap("La Petite Sirène", "List of names")
+    phone.tap("La Petite Sirène", "Keep the score", "List of names")
     for typed, answer in [
         ("Zoé", "Done."),
         ("zoe", "Zoé is in the list already"),
@@ -52,7 +52,7 @@ def test_three_named_children_keep_score_and_a_wrong_finding_is_mended(phone):
     phone.tap("Go back", "Go back", "2 players")
     for colour, child in {"Pink": "Zoé", "Sky Blue": "Jean-Baptiste", "Orange": MARKUP}.items():
         phone.choose(colour, child)
-    phone.tap("On your own board")
+    phone.tap("Start", "We are ready")
     assert phone.sees("Zoé to play")
     assert phone.sees(MARKUP)
     box = phone.served
@@ -185,7 +185,7 @@ def test_history_printing_checking_a_backup_and_shutting_out(phone):
 
 
 def test_back_stays_on_the_site_in_a_lesson_and_a_game(phone):
-    phone.tap("Trap Surprise", "In the box")
+    phone.tap("Trap Surprise", "On the lights", "Start")
     phone.back()
     phone.tap("Trap Surprise")
     phone.served.pause_after_a_tap = 1.5
@@ -195,6 +195,6 @@ def test_back_stays_on_the_site_in_a_lesson_and_a_game(phone):
     assert phone.sees("2 / ")
     assert phone.run("document.querySelector('.spotlight svg').checkVisibility()")
     phone.served.pause_after_a_tap = None
-    for text in ("New game", "Carry on", "to play"):
+    for text in ("On the lights", "Carry on", "to play"):
         phone.back()
         assert phone.sees(text)

@@ -30,8 +30,8 @@ SET_HIDDEN = """hidden => {
 def test_a_game_is_set_up_from_the_menu(serve, sit_at):
     served = serve().resume()
     page = sit_at(served)
-    tap(served, page, "La Petite Sirène", "2 players", "Sky Blue: person", "In the box")
-    assert served.match.setup.computers == {"cyan": "easy"}
+    tap(served, page, "La Petite Sirène", "Against the computer", "2 players", "Start")
+    assert list(served.match.setup.computers.values()) == ["easy"]
     expect(page.get_by_role("list", name="Players").get_by_role("listitem")).to_have_count(3)
     tap(served, page, "Menu", "Go back")
     expect(button(page, "Spin")).to_be_enabled()
@@ -58,7 +58,9 @@ def test_what_takes_a_hold_on_the_box_takes_a_yes(trap, sit_at):
     page = sit_at(trap)
     button(page, "Take back a move").tap()
     button(page, "No").tap()
-    tap(trap, page, "Menu", "For grown-ups")
+    tap(trap, page, "Menu")
+    button(page, "For grown-ups").tap()
+    tap(trap, page, "Yes")
     assert (trap.ask, trap.match.position.hole) == ("menu", "b2")
     button(page, "Abandon").tap()
     expect(page.get_by_role("dialog")).to_have_accessible_name("Abandon. Are you sure?")
@@ -97,17 +99,16 @@ def test_with_no_game_the_browsers_back_leaves_the_site(serve, sit_at):
 
 def test_no_card_moves_when_an_option_changes_and_quick_taps_all_count(serve, sit_at):
     served = serve().resume()
-    served.remember("sirene", {"score-only": "off"})
     page = sit_at(served)
-    tap(served, page, "La Petite Sirène")
+    tap(served, page, "La Petite Sirène", "On the lights")
     before = page.evaluate(PLACES)
-    for choice, gap in [("players", 1000), ("players", 100), ("score-only", 100)]:
+    for choice, gap in [("players", 1000), ("players", 100), ("hints", 100)]:
         page.evaluate(f"tapGap = {gap}")
         with page.expect_response("**/tap?*"):
             page.tap(f"[data-choice={choice}]")
     for _ in range(3):
         served.play_tap(seconds=0.1)
-    expect(button(page, "Score only: on")).to_be_visible()
+    expect(button(page, "Hints: on")).to_be_visible()
     expect(button(page, "4 players")).to_be_visible()
     assert page.evaluate(PLACES)[: len(before)] == before
 
@@ -362,10 +363,10 @@ def test_names_from_a_board_file_stay_text(serve, sit_at, tmp_path):
     path = tmp_path / f"{name}.toml"
     path.write_text(lagoon.read_text().replace('"shell"', f"'''{symbol}'''"))
     served = serve(board_files=[path]).resume()
-    served.pick("sirene", "board", "board", "board")
+    served.pick("sirene", "in-the-box", "board", "board", "board")
     page = sit_at(served)
     expect(button(page, f"Board: {name}")).to_be_visible()
-    served.pick("pieces", "start")
+    served.pick("way=own-board", "follow", "start")
     while served.ask != "found":
         served.pick(served.choices[-1])
     tap(served, page, symbol)
