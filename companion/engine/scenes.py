@@ -14,6 +14,7 @@ from companion.view.common_scenes import (
     UNDO_ARROW,
     lesson_on_choosing,
     lesson_on_mistakes,
+    showing,
     slide,
     who_won,
     whose_turn,
@@ -163,16 +164,24 @@ class Scenes(ABC, Generic[PositionT]):
         }
 
     def _lesson_on_answering(
-        self, legend: Legend, instructions: Mapping[Direction | None, Message]
+        self,
+        legend: Legend,
+        instructions: Mapping[Direction | None, Message],
+        reports: Sequence[Option],
     ) -> Iterator[Beat]:
         """Yield a lesson's last slides: the legend or the cursor, and how to mend a mistake."""
         shown = self.shown
+        choosing = lesson_on_choosing(one_button=shown.one_button, controls=shown.controls)
         if not shown.score_only:
-            yield lesson_on_choosing(one_button=shown.one_button, controls=shown.controls)
+            yield choosing
         if shown.real_pieces and len(instructions) > 1:
             for arrow, words in instructions.items():
-                yield slide(replace(legend, blinks=arrow), words, 3.0)
+                its_own = (each for each in reports if each.arrow == arrow)
+                yield showing(slide(replace(legend, blinks=arrow), words, 3.0), examples=its_own)
+        elif shown.real_pieces and shown.controls == "phone":
+            words = say("What did you find? Touch its picture.")
+            yield showing(slide(legend, words), examples=reports)
         elif shown.score_only:
-            yield lesson_on_choosing(one_button=shown.one_button, controls=shown.controls)
+            yield choosing
         if shown.real_pieces:
             yield lesson_on_mistakes()

@@ -25,7 +25,7 @@ class Pick(Struct, frozen=True):
     choice: str
     prompt_id: int | None
     quick: bool = False
-    """A phone's tap on one of a game's options, which may be repeated at any speed."""
+    """A phone's tap that changes only an option or a draft, and may be repeated at any speed."""
 
 
 class Point(Struct, frozen=True):

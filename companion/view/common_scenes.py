@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from companion.cells import cell_place
 from companion.view.controls import how_to_choose
 from companion.view.ink import NEVER, faded, steady
-from companion.view.model import Beat, Controls, Direction, Option, Prompt, View
+from companion.view.model import Beat, Controls, Direction, Grid, Option, Prompt, View
 from companion.view.picture import Picture
 from companion.view.rings import Chase, Glow
 from companion.view.sprite import Sprite, colour
@@ -79,7 +79,13 @@ def slide(picture: Picture, words: Message, seconds: float = _LESSON_SECONDS) ->
 def lesson_on_choosing(*, one_button: bool, controls: Controls = "buttons") -> Beat:
     """Return the slide that explains the cursor."""
     words = how_to_choose(controls, one_button=one_button)
-    return slide(Sprite("button" if one_button else "arrows"), words)
+    picture = "phone" if controls == "phone" else "button" if one_button else "arrows"
+    return slide(Sprite(picture), words)
+
+
+def showing(beat: Beat, *, grid: Grid | None = None, examples: Iterable[Option] = ()) -> Beat:
+    """Return a slide with what a screen shows in place of its picture: a board, or some cards."""
+    return replace(beat, view=replace(beat.view, grid=grid, examples=tuple(examples)))
 
 
 def lesson_on_mistakes() -> Beat:

@@ -156,6 +156,8 @@ class Wheel(Struct, frozen=True):
     needle: float | None
     """In turns clockwise from the top."""
     turning: bool = False
+    spun_by: Piece | None = None
+    """The player who is still carrying out its result, though the turn may have passed on."""
 
 
 class View(Struct, frozen=True, kw_only=True):
@@ -172,6 +174,8 @@ class View(Struct, frozen=True, kw_only=True):
     prompt: Prompt | None = None
     undo_arrow: Direction | None = None
     """The arrow that undoes the last report, while the players are asked to check it."""
+    examples: tuple[Option, ...] = ()
+    """In a lesson, the answers that it explains. A screen shows their cards, not the picture."""
 
 
 class Beat(Struct, frozen=True):

@@ -11,7 +11,7 @@ from companion.view.picture import Picture, Ring
 from companion.words.message import Message, Role
 
 Screen = Literal[
-    "game", "notice", "main-menu", "game-page", "setup", "menu", "lesson", "fix", "phone"
+    "game", "notice", "main-menu", "game-page", "setup", "menu", "list", "lesson", "fix", "phone"
 ]
 """The kind of thing on show. A phone lays each kind out in its own way."""
 

@@ -12,7 +12,10 @@ from msgspec.structs import asdict
 
 from companion.engine.scenes import SceneOptions
 from companion.outputs.audio.sounds import TUNES
+from companion.table.menu.page import GROWN_UPS
+from companion.view.digits import Initial, Number
 from companion.view.ink import for_screen
+from companion.view.legend import Alternating, Dots
 from companion.view.model import Grid, Hand, Option, Piece, Prompt, Tile
 from companion.view.moment import Cue, Moment, Seat, Sentence
 from companion.view.picture import Picture
@@ -61,9 +64,11 @@ class StateEncoder:
         self._put("hands", view.hands, self._hands)
         self._put("sectors", wheel.sectors if wheel else None, self.pieces)
         self._put("needle", wheel and wheel.needle)
-        # Any other picture is the board or a hand again, which the page draws better itself.
-        shown = isinstance(view.picture, Sprite) or status.lesson
-        self._put("picture", view.picture if shown else None, describe_picture)
+        self._put("turning", bool(wheel and wheel.turning))
+        self._put("spunBy", wheel and wheel.spun_by, self._piece)
+        self._put("picture", _picture_to_show(moment), describe_picture)
+        self._put("examples", view.examples, self._options)
+        self._put("checking", view.undo_arrow is not None)
         self._put("lesson", status.lesson)
         self._put("children", tuple(status.children))
         self._put("seats", status.seats, self._seats)
@@ -146,9 +151,12 @@ class StateEncoder:
     def _prompt(self, prompt: Prompt) -> object:
         return {
             "ask": prompt.ask,
-            "options": [self._option(each) for each in prompt.options],
+            "options": self._options(prompt.options),
             "style": prompt.style,
         }
+
+    def _options(self, options: tuple[Option, ...]) -> list[object]:
+        return [self._option(each) for each in options]
 
     def _option(self, option: Option) -> object:
         picture = None if option.about else option.picture
@@ -158,15 +166,26 @@ class StateEncoder:
             "place": option.place,
             "picture": picture and describe_picture(picture),
             "about": option.about and self._piece(option.about),
-            "values": [
-                {"name": value.name, "label": self._text(value.label), "place": value.place}
-                for value in option.values
-            ],
+            "values": [self._value(each, pictured=not option.about) for each in option.values],
             "current": option.current,
             "arrow": option.arrow,
-            "needsHold": option.needs_hold,
+            "needsHold": option.needs_hold and option.name != GROWN_UPS,  # It changes nothing.
             "hidden": option.hidden,
         }
+
+    def _value(self, value: Option, *, pictured: bool) -> object:
+        picture = describe_picture(value.picture) if pictured and value.picture else None
+        label = self._text(value.label)
+        return {"name": value.name, "label": label, "place": value.place, "picture": picture}
+
+
+def _picture_to_show(moment: Moment) -> Picture | None:
+    """Outside a lesson, all but sprites are the board or a hand, which the page draws itself."""
+    view, in_a_lesson = moment.view, moment.status.lesson is not None
+    picture = view.picture.first if isinstance(view.picture, Alternating) else view.picture
+    if in_a_lesson:
+        return None if view.grid or view.examples else picture
+    return picture if isinstance(picture, Sprite) else None
 
 
 def describe_spinner(spinner: Spinner, translate: Translator) -> object:
@@ -176,7 +195,12 @@ def describe_spinner(spinner: Spinner, translate: Translator) -> object:
 
 
 def describe_picture(picture: Picture) -> object:
-    """Return the drawing that has the picture's name, or else its pixels."""
+    """Return a picture's number or letter, or the drawing of its name, or else its pixels."""
+    match picture:
+        case Number(sign, shade) | Dots(sign, shade):
+            return {"glyph": str(sign), "colour": _paint(shade)}
+        case Initial(name, shade):
+            return {"glyph": sendable(name[:1].upper()), "colour": _paint(shade)}
     if isinstance(picture, Sprite) and _has_a_drawing(picture):
         return {
             "drawing": picture.name,

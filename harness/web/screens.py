@@ -21,7 +21,7 @@ SETTINGS = (
 
 OUT_OF_SIGHT = """() => {
     const needed = "h1, h2, p, li, button, a, label, select, textarea, .board, .code, .card span";
-    const lists = ".rows *, .told *, [data-layout=setup] .choices *";
+    const lists = ".rows *, .told *, [data-layout=setup] .choices *, .list *";
     const faulty = (each) => {
         const { left, top, right, bottom, width } = each.getBoundingClientRect();
         const beyond = Math.min(left, innerWidth - right) < -1;
@@ -65,6 +65,18 @@ def _of_the_table(served, page):
     yield "score only"
     correct()
     yield "put it right with score only"
+    served.press("back")
+    yield from _two_symbols(served, page)
+    served.start("sirene", players=4, turns_only=True)
+    yield "turns before a spin"
+    while "blocked" not in served.choices:
+        served.pick("spin")
+    yield "turns after a spin"
+    catch_up(page, served.moment)
+    page.tap("[data-do=list]")
+    yield "who has won"
+    correct()
+    yield "put the turn right"
     served.start("trap", score_only=True).pick("red", "white")
     yield "traps with score only"
     served.start("trap", real=True).pick("b2")
@@ -81,19 +93,7 @@ def _of_the_table(served, page):
     page.tap("[data-choice=abandon]")
     yield "a question"
     served.press("back")
-    served.pick("trap")
-    yield "a game's first page"
-    served.press("back")
-    served.pick("sirene", "own-board", "players", "players")
-    yield "a game's options"
-    served.press("back")
-    served.loop.inbox.put(Pick("lesson", served.moment.prompt_id))
-    served.wait(0.1)
-    page.wait_for_selector("[data-stage=picture]")
-    yield "a lesson"
-    served.settle()
-    served.press("back")
-    served.press("back")
+    yield from _of_a_game(served, page)
     served.pick("phone")
     yield "connect a phone"
     served.start("trap", tray=True)
@@ -114,6 +114,56 @@ def _of_the_table(served, page):
     yield "your own edition"
     served.start("trap", "18").play_until("over")
     yield "a win"
+    served.start("trap", score_only=True).pick(*["red"] * 12)
+    yield "a win with score only"
+
+
+def _two_symbols(served, page):
+    served.start("sirene", score_only=True)
+    while not served.moment.view.undo_arrow:
+        served.settle()
+        choice = "symbol" if "symbol" in served.choices else "spin"
+        served.loop.inbox.put(Pick(choice, served.moment.prompt_id))
+        served.wait(1)
+    yield "are they all different"
+
+
+def _of_a_game(served, page):
+    served.pick("trap")
+    yield "the ways of Trap Surprise"
+    served.pick("earlier")
+    yield "earlier games"
+    served.press("back")
+    served.pick("own-board")
+    yield "the options of Trap Surprise"
+    served.pick("play")
+    yield "ready"
+    served.press("back")
+    served.press("back")
+    served.pick("lesson")
+    yield "a lesson"
+    served.pick("next", "next")
+    yield "a lesson's board"
+    while not served.moment.view.examples:
+        served.pick("next")
+    yield "a lesson's cards"
+    served.press("back")
+    served.press("back")
+    served.pick("sirene")
+    yield "the ways of La Petite Sirène"
+    served.pick("computer", "players=4", "hints", "way=own-board")
+    yield "the options of La Petite Sirène"
+    catch_up(page, served.moment)
+    page.tap("[data-choice=board]")
+    yield "a list of boards"
+    served.press("back")
+    served.press("back")
+    own = [*_the_manuals_files(served.settings_path.parent)]
+    served.app.change_settings({"boards": own})
+    served.settle()
+    served.pick("spinner")
+    yield "a list of spinners"
+    served.press("back")
 
 
 def _the_manuals_files(folder):

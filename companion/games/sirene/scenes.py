@@ -20,7 +20,7 @@ from companion.games.sirene.turns import (
     Spun,
     Turns,
 )
-from companion.games.sirene.views import BUTTONS, SWIM_SECONDS, SireneViews
+from companion.games.sirene.views import BUTTONS, SWIM_SECONDS, SireneViews, report_options
 from companion.sdk import (
     GLANCE,
     Beat,
@@ -77,9 +77,9 @@ class SireneScenes(SireneViews):
         yield slide(Sprite("spinner"), how_to_spin(self.shown.controls))
         yield from shared_beats.rules_lesson(self.board)
         legend = art.legend(start, has_a_ring=self.shown.ring_size > 0)
-        yield from self._lesson_on_answering(
-            legend, self.instructions({NOTHING, *BUTTONS} - {PRINCE})
-        )
+        possible = [NOTHING, *(found for found in BUTTONS if found != PRINCE)]
+        reports = report_options(self.board, possible)
+        yield from self._lesson_on_answering(legend, self.instructions(possible), reports)
 
     def _scene(self, step: AnyStep, event: Event, player: str) -> Beats:
         match event:

@@ -31,6 +31,7 @@ from companion.sdk import (
     slide,
     steady,
 )
+from companion.view.common_scenes import showing
 from companion.view.controls import how_to_spin, press
 from companion.wheel.spinner import PRESS_TO_SPIN, Spinning
 from companion.words.message import essential, shortened, spin_result
@@ -103,22 +104,25 @@ class TurnsOnlyScenes(Scenes[TurnsOnly]):
         assert prompt
         for tip in prompt.tips[1:]:
             yield slide(Sprite("arrows"), tip, 4.0)
+        if self.shown.controls == "phone":
+            cards = slide(Sprite("phone"), say("Blocked, or a winner? Touch its picture."))
+            yield showing(cards, examples=prompt.options[1:3])
 
     def _plain(self, position: TurnsOnly, player: str) -> View:
         dial, wheel = self._spinner.at_rest(position.face, position.spins)
 
+        def mermaid(each: str) -> Piece:
+            return Piece("mermaid", self.shown.names[each], "M", colour(each))
+
         def hand(each: str) -> Hand:
-            name = self.shown.names[each]
-            return Hand(
-                name, colour(each), "", (Piece("mermaid", name, "M", colour(each)),), each == player
-            )
+            return Hand(self.shown.names[each], colour(each), "", (mermaid(each),), each == player)
 
         return View(
             picture=art.MermaidPicture(player, position.players),
             ring=dial,
             turn=self._headline(player, won=bool(position.winner)),
             hands=tuple(map(hand, position.players)),
-            wheel=wheel,
+            wheel=replace(wheel, spun_by=mermaid(position.swimmer) if position.swimmer else None),
         )
 
     def _spin(self, step: Step[TurnsOnly], player: str, face: str) -> Iterator[Beat]:

@@ -160,7 +160,7 @@ class TrapScenes(Scenes[Position]):
     def lesson(self, position: Position) -> Beats:
         yield from _rules(position)
         yield from self._lesson_on_answering(
-            pictures.legend(position.held, WHITE), self._instructions()
+            pictures.legend(position.held, WHITE), self._instructions(), findings(BUTTONS)
         )
 
     def _scene(self, step: Step[Position], event: Event) -> Beats:
@@ -262,10 +262,12 @@ def _rules(start: Position) -> Iterator[Beat]:
     closed = replace(start, mover=WHITE)
     opened = replace(closed, hole="c3")
     yield slide(Sprite("game", SHEET), say("White pawns and red pawns hide under the traps."))
-    yield slide(TrapGrid(opened), say("The first player lifts one trap. That makes the hole."))
-    yield slide(
-        TrapGrid(opened, choosing=True), say("Then push a trap toward the hole, and look under it.")
-    )
+    grid = pictures.grid(opened, hints=False)
+    lift = slide(TrapGrid(opened), say("The first player lifts one trap. That makes the hole."))
+    yield common_scenes.showing(lift, grid=grid.marking(opened.hole))
+    push = say("Then push a trap toward the hole, and look under it.")
+    pushing = slide(TrapGrid(opened, choosing=True), push)
+    yield common_scenes.showing(pushing, grid=grid.marking(*PUSHES["c3"]))
     yield slide(finding_picture(WHITE), say("Your own pawn? Take it, and play again."))
     yield slide(finding_picture(RED), say("The other player's pawn? They take it, and play next."))
     yield slide(finding_picture(EMPTY), say("Nothing? The other player plays next."))

@@ -43,6 +43,8 @@ class CorrectionPage(Page):
         super().__init__(table)
         self._session = session
         self._draft: tuple[str, ...] = ()
+        self._next_turn: str | None = None
+        """The fix that names who plays next, once a phone has chosen her."""
         self._opened: str | None = None
         """The entry whose values are on offer, in place of the entries."""
 
@@ -59,15 +61,23 @@ class CorrectionPage(Page):
 
     def view(self) -> View:
         session, position = self._session, self._position
-        entries = _entries(session, position)
+        entries = _entries(session, position, self._next_turn)
         view = menu_view(TITLE, entries, self.cursor or _likeliest(session, entries), ASK)
         if self._opened:
             view = _values_of(next(each for each in entries if each.name == self._opened), view)
         table = session.view_without_prompt(position)
         return replace(view, hands=table.hands, grid=table.grid)
 
+    def on_intent(self, intent: Intent, press: Press) -> None:
+        """On the box, choosing whose turn it is saves. A phone has a Save button."""
+        if isinstance(intent, Pick) and intent.quick and self._is_a_turn(intent.choice):
+            self._next_turn = intent.choice
+            self.redraw()
+        else:
+            super().on_intent(intent, press)
+
     def choose(self, name: str) -> None:
-        for option in _entries(self._session, self._position):
+        for option in self._session.correction_options(self._position):
             if option.name == name and option.values:
                 self._opened = name
                 return
@@ -89,16 +99,23 @@ class CorrectionPage(Page):
             self.on_close(save=True)
 
     def on_close(self, *, save: bool) -> None:
-        if save and self._draft:
+        if save and self._next_turn and self._next_turn != _turn(self._position.ask().player):
+            correct(self.table, (*self._draft, self._next_turn))
+        elif save and self._draft:
             correct(self.table, self._fixes())
         else:
             self.carry_on()
 
     def is_repeatable(self, intent: Intent, press: Press) -> bool:
-        """A value changes only the draft."""
+        """A value, or a phone's choice of who plays next, changes only the draft."""
+        if isinstance(intent, Pick) and intent.quick and self._is_a_turn(intent.choice):
+            return True
         prompt = self.table.playback.moment.view.prompt
         values = (value for option in prompt.options for value in option.values) if prompt else ()
         return isinstance(intent, Pick) and any(value.name == intent.choice for value in values)
+
+    def _is_a_turn(self, name: str) -> bool:
+        return name in map(_turn, self._session.match.position.players)
 
     @property
     def _position(self) -> Position:
@@ -113,7 +130,7 @@ class CorrectionPage(Page):
             return self._draft
         # Naming the player in turn changes nothing, so the turn goes to another and comes back.
         other = next(player for player in position.players if player != ask.player)
-        turns = (str(Fix(TURN, None, player or "")) for player in (other, ask.player))
+        turns = map(_turn, (other, ask.player))
         fixes = (*self._draft, *turns)
         was_fresh = self._session.match.corrections(fixes)[-1].after.ask() == ask
         return self._draft if was_fresh else fixes
@@ -137,15 +154,20 @@ class CorrectionPage(Page):
         return draft
 
 
-def _entries(session: Session, position: Position) -> list[Option]:
-    """Choosing whose turn it is also closes the page, so the player in turn has no entry."""
+def _turn(player: str | None) -> str:
+    return str(Fix(TURN, None, player or ""))
+
+
+def _entries(session: Session, position: Position, next_turn: str | None) -> list[Option]:
+    """The player who plays next has no entry for her turn."""
 
     def turn(player: str) -> Option:
         label, shade = common_scenes.whose_turn(session.scene_options.names[player]), colour(player)
-        option = entry(str(Fix(TURN, None, player)), label, Sprite("starter", tint=shade))
+        option = entry(_turn(player), label, Sprite("starter", tint=shade))
         return replace(option, about=Piece("starter", label, ">", shade))
 
-    others = (player for player in position.players if player != position.ask().player)
+    next_turn = next_turn or _turn(position.ask().player)
+    others = (player for player in position.players if _turn(player) != next_turn)
     return [*session.correction_options(position), *map(turn, others)]
 
 

@@ -84,6 +84,8 @@ class GamePage(Page):
 class EarlierPage(Page):
     """The games that can be reopened. Each shows its number of moves, in orange if abandoned."""
 
+    screen = "list"
+
     def __init__(self, table: Table, game: str, opened_from: Mode) -> None:
         super().__init__(table)
         self._game, self._opened_from = game, opened_from

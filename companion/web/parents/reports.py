@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
+from companion.engine.game import AnyGame
 from companion.engine.match import Setup
+from companion.engine.ways import label_of, way_of
 from companion.errors import UserError
 from companion.games.board_files import BUILT_IN, read_file, title_of, warnings_about
 from companion.games.sirene import turns as sirene
@@ -80,13 +82,13 @@ class Reports:
         return History(self._context.store.snapshot(), self._context.store.games)
 
     def _row(self, summary: Summary, history: History) -> dict[str, object]:
-        setup = history.setup(summary)
+        game, setup = self._context.store.games[summary.game], history.setup(summary)
         return {
             "id": summary.id,
             "title": self._title(summary.game),
             "when": summary.local_time or self._text(say("Date unknown")),
             "players": list(map(self._text, history.players(summary, setup))),
-            "board": " · ".join(map(self._text, _board(setup))) if setup else "",
+            "board": " · ".join(map(self._text, _board(game, setup))) if setup else "",
             "outcome": self._text(history.outcome(summary)),
         }
 
@@ -97,9 +99,8 @@ class Reports:
         return sendable(self._context.settings.translate(value))
 
 
-def _board(setup: Setup) -> Iterator[Message]:
-    if setup.pieces:
-        yield say("On the lights") if setup.pieces == "dealt" else say("On your own board")
+def _board(game: AnyGame, setup: Setup) -> Iterator[Message]:
+    yield label_of(game, way_of(setup.pieces, setup.computers))[0]
     options = setup.options
     # A family's box with no file borrows the lagoon's spinner, but is not the lagoon.
     if isinstance(options, sirene.Options) and (

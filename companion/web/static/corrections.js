@@ -8,22 +8,16 @@ const draft = find(".draft");
 export function drawDraft(state) {
   const focused = findAll("button", draft).indexOf(document.activeElement);
   draft.hidden = find(".verdict").hidden = !isDraft(state);
-  if (draft.hidden) state.placingAsked = state.nextPlayer = null;
+  if (draft.hidden) state.placingAsked = null;
   draft.replaceChildren(...(draft.hidden ? [] : state.hands.map((hand) => row(hand, state))));
   findAll("button", draft)[focused]?.focus();
-  // The box saves with another player's turn in one answer, so the choice waits here until Save.
-  const save = find(".verdict .save");
-  offer(save, turnOf(state.nextPlayer, state), state);
-  if (!save.dataset.choice) Object.assign(save.dataset, { do: "save" });
-  save.removeAttribute("aria-disabled");
 }
 
-/** Taps that change only this page: who plays next, and which piece the board moves. */
+/** A tap that changes only this page: which piece the board moves. */
 export function listenForDraft(redraw) {
   draft.addEventListener("click", ({ target }) => {
-    const { place, player } = target.closest("button")?.dataset ?? {};
+    const { place } = target.closest("button")?.dataset ?? {};
     if (place) redraw({ placingAsked: place });
-    if (player) redraw({ nextPlayer: player });
   });
 }
 
@@ -31,9 +25,10 @@ const turnOf = (colour, { prompt }) =>
   prompt?.options.find(({ about, values }) => about?.colour === colour && values.length === 0);
 
 function row({ player, colour }, state) {
-  const next = state.nextPlayer ? state.nextPlayer === colour : !turnOf(colour, state);
+  const next = !turnOf(colour, state);
   const note = next ? [html("small", {}, draft.dataset.playsNext)] : [];
   const name = html("button", { class: "name", "data-player": colour, "aria-label": player, "data-quick": "", "aria-pressed": next }, html("span", {}, player), ...note);
+  if (!next) offer(name, turnOf(colour, state), state);
   const own = state.prompt.options.filter(({ about, values }) => about?.colour === colour && values.length > 0);
   const group = html("div", { role: "group", "aria-label": player, "aria-current": next }, name, ...own.map((each) => entry(each, state)));
   group.style.setProperty("--player", colour);

@@ -1,7 +1,8 @@
 // Turns taps, keys and the browser's Back into requests to the table, which decides whether each counts.
 
 import { choiceNear } from "./board.js";
-import { areYouSure, confirmed, dropQuestion } from "./dialogs.js";
+import { closeList, openList } from "./choices.js";
+import { areYouSure, confirmed } from "./dialogs.js";
 import { find, guardTaps, refuse } from "./dom.js";
 import { showNote } from "./panels.js";
 import { inMenu, isDraft, isMainMenu } from "./prompt.js";
@@ -28,7 +29,7 @@ export function listenForTaps(state, connection) {
     const [target, press] = [/** @type {Element} */ (event.target), event.detail > 0 ? pressed : null];
     const { opening } = press ?? state;
     pressed = null;
-    if (target.closest("dialog, a, label, .speak")) return;
+    if (target.closest("dialog form, a, label, .speak")) return;
     const button = aimedAt(target, press);
     if (opening === null && !["back", "correct"].includes(button?.dataset.do)) {
       refuse(button);
@@ -59,6 +60,7 @@ function showRefusal(reason) {
 
 /** By where the finger came down, as a browser moves a click into the nearest button, choice or not. */
 function aimedAt(target, press) {
+  if (target.closest("[data-layout=spinner] .result")) return find(".wheel"); // A child taps the die itself.
   const missed = press && target.closest(".stage") && !target.closest("[data-choice]");
   return (missed && choiceNear(press.x, press.y)) || target.closest("[data-do]");
 }
@@ -70,9 +72,11 @@ async function meaning(button, state) {
     if (!cell || !state.canCorrect || inMenu(state)) return refuse(button);
     return (await confirmed(find(".board").dataset.impossible)) && { do: "correct", cell };
   }
+  if (action === "list") return openList(choice, state);
+  closeList();
   const option = state.prompt?.options.find(({ name }) => name === choice);
   const peek = action === "undo" && state.undoIsAPeek && button.dataset.peek;
-  const question = peek || (option?.needsHold && areYouSure(option.label));
+  const question = peek || button.dataset.question || (option?.needsHold && areYouSure(option.label));
   if (question && !(await confirmed(question))) return null;
   return action === "pick" ? { do: action, choice, quick: quick !== undefined } : { do: action };
 }
@@ -80,7 +84,7 @@ async function meaning(button, state) {
 // Arrows move the focus, Enter and Space press as on any button, and Escape is `back`.
 const ARROWS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 
-const inPlay = (element) => element.closest(".stage, .choices, .starts, .draft, .dock");
+const inPlay = (element) => element.closest(".stage, .choices, .actions, .counts, .draft, .dock");
 const firstChoice = () => find(".draft [aria-current=true] .name") ?? find("main .cursor") ?? find("main [data-choice]");
 
 /** Takes the focus to each new prompt, unless it is on something that is no part of the game. */
@@ -91,7 +95,7 @@ export function followPrompt({ opening }) {
 }
 
 addEventListener("keydown", (event) => {
-  if (event.altKey || event.ctrlKey || event.metaKey || find("dialog").open || find("select:focus")) return;
+  if (event.altKey || event.ctrlKey || event.metaKey || find("dialog[open], select:focus")) return;
   if (event.key in ARROWS) {
     const from = document.activeElement;
     const to = inPlay(from) ? neighbour(from, ARROWS[event.key]) : firstChoice();
@@ -138,7 +142,7 @@ export function listenForBack(state, connection) {
     const wentBack = depth() < before;
     before = depth();
     if (!wentBack) return;
-    if (find("dialog").open) dropQuestion();
+    if (find("dialog[open]")) find("dialog[open]").close("no");
     else if (isFirstPage(state)) history.go(-before - 1);
     else connection.send({ do: isDraft(state) ? "cancel" : "back", opening: state.opening });
   });

@@ -1,17 +1,20 @@
 // Everything round the board: the header, the stage's picture, the hands and the last moves.
 
 import { watchedCells } from "./board.js";
+import { fill } from "./choices.js";
 import { drawing, find, findAll, html, setText } from "./dom.js";
-import { awayFromGame, inMenu, isDraft, isOver, isReporting, isSetup, needsTheBox, offer, placeOptions } from "./prompt.js";
+import { awayFromGame, inMenu, isDraft, isOver, isReporting, isSetup, isSpinning, needsTheBox, offer, placeOptions } from "./prompt.js";
 
 for (const link of findAll("a")) link.search = location.search;
 
 export function drawHeader(state) {
-  const { turn, news, warning, hands, opening, canUndo, canCorrect } = state;
-  setText(find(".turn"), turn ?? document.title);
+  const { turn, news, warning, hands, opening, canUndo, canCorrect, spunBy } = state;
+  setText(find(".turn"), turn ?? (state.lesson ? find("progress").getAttribute("aria-label") : document.title));
   find(".turn").classList.toggle("nobody", !turn);
   setText(find(".task"), advice(state));
-  setText(find(".news"), isSetup(state) ? null : news);
+  // Once the turn has passed on, what the last player was told must not stand under the next one's name.
+  const forAnother = spunBy && hands.some(({ active, colour }) => active && colour !== spunBy.colour);
+  setText(find(".news"), forAnother ? null : news);
   setText(find(".warning"), warning);
   document.body.style.setProperty("--player", hands.find((hand) => hand.active)?.colour ?? "");
   document.body.dataset.opening = opening ?? "";
@@ -40,7 +43,7 @@ export function showNote(name, seconds = 1.5) {
 addEventListener("pointerdown", () => setText(find(".note"), null));
 
 function advice(state) {
-  if (isSetup(state)) return null;
+  if (isSetup(state) || state.screen === "game-page") return null;
   if (isDraft(state)) return find(".draft").dataset.advice;
   if (needsTheBox(state)) return find(".task").dataset.onTheBox;
   return isOver(state) ? null : state.task; // At the end, a card says it.
@@ -55,14 +58,21 @@ export function setStage(state) {
   const grid = state.grid && !cardsOnly;
   const spinner = state.sectors && !inMenu(state);
   dock.hidden = inMenu(state);
-  document.body.dataset.layout = isSetup(state) ? "setup" : isReporting(state) ? "reports" : "";
+  document.body.dataset.layout = layoutOf(state);
   stage.classList.toggle("won", won);
-  spotlight.hidden = !(state.picture || won) || isDraft(state) || isInTheWay(state);
+  spotlight.hidden = !(state.picture || won) || isDraft(state) || isSpinning(state) || isInTheWay(state);
   if (isReporting(state) && !spinner) spotlight.hidden = false;
   const home = grid ? dock : stage;
   if (wheel.parentElement !== home) home.prepend(wheel);
-  const otherwise = spotlight.hidden ? "none" : "picture";
+  const otherwise = spotlight.hidden && state.examples.length === 0 ? "none" : "picture";
   document.body.dataset.stage = grid ? "board" : spinner ? "wheel" : otherwise;
+}
+
+function layoutOf(state) {
+  if (isSetup(state)) return "setup";
+  if (isSpinning(state)) return state.hands.length ? "turns" : "spinner";
+  if (isReporting(state)) return "reports";
+  return { "game-page": "ways", list: "list", lesson: "lesson" }[state.screen] ?? "";
 }
 
 const winnerOf = ({ prompt, hands }) => prompt?.ask === "over" && hands.find((hand) => hand.active);
@@ -94,6 +104,22 @@ export function drawLesson(state) {
   for (const name of ["previous", "next", "close"]) offer(find(`.lesson .${name}`), prompt?.options.find((option) => option.name === name), state);
 }
 
+/** A lesson shows the cards that it is about, as a game will. */
+export function drawExamples({ examples }) {
+  find(".examples").hidden = examples.length === 0;
+  find(".examples").replaceChildren(...examples.map((option) => fill(html("div", { class: "card", "data-arrow": option.arrow }), option)));
+}
+
+/** With score only, the box cannot see the pieces. It has the players check them, and offers the way back. */
+export function drawCheck(state) {
+  const check = find(".check");
+  const { symbols, theSame, mistake } = check.dataset;
+  check.hidden = !state.checking || state.screen !== "game";
+  setText(find("p", check), isOver(state) ? null : symbols);
+  setText(find("span", check), isOver(state) ? mistake : theSame);
+  find("button", check).setAttribute("aria-disabled", state.opening === null);
+}
+
 /** The pieces left on a board may be the loser's, so one of the winner's stands over them, with a cup. */
 function winnersPictures({ colour, pieces }, { grid }) {
   const onTheBoard = grid?.rows.flat().flatMap((tile) => tile.pieces) ?? [];
@@ -104,6 +130,7 @@ function winnersPictures({ colour, pieces }, { grid }) {
 function isInTheWay(state) {
   const { prompt, grid, sectors, hands } = state;
   if (!prompt || prompt.options.length === 0 || needsTheBox(state) || state.lesson) return false;
+  if (inMenu(state)) return prompt.style !== "spin"; // Only "ready?" has a picture of its own.
   // In the spinner's hub, a player's last finding may stay on show while the next player may spin.
   return Boolean(grid) || !sectors || hands.length === 0 || placeOptions(state).cards.length > 0;
 }

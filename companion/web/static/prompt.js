@@ -2,15 +2,21 @@
 
 import { setAttribute } from "./dom.js";
 
-export const isDraft = ({ screen, prompt }) => screen === "fix" && Boolean(prompt?.options.some(({ values }) => values.length > 0));
+export const isDraft = ({ screen, prompt }) => screen === "fix" && Boolean(prompt?.options.some(({ about }) => about));
 export const isOver = ({ prompt }) => prompt?.options.length === 0;
 export const inMenu = ({ screen }) => !["game", "notice", "lesson"].includes(screen);
 export const isMainMenu = ({ screen }) => screen === "main-menu";
-export const isSetup = ({ screen }) => screen === "setup";
+/** A game's options. The page of a game that has no ways of playing, such as the spinner, is its options. */
+export const isSetup = ({ screen, prompt }) =>
+  Boolean(prompt) && (screen === "setup" || (screen === "game-page" && prompt.options.some(({ name, hidden }) => name === "start" && !hidden)));
 export const needsTheBox = ({ prompt }) => prompt?.style === "confirm";
 
+/** The wheel is the whole game: the box draws no board, and keeps no score. */
+export const isSpinning = (state) =>
+  state.screen === "game" && Boolean(state.sectors) && !state.grid && state.hands.every(({ score }) => !score) && !isOver(state);
+
 /** The players move real pieces that the box does not draw, and report what they find. */
-export const isReporting = (state) => state.canCorrect && !state.grid && state.hands.length > 0 && !inMenu(state) && !isOver(state);
+export const isReporting = (state) => state.canCorrect && !state.grid && state.hands.some(({ score }) => score) && !inMenu(state) && !isOver(state);
 
 /** A page of the menu, a lesson or a notice may be about another game than the one on the table. */
 export const awayFromGame = (state) => state.screen !== "game" || !(state.grid || state.sectors || state.hands.length);
@@ -30,8 +36,9 @@ export function placeOptions(state) {
   const options = prompt && !needsTheBox(state) && !state.lesson ? prompt.options.filter(({ hidden }) => !hidden) : [];
   const cells = options.filter((option) => grid && option.place);
   const others = options.filter((option) => !cells.includes(option));
-  if (sectors && others.length === 1 && !others[0].picture) return { cells, wheel: others[0], cards: [] };
-  return { cells, wheel: null, cards: others };
+  const wheel = (sectors && others.find(({ picture }) => !picture)) || null;
+  const spins = wheel && (others.length === 1 || prompt.style === "spin");
+  return spins ? { cells, wheel, cards: others.filter((option) => option !== wheel) } : { cells, wheel: null, cards: others };
 }
 
 /** Makes `button` answer with `option`. Without one it keeps its focus, but only refuses. */

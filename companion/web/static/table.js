@@ -2,12 +2,13 @@
 
 import { Connection, store } from "./api.js";
 import { drawBoard, markBoard } from "./board.js";
-import { drawChoices, drawSeats, markChoices } from "./choices.js";
+import { closeList, drawChoices, drawSeats, markChoices } from "./choices.js";
 import { drawDraft, listenForDraft } from "./corrections.js";
 import { dropQuestion } from "./dialogs.js";
 import { find, setText } from "./dom.js";
 import { followPrompt, listenForBack, listenForTaps, onRefusal } from "./input.js";
-import { drawHands, drawHeader, drawLesson, drawSpotlight, drawStory, setStage } from "./panels.js";
+import { drawCheck, drawExamples, drawHands, drawHeader, drawLesson, drawSpotlight, drawStory, setStage } from "./panels.js";
+import { drawResult } from "./result.js";
 import { drawSpeaker, keepAwake, listenForSpeaker, playSound, speak } from "./sound.js";
 import { drawWheel, markWheel, turnNeedle } from "./wheel.js";
 
@@ -17,23 +18,27 @@ const SCREEN = ["grid", "sectors", "hands", "prompt", "canCorrect", "screen"];
 /** What to do when any of the named parts changes, in this order. state.py lists the parts.
     @type {[Function, ...string[]][]} */
 const PAINTERS = [
-  [drawHeader, ...SCREEN, "turn", "task", "news", "warning", "opening", "canUndo", "lesson"],
+  [drawHeader, ...SCREEN, "turn", "task", "news", "warning", "opening", "canUndo", "lesson", "spunBy"],
   [drawSpeaker, "muted"],
-  [setStage, ...SCREEN, "picture"],
+  [setStage, ...SCREEN, "picture", "examples"],
   [drawBoard, "grid"],
   [markBoard, ...SCREEN, "opening", "cursor", "placingAsked"],
-  [drawDraft, ...SCREEN, "opening", "cursor", "placingAsked", "nextPlayer"],
+  [drawDraft, ...SCREEN, "opening", "cursor", "placingAsked"],
   [drawWheel, "sectors"],
   [turnNeedle, "sectors", "needle"],
-  [markWheel, "sectors", "needle", "prompt", "opening"],
+  [markWheel, "sectors", "needle", "turning", "prompt", "opening"],
+  [drawResult, ...SCREEN, "needle", "turning", "spunBy", "picture"],
   [drawChoices, ...SCREEN],
   [markChoices, ...SCREEN, "opening", "cursor"],
   [drawSeats, "seats", "children", "prompt"],
   [drawSpotlight, "picture", "prompt", "grid", "hands"],
+  [drawExamples, "examples"],
+  [drawCheck, "checking", "prompt", "opening", "screen"],
   [drawLesson, "lesson", "prompt", "opening"],
   [drawHands, "hands"],
   [drawStory, ...SCREEN, "story"],
   [dropQuestion, "opening"], // A question is about one prompt.
+  [closeList, "opening"],
   [followPrompt, "opening"],
   [onRefusal, "refusedAt"],
   [speak, "speech"],

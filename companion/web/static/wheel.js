@@ -43,10 +43,15 @@ export function markWheel(state) {
   wheel.setAttribute("aria-label", label ?? describe(state));
 }
 
-function describe({ sectors, needle: at }) {
+function describe(state) {
+  const sector = sectorAtRest(state);
+  return sector ? `${wheel.dataset.name}, ${sector.label}` : wheel.dataset.name;
+}
+
+/** The sector on which the needle has stopped, if it has. */
+export function sectorAtRest({ sectors, needle: at, turning }) {
   const covers = ({ start, end }) => (at >= start && at < end) || at - 1 >= start;
-  const under = sectors && at !== null && arcs(sectors).find(covers);
-  return under ? `${wheel.dataset.name}, ${under.sector.label}` : wheel.dataset.name;
+  return sectors && at !== null && !turning ? arcs(sectors).find(covers)?.sector : null;
 }
 
 /** In turns, with the first sector centred at the top. */

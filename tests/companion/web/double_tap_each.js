@@ -39,7 +39,7 @@ async () => {
     const name = control.ariaLabel ?? control.textContent.trim();
     const [disabled, again] = [control.ariaDisabled === "true", control.matches("[data-place][aria-pressed=true]")];
     const [quick, chosen] = [control.matches("[data-quick]"), control.matches("[data-player][aria-pressed=true]")];
-    const local = control.matches("[data-do=hurry], [data-add], .cross, .trial, .again, .approval button");
+    const local = control.matches("[data-do=hurry], [data-do=list], .picker form button, [data-add], .cross, .trial, .again, .approval button");
     if (local) return; // These send nothing that lasts, and some would take the screen away.
     const first = await tap(control, 1000);
     results.push({ name, idle: disabled || again || chosen, first, second: quick ? 0 : await tap(under() ?? control, 225) });

@@ -65,6 +65,20 @@ def test_cancel_keeps_the_question_and_changes_nothing(serve, sit_at):
     assert (served.ask, served.log()) == ("found", before)
 
 
+@pytest.mark.parametrize("way", ["score_only", "turns_only"])
+def test_who_plays_next_is_shared_between_phones_and_waits_for_save(serve, sit_at, way):
+    served = serve().start("sirene", players=3, **{way: True})
+    one, other = sit_at(served), sit_at(served)
+    tap(served, one, "Put it right", "Orange", "Cancel")
+    assert served.match.position.mover == "pink"
+    tap(served, one, "Put it right", "Orange", "Pink", "Save")
+    assert len(served.match.moves) == 1
+    tap(served, one, "Put it right", "Sky Blue")
+    expect(button(other, "Sky Blue")).to_have_attribute("aria-pressed", "true")
+    tap(served, other, "Save")
+    assert (served.ask, served.match.position.mover) == ("spin", "cyan")
+
+
 def test_a_count_takes_quick_taps(serve, sit_at):
     served = serve().start("trap", score_only=True)
     page = sit_at(served)

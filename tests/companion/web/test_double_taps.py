@@ -37,10 +37,14 @@ EFFECTS = """[sent.filter((tap) => tap !== "hurry").length, location.pathname,
         (
             "trap",
             {},
-            "b2; Take back a move; No; Sound on this device; Menu; For grown-ups; Yes; Abandon; Yes",
+            "b2; Take back a move; No; Sound on this device; Menu; For grown-ups; Abandon; Yes",
         ),
         ("trap", {"score_only": True, "first": "red"}, "a white pawn; Put it right; Cancel"),
-        ("spinner", {}, "Menu; La Petite Sirène; On the lights; Start; Menu; For grown-ups; Yes; Switch off; No"),
+        (
+            "spinner",
+            {},
+            "Menu; La Petite Sirène; On the lights; Start; Menu; For grown-ups; Switch off; No",
+        ),
     ],
 )
 def test_after_each_tap_a_second_one_on_anything_does_nothing(serve, sit_at, game, options, taps):

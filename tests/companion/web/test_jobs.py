@@ -38,7 +38,7 @@ def follow(phone, link):
 
 
 def test_three_named_children_keep_score_and_a_wrong_finding_is_mended(phone):
-    phone.tap("La Petite Sirène", "Keep the score", "List of names")
+    phone.tap("La Petite Sirène", "Keeping the score", "List of names")
     for typed, answer in [
         ("Zoé", "Done."),
         ("zoe", "Zoé is in the list already"),
@@ -49,7 +49,7 @@ def test_three_named_children_keep_score_and_a_wrong_finding_is_mended(phone):
         phone.type("First name", typed)
         phone.tap("Add")
         assert phone.sees(answer)
-    phone.tap("Go back", "Go back", "2 players")
+    phone.tap("Go back", "Go back", "3 players")
     for colour, child in {"Pink": "Zoé", "Sky Blue": "Jean-Baptiste", "Orange": MARKUP}.items():
         phone.choose(colour, child)
     phone.tap("Start", "We are ready")
@@ -124,7 +124,7 @@ def test_a_spinner_is_made_tried_edited_removed_put_back_and_played(phone):
     spinner = read_file(phone.served.settings_path.parent / "boards" / "Ferme.toml")
     assert spinner.odds() == {"chat": 1, "chien": 1, "poule": 2, "<b>'''\"{0}": 1}
     assert len({face.picture.large for face in spinner.faces}) == 4
-    phone.tap("Go back", "Go back", "The spinner", "Spinner: lagoon", "New game", "Spin")
+    phone.tap("Go back", "Go back", "The spinner", "Spinner: Ferme", "New game", "Spin")
     phone.sees("")
     assert phone.served.log()[-1][-1] in spinner.odds()
 
@@ -193,7 +193,7 @@ def test_back_stays_on_the_site_in_a_lesson_and_a_game(phone):
     assert phone.sees("1 / ")
     phone.tap("Next")
     assert phone.sees("2 / ")
-    assert phone.run("document.querySelector('.spotlight svg').checkVisibility()")
+    assert phone.run("document.querySelector('.board svg').checkVisibility()")
     phone.served.pause_after_a_tap = None
     for text in ("On the lights", "Carry on", "to play"):
         phone.back()

@@ -30,7 +30,7 @@ SET_HIDDEN = """hidden => {
 def test_a_game_is_set_up_from_the_menu(serve, sit_at):
     served = serve().resume()
     page = sit_at(served)
-    tap(served, page, "La Petite Sirène", "Against the computer", "2 players", "Start")
+    tap(served, page, "La Petite Sirène", "Against the computer", "3 players", "Start")
     assert list(served.match.setup.computers.values()) == ["easy"]
     expect(page.get_by_role("list", name="Players").get_by_role("listitem")).to_have_count(3)
     tap(served, page, "Menu", "Go back")
@@ -58,9 +58,7 @@ def test_what_takes_a_hold_on_the_box_takes_a_yes(trap, sit_at):
     page = sit_at(trap)
     button(page, "Take back a move").tap()
     button(page, "No").tap()
-    tap(trap, page, "Menu")
-    button(page, "For grown-ups").tap()
-    tap(trap, page, "Yes")
+    tap(trap, page, "Menu", "For grown-ups")
     assert (trap.ask, trap.match.position.hole) == ("menu", "b2")
     button(page, "Abandon").tap()
     expect(page.get_by_role("dialog")).to_have_accessible_name("Abandon. Are you sure?")
@@ -102,14 +100,14 @@ def test_no_card_moves_when_an_option_changes_and_quick_taps_all_count(serve, si
     page = sit_at(served)
     tap(served, page, "La Petite Sirène", "On the lights")
     before = page.evaluate(PLACES)
-    for choice, gap in [("players", 1000), ("players", 100), ("hints", 100)]:
+    for choice, gap in [("players=3", 1000), ("players=4", 100), ("hints", 100)]:
         page.evaluate(f"tapGap = {gap}")
         with page.expect_response("**/tap?*"):
-            page.tap(f"[data-choice={choice}]")
+            page.tap(f"[data-choice='{choice}']")
     for _ in range(3):
         served.play_tap(seconds=0.1)
     expect(button(page, "Hints: on")).to_be_visible()
-    expect(button(page, "4 players")).to_be_visible()
+    expect(button(page, "4 players")).to_have_attribute("aria-current", "true")
     assert page.evaluate(PLACES)[: len(before)] == before
 
 
@@ -141,9 +139,10 @@ def test_a_tap_that_the_table_refuses_is_seen_to_be_refused(serve, sit_at):
 
 @pytest.mark.parametrize("cell", ["a1", "c3", "e4"])
 def test_the_picture_of_a_finding_leaves_its_cell_in_sight(serve, sit_at, cell):
-    served = serve().start("trap", deal=["red"] * 12 + ["white"] * 12 + ["empty"])
+    served = serve().start("trap", real=True)
+    served.pick(cell)
     page = sit_at(served)
-    served.loop.inbox.put(Pick(cell, served.moment.prompt_id))
+    served.loop.inbox.put(Pick("red", served.moment.prompt_id))
     served.wait(0)
     while not (isinstance(served.moment.picture, Sprite) or served.moment.prompt_id):
         served.wait(0.1)

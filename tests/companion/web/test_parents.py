@@ -315,10 +315,10 @@ def test_the_history_tells_who_played_and_where_a_few_games_at_a_time(box, tmp_p
     oldest = get(box, "history", before=newest["games"][-1]["id"])
     games = newest["games"] + oldest["games"]
     assert [(", ".join(each["players"]), each["board"]) for each in games[:4]] == [
-        ("Pink, Sky Blue", "On your own board · Ours"),
-        ("Pink, Sky Blue", "On your own board"),
+        ("Pink, Sky Blue", "Keeping the score · Ours"),
+        ("Pink, Sky Blue", "Keeping the score"),
         ("Pink, Bob, Orange", "On the lights · reef"),
-        ("Ada, Computer", "On the lights"),
+        ("Ada, Computer", "Against the computer"),
     ]
     assert [each["when"] == "Date unknown" for each in games[:2]] == [True, False]
     assert (newest["more"], oldest["more"]) == (True, False)

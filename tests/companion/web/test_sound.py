@@ -31,12 +31,13 @@ def test_once_asked_it_speaks_french_of_france_and_finishes_its_sentence(serve, 
     page = sit_at(served, before=LISTENER)
     served.open_menu()
     served.wait(9)
-    expect(page.get_by_role("log")).to_contain_text("Continuer")
+    expect(page.get_by_role("log")).to_contain_text("pour choisir")
     assert page.evaluate("[heard, tunes]") == [[], 0]
+    under_way = page.get_by_role("log").locator("p").last.text_content()
     button(page, "Son sur cet appareil").tap()
     served.pick("sirene")
     expect(page.get_by_role("log")).to_contain_text("La Petite Sirène")
-    assert page.evaluate("heard") == ["fr_FR: Continuer"]
+    assert page.evaluate("heard") == [f"fr_FR: {under_way}"]
     assert page.evaluate("speechSynthesis.finish(), heard.slice(1)") == ["fr_FR: La Petite Sirène"]
     served.press("back")
     served.press("right")

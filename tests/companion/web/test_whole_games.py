@@ -176,7 +176,7 @@ def test_from_setup_to_a_phone_that_names_a_child_and_adds_a_board(visit, tmp_pa
         expect(button(phone, "La Petite Sirène")).to_be_visible()
         box.send("pick sirene")
         assert any("<i>sea" in json.dumps(box.send("pick board")) for _ in range(5))
-        button(phone, "On the lights").tap()
+        box.send("pick grown-ups")
         with phone.expect_response("**/tap?*"):
             phone.locator("select[name=pink]").select_option("Zoé")
         box.send("pick start")
