@@ -65,7 +65,7 @@ class StateEncoder:
         self._put("sectors", wheel.sectors if wheel else None, self.pieces)
         self._put("needle", wheel and wheel.needle)
         self._put("turning", bool(wheel and wheel.turning))
-        self._put("spunBy", wheel and wheel.spun_by, self._piece)
+        self._put("spunBy", wheel.spun_by if wheel else None, self._piece)
         self._put("picture", _picture_to_show(moment), describe_picture)
         self._put("examples", view.examples, self._options)
         self._put("checking", view.undo_arrow is not None)
