@@ -39,7 +39,7 @@ class Keys:
     def legend(self) -> Message:
         """The line that lists the keys."""
         if self._app.buttons.names != ("go",):
-            return say("arrows: move   space: go   h: hold go   m: menu   q: quit")
+            return say("arrows: move   space: press   h: long press   m: menu   q: quit")
         return say("space: tap   h: hold   m: long hold   q: quit")
 
     def on_key(self, key: Keystroke) -> None:

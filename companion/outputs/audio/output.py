@@ -148,7 +148,8 @@ class SpeakerOutput:
         try:
             stream = Stream(speaker)
         except SpeakerError as error:
-            warning = f"No sound on {speaker.card or 'the default speaker'}: {error}"
+            name = speaker.card or "the default speaker"
+            warning = f"No sound on {name}: {error}. Is a speaker plugged in?"
             if warning not in self._logged:
                 self._logged.add(warning)
                 log.warning("%s", warning)

@@ -71,7 +71,7 @@ def window(tmp_path, *arguments, settings="", **variables):
 def test_keys_play_and_the_leds_show_in_colour(tmp_path):
     with window(tmp_path, "play", "trap", "--seed", "1") as terminal:
         terminal.read("simulator")
-        terminal.read("arrows: move   space: go")
+        terminal.read("arrows: move   space: press")
         terminal.read("Lift a trap  ·  c3")
         red, green, blue = bytes.fromhex(terminal.screen.buffer[2][2].fg)
         assert green > 128 > max(red, blue)

@@ -146,7 +146,9 @@ def test_it_follows_a_speaker_that_comes_and_goes_and_turns_each_up(box, caplog)
     pcm, own = b"sset 'PCM',0 playback 85% unmute", b"sset 'Audio Output',1 playback 85% unmute"
     assert set(box.heard("hw:CARD=Headphones").splitlines()) == {pcm}
     assert set(box.heard("hw:CARD=Speaker").splitlines()) == {pcm, own}
-    assert caplog.messages == ["No sound on the default speaker: No such file or directory"]
+    assert caplog.messages == [
+        "No sound on the default speaker: No such file or directory. Is a speaker plugged in?"
+    ]
 
 
 def test_it_follows_the_setting_and_plays_a_test_even_when_muted_and_asleep(box):
