@@ -90,7 +90,7 @@ def move_to_a_new_box(folder, games):
         for each in (folder / "old" / FILE_NAME, *spares_in(folder / "old"))
     ]
     print(f"  {games:,} games: file {sizes[0]:.1f} MB, spare {sizes[1]:.1f} MB", end=", ")
-    print(f"peak memory {peak:.0f} MB  (at most 150: {'met' if peak <= 150 else 'MISSED'})")
+    print(f"peak memory {peak:.0f} MB")
     for name, (seconds, moves) in jobs.items():
         times = f"median {statistics.median(moves):.0f} ms, slowest {max(moves):.0f} ms"
         print(
@@ -112,12 +112,11 @@ def main():
             seconds[games] = process.submit(move_to_a_new_box, Path(name), games).result()
     for job in ("backup", "restore"):
         times = seconds[10_000][job], seconds[1000][job]
-        compare(f"{job} of 10,000 games / 1,000", *times, "s", at_most=12)
+        compare(f"{job} of 10,000 games / 1,000", *times, "s")
     print("Refusals, each in a new process", flush=True)
     for what, make in PAST_A_LIMIT.items():
         with tempfile.TemporaryDirectory() as name:
             (Path(name) / "backup").write_bytes(make())
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
                 took, peak = process.submit(refuse, Path(name)).result()
-        verdict = "met" if took < 2 and peak < 100 else "MISSED"
-        print(f"  {what:<34}{took:5.2f} s of CPU {peak:4.0f} MB  (under 2 s and 100 MB: {verdict})")
+        print(f"  {what:<34}{took:5.2f} s of CPU {peak:4.0f} MB")

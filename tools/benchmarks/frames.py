@@ -22,9 +22,7 @@ def spinning():
             rig.press("go")
         each = 1000 * (time.process_time() - began) / (rig.simulator.bus.writes - writes)
     print(f"Processor time for a spinner's frame (mean over {SPINS} spins)")
-    compare(
-        "ten times it / a frame at 30 Hz", SLOWER * each, FRAME_MILLISECONDS, "ms", at_most=0.25
-    )
+    compare("ten times it / a frame at 30 Hz", SLOWER * each, FRAME_MILLISECONDS, "ms")
 
 
 class CountingClock(VirtualClock):

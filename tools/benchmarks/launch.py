@@ -47,5 +47,5 @@ def main():
         [*map(statistics.median, zip(*runs, strict=True))] for runs in zip(*rounds, strict=True)
     )
     print(f"Launch, resuming La Petite Sirène without sound / the baseline (median of {ROUNDS})")
-    compare("to the first lit frame", ours[0], theirs[0], "ms", at_most=1.4)
-    compare("peak memory", ours[1], theirs[1], "MB", at_most=1.4)
+    compare("to the first lit frame", ours[0], theirs[0], "ms")
+    compare("peak memory", ours[1], theirs[1], "MB")

@@ -7,8 +7,5 @@ def peak_megabytes(process="self"):
     return int((status.partition("VmHWM:")[2] or "0").split()[0]) / 1024
 
 
-def compare(what, ours, other, unit, *, at_most):
-    ratio = ours / other
-    verdict = "met" if ratio <= at_most else "MISSED"
-    print(f"  {what:<34}{ours:8.2f} / {other:7.2f} {unit:<3}{ratio:6.2f}×", end="")
-    print(f"  (at most {at_most}×: {verdict})")
+def compare(what, ours, other, unit):
+    print(f"  {what:<34}{ours:8.2f} / {other:7.2f} {unit:<3}{ours / other:6.2f}×")

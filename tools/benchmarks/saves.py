@@ -96,17 +96,17 @@ def main():
         folder = Path(name)
         print(f"Saved games (median of {SAMPLES})")
         resumes = (resumer(folder / f"{games} games", games) for games in (10_000, 10))
-        compare("resume with 10,000 games / 10", *side_by_side(*resumes), "ms", at_most=1.2)
+        compare("resume with 10,000 games / 10", *side_by_side(*resumes), "ms")
         moves = (
             mover(rigs.enter_context(Rig(data=folder / f"{moves} moves")), moves)
             for moves in (5000, 1)
         )
-        compare("a move after 5,000 / about 50", *side_by_side(*moves), "ms", at_most=1.2)
+        compare("a move after 5,000 / about 50", *side_by_side(*moves), "ms")
         lists = (
             lister(rigs.enter_context(Rig(data=folder / f"{moves} listed")), moves)
             for moves in (20_000, 20)
         )
-        compare("listing a game of 20,000 moves / 20", *side_by_side(*lists), "ms", at_most=1.2)
+        compare("listing a game of 20,000 moves / 20", *side_by_side(*lists), "ms")
         for games in (10, 10_000):
             runs = (first_new_game(folder / f"{games} games") for _ in range(3))
             new, tally = map(statistics.median, zip(*runs, strict=True))

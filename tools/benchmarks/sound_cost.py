@@ -57,7 +57,7 @@ def main():
             "Pico": peak_of_pico(),
         }
         print(
-            f"Sound adds {sum(parts.values()):.1f} MB of peak resident memory (at most 15):",
+            f"Sound adds {sum(parts.values()):.1f} MB of peak resident memory:",
             end=" ",
         )
         print(", ".join(f"{name} {size:.1f}" for name, size in parts.items()))

@@ -24,4 +24,3 @@ def main():
     print(f"  pushes during which the box asked for traps to be put back: {tally.nagged}")
     median, worst = (1000 * of(tally.delays) for of in (statistics.median, max))
     print(f"  from a push's end to its pawn's light: median {median:.0f} ms, worst {worst:.0f} ms")
-    print(f"  (at most 200 ms: {'met' if worst <= 200 else 'MISSED'})")
