@@ -27,12 +27,13 @@ OUT_OF_SIGHT = """() => {
         const beyond = Math.min(left, innerWidth - right) < -1;
         const below = (top < -1 || bottom > innerHeight + 1) && !each.matches(lists);
         const spilt = each.matches(".card") && each.scrollHeight > each.clientHeight + 1;
-        return width > 0 && (beyond || below || spilt);
+        const squeezed = each.matches(".action") && bottom - top > width;
+        return width > 0 && (beyond || below || spilt || squeezed);
     };
     const screen = document.querySelector("dialog[open]") ?? document.querySelector("main");
     return [...screen.querySelectorAll(needed)].filter(faulty).map((each) => each.outerHTML);
 }"""
-"""What is cut off, but for the far end of a list."""
+"""What is cut off or squeezed, but for the far end of a list."""
 
 
 def screens(served, page):

@@ -158,7 +158,7 @@ def test_from_setup_to_a_phone_that_names_a_child_and_adds_a_board(visit, tmp_pa
         hold_when_asked()
         phone.get_by_role("link", name="For parents").tap()
         phone.get_by_role("link", name="Children's names").tap()
-        phone.get_by_label("First name").fill("Zoé")
+        phone.get_by_role("textbox", name="First name").fill("Zoé")
         button(phone, "Add").tap()
         hold_when_asked()
         expect(phone.get_by_text("Done.")).to_be_visible()
