@@ -1,7 +1,9 @@
 """What a speech recogniser makes of recorded games. See docs/programmers/performance.md.
 
 It needs `pip install torch transformers jiwer num2words`, and downloads openai/whisper-base.
-To try a wording: `python -m tools.benchmarks.hearing fr "À toi, Nathan !" …`.
+`make bench ARGS=hearing` scores the held-out games, and never lists their sentences.
+To reword, use `python -m tools.benchmarks.hearing fr`, which lists the tuning games' errors.
+With sentences after the language, it tries only those.
 """
 
 import io
@@ -10,7 +12,7 @@ import sys
 import wave
 from collections import Counter
 from functools import cache
-from itertools import groupby
+from itertools import cycle, groupby
 
 import jiwer
 import numpy as np
@@ -21,14 +23,33 @@ from transformers import WhisperForConditionalGeneration, WhisperProcessor, logg
 from companion.outputs.audio.mixer import CHUNK, CHUNK_SECONDS
 from companion.outputs.audio.sounds import RATE
 from companion.outputs.audio.voice import Voice
-from tools.benchmarks.talk import NAMES, RecordedGame, verdict
+from tools.benchmarks.talk import NAMES, WAYS, RecordedGame, verdict
 
 MODEL = "openai/whisper-base"
-TARGETS = {"fr": 0.35, "en": 0.2}
-GAMES = (("sirene", {"score_only": True}), ("trap", {}))
-SEED, BATCH = 0, 8
+TARGETS = {"fr": 0.30, "en": 0.2}
+BATCH = 8
 SILENCE = round(0.5 / CHUNK_SECONDS)
 """So many silent chunks end an utterance."""
+
+
+def one_game_of_each_way(first_seed, names):
+    """Return each game's way of playing, seed and two children."""
+    names = cycle(names)
+    return [(way, seed, (next(names), next(names))) for seed, way in enumerate(WAYS, first_seed)]
+
+
+_TUNING_NAMES = (*NAMES["fr"], "Lucas", "Chloé", "Hugo", "Léa", "Jules", "Inès", "Adam", "Lina")
+_HELD_OUT_NAMES = (
+    *("Gabriel", "Louise", "Raphaël", "Jade", "Léo"),
+    *("Ambre", "Louis", "Emma", "Arthur", "Alice"),
+)
+TUNING = {"fr": one_game_of_each_way(0, _TUNING_NAMES), "en": one_game_of_each_way(0, NAMES["en"])}
+HELD_OUT = {
+    "fr": one_game_of_each_way(100, _HELD_OUT_NAMES)
+    + one_game_of_each_way(200, _HELD_OUT_NAMES[::-1]),
+    "en": one_game_of_each_way(100, ("Noah", "Olivia", "George", "Amelia")),
+}
+"""Never choose a wording by these games, or their figure will mean nothing."""
 
 
 @cache
@@ -75,37 +96,50 @@ def utterances(game):
             yield " / ".join(sentences), chunks[span].ravel()
 
 
-def measure(language):
-    counts, clips = Counter(), {}
-    for name, options in GAMES:
-        for said, samples in utterances(RecordedGame(name, SEED, language, **options)):
-            counts[said] += 1
+def measure(games, language, *, list_errors=False):
+    by_way, clips = {way: Counter() for way in WAYS}, {}
+    for way, seed, children in games:
+        for said, samples in utterances(RecordedGame(way, seed, language, children)):
+            by_way[way][said] += 1
             clips.setdefault(said, samples)
+    counts = sum(by_way.values(), Counter())
     in_order = sorted(clips, key=lambda said: len(clips[said]))
     heard = dict(zip(in_order, transcribe([*map(clips.get, in_order)], language), strict=True))
     wrong = {said: errors(said, heard[said], language) for said in counts}
     length = {said: len(words(said, language)) for said in counts}
-    total = sum(map(length.get, counts.elements()))
-    rate = sum(map(wrong.get, counts.elements())) / total
-    print(
-        f"{language}: {total} words in {counts.total()} utterances, {len(counts)} of them distinct"
-    )
-    print(f"  word error rate {rate:.2f} {verdict(rate, TARGETS[language])}")
-    print(f"  with each utterance counted once, {sum(wrong.values()) / sum(length.values()):.2f}")
-    nameless = [said for said in counts.elements() if not any(map(said.count, NAMES[language]))]
-    rate = sum(map(wrong.get, nameless)) / sum(map(length.get, nameless))
-    print(f"  in the utterances with no child's name, {rate:.2f}")
-    for said in sorted(filter(wrong.get, counts), key=lambda said: -wrong[said] * counts[said]):
-        print(f"  {wrong[said]:2} wrong ×{counts[said]:<3}{said}  →  {heard[said][:120]}")
+
+    def rate(some):
+        return sum(map(wrong.get, some)) / sum(map(length.get, some))
+
+    every = list(counts.elements())
+    names = {name for _, _, children in games for name in children}
+    nameless = [said for said in every if not any(map(said.count, names))]
+    total = sum(map(length.get, every))
+    print(f"{language}: {total} words in {len(every)} utterances, {len(counts)} of them distinct")
+    print(f"  word error rate {rate(every):.3f} {verdict(rate(every), TARGETS[language])}")
+    print(f"  with each utterance counted once, {rate(counts):.2f}")
+    print(f"  in the utterances with no child's name, {rate(nameless):.2f}")
+    for way, some in by_way.items():
+        print(f"  {way}, {rate(list(some.elements())):.2f}")
+    if list_errors:
+        for said in sorted(filter(wrong.get, counts), key=lambda said: -wrong[said] * counts[said]):
+            print(f"  {wrong[said]:2} wrong ×{counts[said]:<3}{said}  →  {heard[said][:120]}")
+
+
+def try_wordings(sentences, language):
+    clips = [Voice().synthesise(said, language) for said in sentences]
+    for said, heard in zip(sentences, transcribe(clips, language), strict=True):
+        print(f"{errors(said, heard, language):2} wrong  {said}  →  {heard}")
 
 
 def main():
-    for language in TARGETS:
-        measure(language)
+    for language, games in HELD_OUT.items():
+        measure(games, language)
 
 
 if __name__ == "__main__":
     language, *sentences = sys.argv[1:]
-    clips = [Voice().synthesise(said, language) for said in sentences]
-    for said, heard in zip(sentences, transcribe(clips, language), strict=True):
-        print(f"{errors(said, heard, language):2} wrong  {said}  →  {heard}")
+    if sentences:
+        try_wordings(sentences, language)
+    else:
+        measure(TUNING[language], language, list_errors=True)
