@@ -245,9 +245,11 @@ def _after_instructions(instructions: Iterable[Beat], beats: Iterable[Beat]) -> 
 
 
 def _with_first_sound(beats: Iterable[Beat]) -> Iterator[Beat]:
-    """Give the first beat a sound if it has none, so that the press is answered at once."""
-    for number, beat in enumerate(beats):
-        yield beat if number or beat.sound else replace(beat, sound="press")
+    """Give the first beat that is shown a sound if it has none, so that the press is answered."""
+    answered = False
+    for beat in beats:
+        yield beat if answered or beat.sound else replace(beat, sound="press")
+        answered |= beat.seconds > 0
 
 
 def _if_new(message: Message | None, shown: Message | None = None) -> tuple[Message, ...]:
