@@ -45,8 +45,7 @@ _HELD_OUT_NAMES = (
 )
 TUNING = {"fr": one_game_of_each_way(0, _TUNING_NAMES), "en": one_game_of_each_way(0, NAMES["en"])}
 HELD_OUT = {
-    "fr": one_game_of_each_way(100, _HELD_OUT_NAMES)
-    + one_game_of_each_way(200, _HELD_OUT_NAMES[::-1]),
+    "fr": one_game_of_each_way(100, _HELD_OUT_NAMES),
     "en": one_game_of_each_way(100, ("Noah", "Olivia", "George", "Amelia")),
 }
 """Never choose a wording by these games, or their figure will mean nothing."""

@@ -92,7 +92,7 @@ def compare_with_the_estimate(games, language):
     """Print how well `seconds_to_say`, which paces the queue here, fits the real voice."""
     said = Counter(sentence for game in games for sentence in game.sentences)
     real = {text: len(voice.Voice().synthesise(text, language)) / RATE for text in said}
-    over = [seconds_to_say(text) - real[text] for text in said.elements()]
+    over = [seconds_to_say(text, language) - real[text] for text in said.elements()]
     print(f"  in all ways, a sentence's estimate is {sum(over) / len(over):+.2f} s", end=" ")
     print(f"from Pico's time, on average ({min(over):+.2f} to {max(over):+.2f})")
 

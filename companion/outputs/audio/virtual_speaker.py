@@ -7,13 +7,16 @@ from companion.outputs.audio.sounds import PAUSE_SECONDS, SHORT_SOUND, TUNES
 from companion.view.moment import Cue, Moment, Sentence
 from companion.words.translator import Translator
 
-_SECONDS_A_SENTENCE, _SECONDS_A_LETTER, _SECONDS_A_STOP = 0.3, 0.055, 0.45
+_SECONDS = {"en": (0.33, 0.052), "fr": (0.16, 0.046)}
+"""For a sentence, and for each letter. `make bench ARGS=talk` compares them with Pico."""
+_PAUSES = {". ": 0.56, "! ": 0.56, "? ": 0.56, ": ": 0.42, ", ": 0.42}
 
 
-def seconds_to_say(text: str) -> float:
-    """Estimate how long the Pico voice takes over a text. It pauses between two sentences."""
-    stops = sum(text.count(mark + " ") for mark in ".!?:")
-    return _SECONDS_A_SENTENCE + _SECONDS_A_LETTER * len(text) + _SECONDS_A_STOP * stops
+def seconds_to_say(text: str, language: str) -> float:
+    """Estimate how long the Pico voice takes over a text, with its pauses."""
+    a_sentence, a_letter = _SECONDS[language]
+    pauses = sum(text.count(mark) * seconds for mark, seconds in _PAUSES.items())
+    return a_sentence + a_letter * len(text) + pauses
 
 
 class VirtualSpeaker:
@@ -42,7 +45,8 @@ class VirtualSpeaker:
             return None
         if head is not self._sentence:
             self._sentence, self._heard, self._starts = head, True, max(now, self._free_at)
-            self._ends = self._starts + seconds_to_say(self._translate.spoken(head.message))
+            text, language = self._translate.spoken(head.message), self._translate.language
+            self._ends = self._starts + seconds_to_say(text, language)
         self._heard &= not moment.status.muted
         if now >= self._ends:
             self._ends, self._free_at = math.inf, max(self._free_at, now + PAUSE_SECONDS)
