@@ -47,6 +47,8 @@ class SceneOptions(Struct, frozen=True, kw_only=True):
 
     names: Mapping[str, Message]
     """What to call each player."""
+    computers: tuple[str, ...] = ()
+    """The players that the box plays. A child would take a "you" said to them for herself."""
     ring_size: int = 0
     has_a_matrix: bool = True
     pieces: Pieces | None = None

@@ -14,9 +14,10 @@ from companion.saves.roster import Child
 from companion.saves.saved_game import SavedGame
 from companion.view.model import GLANCE, Beat, Controls, Option, View
 from companion.view.sprite import Sprite
-from companion.words.message import Message, say
+from companion.words.message import Message, Pronounced, say, verbatim
 
 STORY_LENGTH = 6
+_COMPUTER = say("computer")
 _THINKING_SECONDS, _POINTING_SECONDS = (0.9, 0.6, 0.2), (0.8, 0.6, 0.4)
 
 
@@ -39,11 +40,16 @@ class Session:
         self.match = saved.match
         self.game = saved.match.game
         self.real_pieces = saved.match.real_pieces
+        names = self.game.player_names(
+            {colour: child.name for colour, child in children.items()},
+            {colour: child.said_as for colour, child in children.items()},
+        )
+        computers = tuple(saved.match.setup.computers)
+        if len(computers) == 1:  # Several are told apart by their colours.
+            names |= {each: verbatim(Pronounced(names[each], _COMPUTER)) for each in computers}
         self.scene_options = SceneOptions(
-            names=self.game.player_names(
-                {colour: child.name for colour, child in children.items()},
-                {colour: child.said_as for colour, child in children.items()},
-            ),
+            names=names,
+            computers=computers,
             ring_size=ring_size,
             has_a_matrix=has_a_matrix,
             pieces=saved.match.setup.pieces,

@@ -30,9 +30,10 @@ _NUMBERS = (
 
 def whose_turn(player: Message) -> Message:
     """Return the headline that names the mover."""
-    usual = say("{player} to play", player=player)
-    others = say("Your turn, {player}", player=player), say("Now {player}", player=player)
-    return shortened(usual, *others, usual)
+    usual, yours = say("{player} to play", player=player), say("Your turn, {player}", player=player)
+    now, go = say("Now {player}", player=player), say("Go, {player}!", player=player)
+    # With five forms, each of two, three or four players hears them all.
+    return shortened(usual, now, yours, go, now, usual)
 
 
 def who_won(player: Message) -> Message:

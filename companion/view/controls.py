@@ -54,6 +54,8 @@ def how_to_choose(controls: Controls, *, one_button: bool = False) -> Message:
         words = say("Tap the big button to go to the next choice. Hold it to take that one.")
     elif controls == "stick":
         words = say("Push the stick to move the blinking light. Click it to choose.")
+    elif controls == "buttons":
+        words = say("The coloured buttons move the blinking light. Press the big button to choose.")
     else:
         words = say("The arrows move the blinking light. {press} to choose.", press=press(controls))
     return shortened(words)

@@ -131,7 +131,8 @@ class SireneScenes(SireneViews):
         after = turns_of(step.after)
         news = say("{player} is blocked, and misses a turn", player=self.shown.names[player])
         if after.mover == player:
-            news = words.SPIN_AGAIN
+            is_computer = player in self.shown.computers
+            news = self.narrate(Blocked(player)) if is_computer else words.SPIN_AGAIN
         wall = Sprite("blocked", art.SHEET, colour(after.face or ""))
         if self.knows_bands:
             wall = art.pointing("blocked", self.board, after.face or "")
@@ -160,10 +161,8 @@ class SireneScenes(SireneViews):
             grid = board_picture.grid(step.before, hints=self.shown.hints, face_up=face_up)
             view = replace(view, grid=grid)
         if found == URSULA:
-            oh_no = say("Oh no, Ursula!")
-            oh_no = shortened(oh_no, say("Here is Ursula!"), oh_no)
-            yield from self._looming(replace(view, news=oh_no), token, "villain")
-            yield from self._chore(view, Sprite("discard"), say("Put Ursula away"))
+            yield from self._looming(replace(view, news=words.URSULA_FOUND), token, "villain")
+            yield from self._chore(view, Sprite("discard"), words.PUT_URSULA_AWAY)
         elif turns_of(step.before).holds_already(found):
             yield self._finding(view, 1.3, "nothing")
             view = replace(view, news=say("{player} has that one already", player=name))
@@ -212,14 +211,14 @@ class SireneScenes(SireneViews):
         view = replace(self.plain(step.after, player), news=self.narrate(event))
         seconds = self.shown.seconds
         if not event.took_fauna:
-            yield Beat(view, seconds(1.0, 0.6, 0), speech=(say("You lose nothing"),), lingers=True)
+            yield Beat(view, seconds(1.0, 0.6, 0), speech=(say("Nothing lost!"),), lingers=True)
             return
         fauna = art.finding_picture(self.board, FAUNA)
         yield self._loss(replace(view, picture=fauna), 0.9)
         for slant in _SLANTS:
             yield Beat(replace(view, picture=replace(fauna, width=slant)), seconds(0.12, 0.08, 0))
         chore = say("{player}, put an animal away", player=self.shown.names[player])
-        chore = shortened(chore, say("Put an animal away"))
+        chore = shortened(chore, words.REMOVE_AN_ANIMAL)
         yield from self._chore(view, Sprite("discard"), chore)
         if not self.shown.real_pieces:
             yield Beat(view, seconds(0.8, 0.4, 0), lingers=True)
@@ -233,6 +232,7 @@ class SireneScenes(SireneViews):
             yield self._loss(replace(view, picture=picture), 1.0)
             yield from self._turning_over(view, picture, art.FACE_DOWN)
         chore = say("{player}, put {symbols} back", player=name, symbols=symbols)
+        chore = shortened(chore, say("Put {symbols} back", symbols=symbols))
         yield from self._chore(view, Sprite("put_back", tint=colour(player)), chore)
         if lost.bubbles and isinstance(step.after, Position):
             where = listed(lost.bubbles)

@@ -52,7 +52,11 @@ SPUN = {
     EEL: say("the eel"),
 }
 SIDES = {"up": say("up"), "right": say("right"), "down": say("down"), "left": say("left")}
-SPIN_AGAIN = shortened(say("Blocked: spin again"), say("Spin again!"))
+SPIN_AGAIN = shortened(say("Blocked: spin again"), say("Spin again!"), say("Again!"))
+_OH_NO = say("Oh no, Ursula!")
+URSULA_FOUND = shortened(_OH_NO, say("It's Ursula!"), _OH_NO, say("Ursula again!"))
+PUT_URSULA_AWAY = shortened(say("Put Ursula away"), say("Put her away"), say("Remove her"))
+REMOVE_AN_ANIMAL = say("Remove an animal")
 _FINDINGS = {
     "shell": (say("shell"), say("a shell")),
     "pearl": (say("pearl"), say("a pearl")),

@@ -84,9 +84,11 @@ class TrapScenes(Scenes[Position]):
         view = self.plain(position, position.winner or position.mover)
         match ask := position.ask():
             case Choice():
-                task = shortened(say("Push a trap") if position.hole else say("Lift a trap"))
+                task = tip = shortened(say("Lift a trap"))
+                if position.hole:  # The tip need not fit a display.
+                    task, tip = shortened(say("Push a trap")), shortened(say("Push any lit trap"))
                 near, how = position.hole or "c3", self.shown.how_to_choose
-                prompt = cell_prompt("cell", ask.answers, near, task, how)
+                prompt = cell_prompt("cell", ask.answers, near, tip, how)
                 picture = TrapGrid(position, choosing=True, hints=self.shown.hints)
                 return replace(view, picture=picture, task=task, prompt=prompt)
             case Reveal():
@@ -191,7 +193,8 @@ class TrapScenes(Scenes[Position]):
         """Show what was uncovered. Its cell cannot be skipped: the deposit game needs it."""
         mover, after, shown = step.before.mover, step.after, self.shown
         sound: Sound = "nothing" if found == EMPTY else "good" if found == mover else "bad"
-        count: tuple[Message, ...] = (words.count(found, after.held, mover, shown.names),)
+        child = None if mover in shown.computers else mover
+        count: tuple[Message, ...] = (words.count(found, after.held, child, shown.names),)
         if found != EMPTY and after.held[found] == PAWNS - 1:
             sound, count = "nearly", (*count, common_scenes.ONE_MORE)
         scored = replace(
@@ -207,7 +210,7 @@ class TrapScenes(Scenes[Position]):
             if found == EMPTY:
                 yield Beat(view, seconds(1.0, 0.6, GLANCE), sound, least=GLANCE)
                 return
-            speech = (shortened(NEWS[found]), *count)
+            speech = () if after.winner else (shortened(NEWS[found]), *count)
             yield Beat(view, seconds(0.7, GLANCE, GLANCE), sound, least=GLANCE, speech=speech)
             if not after.winner:
                 yield Beat(scored, seconds(0.9, 0.4, 0), lingers=not shown.real_pieces)

@@ -19,7 +19,10 @@ NEWS = {WHITE: say("A white pawn!"), RED: say("A red pawn!"), EMPTY: _NOTHING}
 def count(
     found: str, held: Mapping[str, int], mover: str | None, names: Mapping[str, Message]
 ) -> Message:
-    """Return the answer to a finding: how many pawns their owner now holds."""
+    """Return the answer to a finding: how many pawns their owner now holds.
+
+    It speaks to the `mover`, if there is one, and names anybody else.
+    """
     if found == EMPTY:
         return NEWS[EMPTY]
     word = number(held[found])
@@ -27,7 +30,7 @@ def count(
         return say("{number} for {player}!", number=word, player=names[found])
     if held[found] == 1:
         return say("You have one pawn!")
-    short = (say("{number}!", number=word), say("{number} pawns!", number=word))
+    short = (say("That makes {count}!", count=held[found]), say("{number} pawns!", number=word))
     return shortened(say("{number} pawns! Play again", number=word), *short)
 
 

@@ -71,7 +71,7 @@ def test_the_three_sizes_of_one_moment():
     assert lay_out(rig.moment, Translator("fr"), Size(20, 4)) == [
         "À toi, Blanc",
         "Un pion blanc !",
-        "Pousse la trappe",
+        "À toi de pousser",
         ">Blanc 1  Rouge 0",
     ]
     assert lay_out(rig.moment, ENGLISH, Size(80, 24))[-6:] == [

@@ -97,7 +97,7 @@ def test_an_idle_player_is_reminded_twice(simulated_box):
 @pytest.mark.parametrize(
     ("settings", "knobs", "about_buttons"),
     [
-        ("", [], "The arrows"),
+        ("", [], "The coloured buttons"),
         ("", ["score-only"], "Press the red"),
         (ONLY_GO, ["score-only"], "Tap the"),
     ],

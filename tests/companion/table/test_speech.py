@@ -135,11 +135,11 @@ def hands_needed(before, line):
     for event in line["events"]:
         player, was, now = event["player"], before["state"], line["state"]
         if event.get("found") == "ursula":
-            yield "Put Ursula away"
+            yield "Put (Ursula|her) away|Remove her"
         elif event["type"] == "returned":
-            yield r"put (a|\d) .*back$"
+            yield r"[Pp]ut (a|\d) .*back$"
         elif event.get("face") == "eel" and (not was["fauna"] or was["fauna"][player]):
-            yield "ut an animal away"
+            yield "ut an animal away|Remove an animal"
         elif event.get("found") == "empty" and now["held"][player] < was["held"][player]:
             yield "put a pawn in the hole"
 
