@@ -85,9 +85,8 @@ class Player:
         """Press the big button until it has led through any menu to a move."""
         self.resting_picture()
         before = self.moves()
-        for count in range(12):
-            # Trap Surprise first asks where to play, and right means in the box.
-            self.press("right" if count % 2 and not before else "go")
+        for _ in range(12):
+            self.press("go")
             self.guest.sleep(1.5)
             if self.moves() > before:
                 return
@@ -110,15 +109,18 @@ class Player:
 
         return self.guest.wait_for(offering, f"the box to offer {choices}")
 
-    def choose(self, choice):
-        """Go left until the cursor is there, and press. If that does nothing, hold."""
+    def move_to(self, choice):
+        """Go left until the cursor is there. Returns the table."""
         for _ in range(20):
             self.guest.sleep(_PAUSE_SECONDS)
-            if (before := self.wait_to_be_offered(choice))["cursor"] == choice:
-                break
+            if (table := self.wait_to_be_offered(choice))["cursor"] == choice:
+                return table
             self.press("left")
-        else:
-            raise AssertionError(f"The cursor never comes to {choice}: {before}")
+        raise AssertionError(f"The cursor never comes to {choice}: {table}")
+
+    def choose(self, choice):
+        """Press on it. If that does nothing, hold."""
+        before = self.move_to(choice)
         for seconds in (0.08, 2.0):
             self.press("go", seconds)
             self.guest.sleep(_PAUSE_SECONDS)

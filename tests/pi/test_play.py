@@ -57,10 +57,10 @@ def test_switch_off_puts_the_lights_out_and_shuts_the_pi_down(guest, player):
     player.resting_picture()
     if not player.moves():
         player.play_a_move()
-    for button in ("back", "left", "go", "left"):  # Each row wraps: For grown-ups, Switch off.
-        player.resting_picture()
-        player.press(button)
     player.resting_picture()
+    player.press("back")
+    player.choose("grown-ups")
+    player.move_to("off")
     guest.begin("close_and_open", BUTTON_PINS["go"], [2.0])
     guest.wait_until_off()
     assert "reboot: Power down" in guest.console()
