@@ -44,9 +44,9 @@ def test_a_synchronised_pi_and_any_other_computer_trust_themselves(root):
         assert abs(clock.now() - datetime.now(UTC)) < A_MINUTE
 
 
-@pytest.mark.parametrize("seconds", [0, time.time() - 3 * 86400, 1e18, float("nan")])
-def test_a_phone_whose_time_cannot_be_right_is_not_believed(root, seconds):
-    (clock := on_a_pi(root)).take_from_phone(seconds, "Europe/Paris")
+@pytest.mark.parametrize("days_ahead", [-20_000, -3, 1e13, float("nan")])
+def test_a_phone_whose_time_cannot_be_right_is_not_believed(root, days_ahead):
+    (clock := on_a_pi(root)).take_from_phone(time.time() + days_ahead * 86400, "Europe/Paris")
     assert clock.now() is None
 
 
