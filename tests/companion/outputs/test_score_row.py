@@ -114,8 +114,9 @@ def test_short_names_still_tell_the_players_apart(names, rows):
     assert score_rows(scores, 16) == rows
 
 
-def test_a_spinner_with_turns_and_no_scores_still_says_whose_turn_it_is(moments):
-    moment = next(each for each in moments if each.task and each.view.wheel)
-    turn = say("{player} to play", player="Marie-Charlotte")
-    moment = replace(moment, view=replace(moment.view, hands=(), turn=turn))
-    assert lay_out(moment, Translator("en"), Size(16, 2)) == ["Marie-Charlotte", "to play"]
+def test_a_spinner_with_turns_and_no_scores_still_says_whose_turn_it_is():
+    with Rig() as rig:
+        rig.start("sirene", turns_only=True)
+        assert lay_out(rig.moment, Translator("en"), Size(16, 2))[0] == ">Pink  Sky Blue"
+        rig.press("go")
+        assert lay_out(rig.moment, Translator("en"), Size(16, 2))[0] == "Pink  >Sky Blue"

@@ -205,6 +205,9 @@ def test_a_pads_card_names_the_pad_and_shows_what_the_box_shows_while_it_waits(t
     assert "big button" not in page.text
     assert "Hold for three seconds" in page.text
     with SimulatedBox("play", "trap", "--score-only", "--first", "red") as box:
+        for found in ["red"] * 7 + ["white"] * 4 + ["empty"]:  # The card's score, with Red to play.
+            box.send(f"pick {found}")
+        box.send("wait 5000")
         lit = [led != "000000" for row in box.now["matrix"] for led in row]
     assert list(map(bool, trap_card(parts).legend.leds)) == lit
 
@@ -275,7 +278,7 @@ def test_the_cards_show_the_boxs_own_matrix_and_ring(matrix, monochrome, ring):
 
 def test_the_cards_speak_only_of_the_lights_and_buttons_that_the_box_has(kit):
     usual, small = (" ".join(page.text for page in kit(*k).pages[-5:-3]) for k in KITS[1:3])
-    for words in ("flèche", "verte"):
+    for words in ("boutons de couleur", "verte"):
         assert words in usual
         assert words not in small
     assert "Appui de trois secondes" in small
