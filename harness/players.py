@@ -10,6 +10,8 @@ def sensible_choice(match, rng):
         return rng.choices(list(ask.answers), list(ask.answers.values()))[0]
     if len(ask.answers) == 1:
         return ask.answers[0]
+    if match.setup.pieces == "turns":  # No computer plays this way. Mostly spin.
+        return rng.choice([ask.answers[0]] * 20 + list(ask.answers))
     return match.game.computer_choice(match.position, "medium", rng.getrandbits(64))
 
 

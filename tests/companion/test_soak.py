@@ -16,7 +16,6 @@ import pytest
 from companion.config.schema import Display
 from companion.outputs.serial_display import SerialDisplay
 from companion.table.inputs import ApplyFix, Back, OpenCorrections, Pick, Undo
-from companion.table.modes import AwaitingAnswer
 from companion.tray.link import CELLS
 from firmware_bridge import mirror
 from harness.players import sensible_choice
@@ -33,6 +32,7 @@ WAYS = (
     ("sirene", {"score_only": True, "players": 3}),
     ("trap", {"tray": True, "real": True}),
     ("sirene", {"real": True, "board": "lagoon"}),
+    ("sirene", {"turns_only": True, "players": 3}),
 )
 
 
@@ -86,7 +86,7 @@ class Toddler:
         action()
         self._cable.read()
         if self._rig.table.switched_off:  # It is switched on again at once.
-            self._rig.table.mode = AwaitingAnswer()
+            self._rig.table.stopped = self._rig.table.switched_off = False
             self._rig.app.resume()
 
     def settle(self):
@@ -190,10 +190,12 @@ def test_nothing_breaks_sticks_or_grows(tmp_path, caplog, monkeypatch):
         toddler = Toddler(rig.resume(), cable, random.Random(1))
         unplugged = open_descriptors()
         for _ in range(CHECKPOINTS):
+            began = rig.clock.now()
             for _ in range(INPUTS // CHECKPOINTS):
                 toddler.act()
                 if session := rig.table.runner.session:
                     sources.add((session.match.setup.pieces, session.match.moves[-1].source))
+            assert rig.clock.now() > began + 10, "the table has stopped"
             cable.close()
             eventually(lambda: open_descriptors() <= unplugged)
             readings.append(resources())

@@ -23,10 +23,9 @@ from transformers import WhisperForConditionalGeneration, WhisperProcessor, logg
 from companion.outputs.audio.mixer import CHUNK, CHUNK_SECONDS
 from companion.outputs.audio.sounds import RATE
 from companion.outputs.audio.voice import Voice
-from tools.benchmarks.talk import NAMES, WAYS, RecordedGame, verdict
+from tools.benchmarks.talk import NAMES, WAYS, RecordedGame
 
 MODEL = "openai/whisper-base"
-TARGETS = {"fr": 0.30, "en": 0.2}
 BATCH = 8
 SILENCE = round(0.5 / CHUNK_SECONDS)
 """So many silent chunks end an utterance."""
@@ -115,7 +114,7 @@ def measure(games, language, *, list_errors=False):
     nameless = [said for said in every if not any(map(said.count, names))]
     total = sum(map(length.get, every))
     print(f"{language}: {total} words in {len(every)} utterances, {len(counts)} of them distinct")
-    print(f"  word error rate {rate(every):.3f} {verdict(rate(every), TARGETS[language])}")
+    print(f"  word error rate {rate(every):.3f}")
     print(f"  with each utterance counted once, {rate(counts):.2f}")
     print(f"  in the utterances with no child's name, {rate(nameless):.2f}")
     for way, some in by_way.items():

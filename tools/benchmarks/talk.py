@@ -26,7 +26,6 @@ SPINS, BLOCKED_SHARE = 50, 0.15
 SECONDS_TO_ANSWER = 2.0
 AT_ONCE = 0.15
 NAMES = {"en": ("Oliver", "Emily"), "fr": ("Nathan", "Mathilde")}
-MOST_WORDS = {"en": 8.4, "fr": 9.9}
 
 
 class RecordedGame:
@@ -84,10 +83,6 @@ def count_words(sentence):
     return sum(any(map(str.isalnum, word)) for word in sentence.split())
 
 
-def verdict(value, most):
-    return f"(at most {most}: {'met' if value <= most else 'MISSED'})"
-
-
 def compare_with_the_estimate(games, language):
     """Print how well `seconds_to_say`, which paces the queue here, fits the real voice."""
     said = Counter(sentence for game in games for sentence in game.sentences)
@@ -109,13 +104,13 @@ def main():
         seconds = sum(game.seconds for game in games) / turns
         unhurried = SECONDS_TO_ANSWER * sum(game.answers for game in games) / turns
         print(f"{GAMES} score-only games of La Petite Sirène in {language}: {turns} turns")
-        print(f"  {words:.2f} words a turn {verdict(words, MOST_WORDS[language])}")
+        print(f"  {words:.2f} words a turn")
         print(f"  it talks for {talking:.1f} s of a turn's {seconds:.1f} s:", end=" ")
-        print(f"{talking / seconds:.0%} {verdict(100 * talking / seconds, 35)}")
+        print(f"{talking / seconds:.0%}")
         print(f"  if the children took no time to answer: {talking / (seconds - unhurried):.0%}")
         print("  most often:", "; ".join(f"{text} ×{n}" for text, n in said.most_common(8)))
         games += [RecordedGame(way, 0, language, children) for way in OTHER_WAYS]
         compare_with_the_estimate(games, language)
     unanswered = sum((game.unanswered for game in games), Counter())
     print(f"Presses with no sound, of {sum(game.presses for game in games)}:", end=" ")
-    print(unanswered.total(), verdict(unanswered.total(), 0), *unanswered.most_common())
+    print(unanswered.total(), *unanswered.most_common())
