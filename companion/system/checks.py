@@ -124,8 +124,10 @@ def _keeps_failing(root: Path) -> bool:
     if service.status(root, "SubState") in ("auto-restart", "auto-restart-queued", "failed"):
         return True
     restarts, started = service.status(root, "NRestarts"), service.started_at(root)
-    if not restarts.isdigit() or int(restarts) < 2 or not service.process_id(root):
+    if not restarts.isdigit() or int(restarts) < 2:
         return False
+    if not service.process_id(root):  # It is being started, or its failure is being reported.
+        return service.status(root, "ActiveState") != "inactive"
     uptime = float((host.read(root / "proc/uptime") or "inf").split()[0])
     return started is not None and uptime - started < _SETTLED
 

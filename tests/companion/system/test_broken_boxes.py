@@ -43,6 +43,8 @@ def add_nodes(system, nodes):
     [
         ({"ActiveState": "activating", "SubState": "auto-restart"}, True),
         ({"ActiveState": "failed", "SubState": "failed"}, True),
+        ({"ActiveState": "deactivating", "SubState": "stop-post", "NRestarts": 2}, True),
+        ({"ActiveState": "inactive", "SubState": "dead", "NRestarts": 2}, False),
         ({"MainPID": 1, "NRestarts": 40, "ExecMainStartTimestampMonotonic": 598_000_000}, True),
         ({"MainPID": 1, "NRestarts": 2, "ExecMainStartTimestampMonotonic": 20_000_000}, False),
         ({"MainPID": 1, "NRestarts": 0, "ExecMainStartTimestampMonotonic": 598_000_000}, False),
