@@ -8,6 +8,7 @@ HOME_NAME, HOME_PASSWORD = "<b>Chez Mémé; $1", 'only in\\the "guest"'
 ROUTER = "192.168.1.1"
 
 _ON_THE_PHONE = ["sh", "/run/firmware/phone.sh"]
+_FIND_NAME = "/run/firmware/find_name.py"
 _CURL = ["curl", "--silent", "--show-error", "--max-time", "60"]
 _JSON = ["--header", "Content-Type: application/json", "--data-binary"]
 
@@ -24,7 +25,12 @@ class Phone:
 
     def find(self, name, version=4):
         """The address that multicast DNS gives, as it goes in a URL."""
-        found = self.run("python3", "/run/firmware/find_name.py", name, str(version)).output.strip()
+
+        def answer():  # A new address is announced only after a few seconds.
+            asked = self.run("python3", _FIND_NAME, name, str(version), check=False)
+            return not asked.status and asked.output.strip()
+
+        found = self.guest.wait_for(answer, f"the address of {name}")
         return found if version == 4 else f"[{found}{'%25wlan1' * found.startswith('fe80')}]"
 
     def open(self, url, *options):

@@ -1,8 +1,9 @@
 """The doctor on a sound box, and on one that is really broken."""
 
 from harness.guest import manual
-from harness.guest.player import SERVICE, SETTINGS
+from harness.guest.player import SAVES, SERVICE, SETTINGS
 
+REPORT = "start-fault.txt"
 RULE = "/etc/polkit-1/rules.d/50-tabletop-companion.rules"
 
 
@@ -51,5 +52,21 @@ def test_a_service_that_keeps_failing_is_found(guest, player):
         systemctl daemon-reload
         systemctl start {SERVICE}"""
     )
-    guest.wait_for(lambda: player.service("NRestarts") != "0", "the service to fail")
+    guest.wait_for(lambda: int(player.service("NRestarts")) >= 2, "the service to keep failing")
     assert len(faults(guest)) == 1
+
+
+def test_that_failure_leaves_one_report_on_the_boot_drive_until_the_game_runs(guest, player):
+    report = guest.card.boot_file(REPORT).decode("utf-8-sig")
+    assert "exit-code: exited 2\r\n" in report
+    assert "No GPIO chip" in report
+    assert guest.read(f"/home/pi/{SAVES.with_name('browser-key')}").decode().strip() not in report
+    logged, restarts = guest.card.logged(), int(player.service("NRestarts"))
+    guest.wait_for(lambda: int(player.service("NRestarts")) > restarts + 1, "another failure")
+    assert guest.card.boot_file(REPORT).decode("utf-8-sig") == report
+    sectors = [data for end, _, data in guest.card.boot_sectors_written() if end > logged]
+    assert not any(b"exit-code" in data for data in sectors)
+
+    guest.root(f"rm -r /run/systemd/system/{SERVICE}.service.d && systemctl daemon-reload")
+    guest.wait_for(lambda: guest.card.boot_file(REPORT) is None, "the report to go")
+    assert player.is_lit()

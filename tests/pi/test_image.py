@@ -14,9 +14,10 @@ from companion.system.setup import card as layout
 from harness.guest import cards
 from harness.guest.card import ROOT_START
 from harness.guest.guest import PASSWORD, Guest
+from harness.guest.phone import HOME_NAME, HOME_PASSWORD
 from harness.guest.player import FIRE, GAMEPAD, STICK, HatPlayer, Player, logged_in
 from harness.guest.probe import MATRIX
-from harness.guest.qemu import SILENT, Parts
+from harness.guest.qemu import Parts
 from harness.imager import check_manifest
 from tools.image.__main__ import IMAGE_NAME, MANIFEST_NAME
 
@@ -29,6 +30,10 @@ USER_DATA = """#cloud-config
 manage_resolv_conf: false
 hostname: salon
 manage_etc_hosts: true
+packages:
+- avahi-daemon
+apt:
+  preserve_sources_list: true
 timezone: Europe/Paris
 user:
   name: parent
@@ -37,15 +42,15 @@ user:
   passwd: "{hashed}"
   sudo: null
 """
-NETWORK_CONFIG = """network:
+NETWORK_CONFIG = f"""network:
   version: 2
   wifis:
     wlan0:
       dhcp4: true
       regulatory-domain: "FR"
       access-points:
-        "Maison":
-          password: "not-a-real-network"
+        {json.dumps(HOME_NAME)}:
+          password: {json.dumps(HOME_PASSWORD)}
       optional: true
 """
 
@@ -205,7 +210,7 @@ class TestTheNewCard:
         card.put_boot_file("user-data", USER_DATA.format(hashed=hashed).encode())
         card.put_boot_file("network-config", NETWORK_CONFIG.encode())
         card.put_boot_file("settings.toml", WIRED)
-        guest = Guest(card, SILENT)
+        guest = Guest(card, Parts(jack=False, radios=True))
         with ExitStack() as stack:
             stack.callback(guest.cut_power)
             guest.plug_in()
@@ -221,6 +226,18 @@ class TestTheNewCard:
         assert guest.root("hostname").output.strip() == "salon"
         assert guest.root("passwd --status parent").output.split()[1] == "P"
         assert guest.root("systemctl is-active ssh", check=False).output.strip() == "inactive"
+
+    def test_the_imager_s_host_name_does_not_run_apt(self, guest):
+        log = guest.read("/var/log/cloud-init.log")
+        assert b"Running module scripts" in log
+        assert b"apt-get" not in log
+
+    def test_the_imager_s_wifi_is_joined_from_a_file_that_is_not_netplan_s(self, guest):
+        active = "nmcli --get-values FILENAME connection show --active"
+        kept = "/etc/NetworkManager/system-connections/tabletop-home.nmconnection"
+        guest.wait_for(lambda: "192.168.1." in guest.root("ip -4 address").output, "the Wi-Fi")
+        assert kept in guest.root(active).output
+        assert not guest.root("ls -A /etc/netplan").output
 
     def test_the_image_takes_in_a_wired_build_s_settings(self, guest, player):
         player.resting_picture()
@@ -242,3 +259,15 @@ class TestTheNewCard:
         parents_page(guest, "restore", old_box["backup"], "application/octet-stream")
         assert (player.moves(), player.settings()["names"]) == (old_box["moves"], NAMES)
         assert "build" not in player.settings()["lights"]
+
+
+def test_a_sense_hat_whose_eeprom_cannot_be_read_lights_once_the_settings_name_it():
+    card = cards.scratch_copy(cards.image(), "test_image_no_eeprom")
+    card.put_boot_file("settings.toml", b'lights.build = "sense-hat"')
+    guest = Guest(card, Parts(sense_hat=True, hat_has_eeprom=False, jack=False))
+    with ExitStack() as stack:
+        stack.callback(guest.cut_power)
+        guest.plug_in()
+        guest.wait_until_off()
+        guest.plug_in()
+        guest.watch_for(HatPlayer(guest).is_lit)
