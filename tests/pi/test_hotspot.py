@@ -22,9 +22,10 @@ from harness.guest.player import STICK, HatPlayer
 from harness.guest.qemu import Parts
 
 BOX = Parts(sense_hat=True, jack=False, radios=True)
-HOME = f"/{layout.HOME}"
+HOME, DATA = f"/{layout.HOME}", f"/{layout.DATA}"
 PAGE = "http://192.0.2.1/"
 WRONG_PASSWORD = "not the password"
+IDLE_HOURS = 2
 
 STAGES = {"first start": 8, "questions": 3, "joining": 6, "play": 3}
 """The stages of the first day, with the number of moments of each at which the power is cut."""
@@ -201,9 +202,39 @@ def test_after_a_power_cut_the_box_needs_no_hotspot(guest, player, phone, day):
     assert phone.open(f"http://{phone.find('tabletop.local')}/?key={phone.key}")[0] == "200"
 
 
-def test_a_hotspot_ends_when_unused_and_the_box_goes_home(guest, player):
+def test_a_game_and_some_idle_hours_give_no_writes_but_the_game_s(guest, player, day):
+    guest.root("systemctl stop phone-radio")
+    guest.root("systemd-run --quiet ip netns exec home python3 /run/firmware/time_server.py")
+    guest.root("systemctl restart systemd-timesyncd")
+    guest.root("until test -e /run/systemd/timesync/synchronized; do sleep 1; done")
     player.plug(STICK)
-    player.press("go")  # It may have gone to sleep.
+    guest.sleep(60)  # The start's last services stop, and remove their folders in /var/tmp.
+    guest.root("sync; touch /run/began")
+    began = guest.card.logged()
+
+    for _ in range(8):  # The first may only wake the box.
+        player.press("go")
+        guest.sleep(5)
+    assert player.moves() >= day.moves + 3
+    guest.sleep(120)
+    guest.root("sync")
+    rested = guest.card.logged()
+    guest.sleep(IDLE_HOURS * 3600)
+    guest.root("sync")
+
+    on_the_card = "/ /boot/firmware -xdev '(' -fstype ext4 -o -fstype vfat ')'"
+    changed = guest.root(f"find {on_the_card} -cnewer /run/began")
+    written = guest.card.files_written(began) | {*changed.output.splitlines()}
+    assert any("games" in name for name in guest.card.files_written(began))
+    assert {name for name in written if not name.startswith(DATA)} == set()
+    assert [offset for end, offset, _ in guest.card.writes() if end > rested] == []
+    timers = guest.root("systemctl list-timers --full").output
+    assert re.findall(r"\S+\.timer", timers) == ["systemd-tmpfiles-clean.timer"]
+    wait_until_at_home(guest)
+
+
+def test_a_hotspot_ends_when_unused_and_the_box_goes_home(guest, player):
+    player.press("go")  # It has gone to sleep.
     guest.sleep(2)
     player.press("go", 3.5)
     player.ask_for_a_phone()
