@@ -144,10 +144,11 @@ def test_the_right_password_ends_the_hotspot_and_the_box_is_found_at_home(
     assert radio(guest) == ("managed", HOME_NAME)
     phone.join(HOME_NAME, HOME_PASSWORD)
     addresses = phone.find("tabletop.local"), phone.find("tabletop.local", 6)
+    patiently = "--retry", "15", "--retry-delay", "1", "--retry-all-errors"  # Its IPv6 comes last.
     for address in addresses:
         for port in ("", ":8765"):
             url, name = f"http://{address}{port}/?key={phone.key}", f"Host: tabletop.local{port}"
-            assert phone.open(url, "--header", name)[0] == "200"
+            assert phone.open(url, "--header", name, *patiently)[0] == "200"
     phone.site = f"http://{addresses[0]}/"
     assert phone.open(phone.site, "--header", "Host: rebound.example")[0] == "403"
 
