@@ -159,7 +159,7 @@ def test_a_move_on_the_image_outlasts_a_power_cut(guest, player):
     guest.card.put_boot_file("SETTINGS.txt", WIRED)  # For the next test, to save it a boot.
     guest.parts = Parts(sense_hat=True, jack=False)
     guest.power_on()
-    assert player.resting_picture() & picture
+    player.wait_to_see(picture)
     assert player.moves() == moves
     assert guest.root(f"ps -o uid= {player.service('MainPID')}").output.split() != ["0"]
     assert player.service("User") == layout.USER
