@@ -37,7 +37,6 @@ class _State(IntEnum):
     DISCONNECTED = 30
     PREPARE = 40
     ACTIVATED = 100
-    FAILED = 120
 
 
 class Security(Enum):
