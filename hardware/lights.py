@@ -1,15 +1,14 @@
-"""The matrix and the ring of any build, drawn a whole frame at a time."""
+"""The matrix and the ring of any build, drawn a whole frame at a time.
+
+Each build imports its own libraries when it is opened. They are slow, and a Sense HAT needs none.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 
-from gpiozero import OutputDevice
-from PIL import Image
-
 from hardware import power, ws2812
 from hardware.faults import opening
-from hardware.luma_devices import Apa102, Max7219, Ws2812
 from hardware.machine import Machine
 from hardware.wiring import (
     DEFAULT_COLOUR_ORDER,
@@ -79,6 +78,10 @@ class _ColourLights(Lights):
     """One chain of WS2812B or APA102 LEDs, with the matrix, the ring and the tray along it."""
 
     def _open(self, wiring: Wiring, machine: Machine, resources: ExitStack) -> None:
+        from PIL import Image
+
+        from hardware.luma_devices import Apa102, Ws2812
+
         spi = resources.enter_context(closing(machine.open_spi(SPI_HZ[wiring.build])))
         self._device = (Ws2812 if wiring.build == "ws2812" else Apa102)(spi, whole_chain(wiring))
         self._image = Image.new("RGB", self._device.size)
@@ -105,6 +108,11 @@ class _MonochromeLights(Lights):
     """MAX7219 blocks on the bus, and a ring of plain LEDs on a pin each."""
 
     def _open(self, wiring: Wiring, machine: Machine, resources: ExitStack) -> None:
+        from gpiozero import OutputDevice
+        from PIL import Image
+
+        from hardware.luma_devices import Max7219
+
         self._ring = []
         for led in ring_chain(wiring):
             pin = wiring.ring_pins[led]
@@ -119,6 +127,7 @@ class _MonochromeLights(Lights):
         if wiring.matrix_size:
             spi = resources.enter_context(closing(machine.open_spi(SPI_HZ[wiring.build])))
             self._device = Max7219(spi, wiring.matrix_leds // 64)
+            self._image = Image.new("1", self._device.size)
             self.refresh_seconds = 5.0  # a glitch on the supply can wipe the chip's registers
 
     def _draw(self, matrix: Colours, ring: Colours, tray: Colours, level: float) -> None:
@@ -127,7 +136,8 @@ class _MonochromeLights(Lights):
                 self._ring[place].value = self._ring_lit[place] = bool(colour)
         if self._device is not None:
             leds = bytes([255 if matrix[pixel] else 0 for pixel in self._pixel_of_led])
-            self._device.display(Image.frombytes("1", self._device.size, leds, "raw", "1;8"))
+            self._image.frombytes(leds, "raw", "1;8")
+            self._device.display(self._image)
             self._device.set_up(self._cap.intensity(leds.count(255), level))
 
 

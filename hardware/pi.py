@@ -8,9 +8,10 @@ import importlib
 import os
 import tempfile
 from collections.abc import Collection
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from hardware.faults import Fault, HardwareError, opening
 from hardware.machine import Closable, I2c, Machine, OnEdge, Spi
@@ -135,11 +136,21 @@ class Pi(Machine):
 
     def __init__(self, root: Path = SYSTEM_ROOT) -> None:
         self._root = root
-        chip = find_gpiochip(root)
-        with opening(f"gpiochip{chip}"):
+        self._chip = find_gpiochip(root)
+        self._opened = contextlib.ExitStack()
+
+    @cached_property
+    def pin_factory(self) -> Any:
+        """Made at its first use, as gpiozero is slow to import and a Sense HAT needs no pin."""
+        with opening(f"gpiochip{self._chip}"):
             from hardware.lgpio_pins import PinFactory  # only now that lgpio has been imported
 
-            self.pin_factory = PinFactory(chip, root)
+            return self._opened.enter_context(
+                contextlib.closing(PinFactory(self._chip, self._root))
+            )
+
+    def close(self) -> None:
+        self._opened.close()
 
     def open_spi(self, hz: int) -> Spi:
         return SpiBus(hz, self._root)

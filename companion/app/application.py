@@ -258,9 +258,7 @@ class Application:
         self.lights.add_tray(settings.leds)
 
     def _open_sound(self) -> None:
-        from companion.outputs.audio.sounds import PiezoOutput
         from companion.outputs.audio.virtual_speaker import VirtualSpeaker
-        from hardware.buzzer import Buzzer
 
         sound, options = self.settings.current.sound, self.options
         if sound.speech and not (options.pipe or options.isolated):
@@ -278,6 +276,9 @@ class Application:
             VirtualSpeaker(self.settings.translate, self._on_sentence_ended, self._has_a_voice)
         )
         if sound.piezo:
+            from companion.outputs.audio.sounds import PiezoOutput
+            from hardware.buzzer import Buzzer
+
             buzzer = self._close_on_exit(Buzzer(sound.piezo_pin, self.machine))
             piezo = PiezoOutput(buzzer, lambda: bool(self.speaker and self.speaker.plays_tunes()))
             self.loop.outputs.append(piezo)

@@ -7,7 +7,6 @@ from companion.config.schema import Settings
 from companion.table.inputs import Edge
 from companion.table.loop import Clock, Inbox
 from companion.view.model import Controls
-from hardware.buttons import Buttons
 from hardware.pi import Pi
 from hardware.wiring import BUTTON_PINS, stick_controls
 
@@ -46,8 +45,11 @@ class ButtonPanel:
         self._by_keys, self._listening = by_keys, False
         self._down: dict[str, str] = {}
         self._parts = ExitStack()
-        buttons = Buttons(self.pins, machine, self._on_pin, self._inverted)
-        self._parts.enter_context(closing(buttons))
+        if self.pins:
+            from hardware.buttons import Buttons  # gpiozero is slow to import.
+
+            buttons = Buttons(self.pins, machine, self._on_pin, self._inverted)
+            self._parts.enter_context(closing(buttons))
         if not isinstance(machine, Pi):
             for button in self.pins.keys() & self._inverted:  # Mock pins start as if pressed.
                 self.release(button)

@@ -8,10 +8,13 @@ import math
 from array import array
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
+from typing import TYPE_CHECKING
 
 from companion.view.model import Sound
 from companion.view.moment import Cue, Moment
-from hardware.buzzer import Buzzer
+
+if TYPE_CHECKING:
+    from hardware.buzzer import Buzzer
 
 RATE = 16_000
 """Samples a second, for all audio. It is the rate of the SVOX Pico voice."""
@@ -73,7 +76,7 @@ def tune_samples(sound: Sound) -> Samples:
 class PiezoOutput:
     """Plays tunes on the piezo. The loop wakes it for each note, so it needs no thread."""
 
-    def __init__(self, buzzer: Buzzer, speaker_plays_tunes: Callable[[], bool]) -> None:
+    def __init__(self, buzzer: "Buzzer", speaker_plays_tunes: Callable[[], bool]) -> None:
         self._buzzer, self._speaker_plays_tunes = buzzer, speaker_plays_tunes
         self._cue: Cue | None = None
         self._notes: Iterator[Note] = iter(())

@@ -16,6 +16,7 @@ from companion.table.loop import Retry
 from companion.words.message import verbatim
 from hardware.wiring import Wiring
 from harness.command import ON_A_STAND_IN_PI, companion
+from harness.stand_in_devices import fit_framebuffer
 from harness.stand_in_pi import WIRED_FAULTS, StandInPi
 from harness.waiting import eventually
 
@@ -144,10 +145,22 @@ def test_a_signal_during_start_up_is_not_lost_where_python_ignores_exceptions(wa
             process.kill()
 
 
-def test_a_wired_box_imports_nothing_for_parts_that_it_lacks(board):
+def imported_at_the_start(board):
     with running(board, extra={"PYTHONPROFILEIMPORTTIME": "1"}) as process:
         lines = takewhile(lambda line: "Raspberry Pi 5" not in line, process.stderr)
-        imported = {line.split("|")[-1].strip() for line in lines}
+        return {line.split("|")[-1].strip() for line in lines}
+
+
+def test_a_sense_hat_imports_no_library_of_the_wired_builds(board):
+    fit_framebuffer(board.root)
+    board.write("quiet.toml", 'sound.speech = false\nlights.build = "sense-hat"')
+    imported = imported_at_the_start(board)
+    assert "companion.table.menu.main_page" in imported
+    assert imported & {"gpiozero", "luma", "PIL"} == set()
+
+
+def test_a_wired_box_imports_nothing_for_parts_that_it_lacks(board):
+    imported = imported_at_the_start(board)
     unused = {"hardware.sense_hat"}
     unused |= {"hardware.tray", "hardware.simulator", "companion.web", "companion.system", "serial"}
     assert "hardware.lights" in imported
