@@ -137,14 +137,14 @@ def tap(rig, choice):
 
 
 def combinations(rig, rng, done=()):
-    """Set each combination of the page's options. A seat's options are set at random."""
+    """Set each combination of the page's options. With `rng`, a seat's options are drawn."""
     knob = next((each for each in shown_options(rig) if each not in done), None)
     if not knob:
         yield
         return
     values = [value.name for value in rig.moment.view.prompt.option(knob).values]
     about_a_seat = knob.startswith("seat-") or knob in rig.table.mode._setup.plan.game.colours
-    for value in [rng.choice(values)] if about_a_seat else values:
+    for value in [rng.choice(values)] if rng and about_a_seat else values:
         if rig.moment.view.prompt.option(value):
             tap(rig, value)
             yield from combinations(rig, rng, (*done, knob))
@@ -162,12 +162,13 @@ def test_the_game_that_starts_has_every_option_that_its_page_showed(game, used, 
         rig.pick(game, "grown-ups")
         page, count = rig.table.mode, 0
         new_box = rig.table.preferences.current
-        for _ in combinations(rig, random.Random(used)):
+        rng = None if game == "trap" else random.Random(used)  # Four seats would give millions.
+        for _ in combinations(rig, rng):
             shown, count = shown_options(rig), count + 1
             page.choose("start")
             assert started_options(rig, shown) == shown
             rig.table.switch(page)
-        assert count > (50 if game == "trap" else 300)
+        assert count > 300
         assert rig.table.preferences.current != new_box
 
 
