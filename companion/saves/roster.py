@@ -1,7 +1,7 @@
 """The family's children, and who has which seat. Games and seats refer to a child by her id."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from typing import Self, assert_never
 
@@ -86,6 +86,8 @@ class SeatPlayers(Struct, frozen=True):
 
     game: str
     players: Mapping[str, str]
+    lent: Collection[str] = ()
+    """The colours that were decided for a later game. They count as undecided."""
 
 
 class FollowSettings(Struct, frozen=True):
@@ -182,8 +184,8 @@ class Roster(Struct, frozen=True):
                     roster, child = roster._find_or_add(name)
                     guests[colour] = child.id
                 return roster._with_guests(game, guests)
-            case SeatPlayers(game, players):
-                return self._seat_players(game, players)
+            case SeatPlayers(game, players, lent):
+                return self._seat_players(game, players, lent)
             case FollowSettings(names):
                 return self._follow_settings(names)
             case _:
@@ -279,15 +281,20 @@ class Roster(Struct, frozen=True):
         )
         return replace(roster, seats=seats)
 
-    def _seat_players(self, game: str, players: Mapping[str, str]) -> "Roster":
-        decided = {c: who for layer in reversed(self._layers(game)) for c, who in layer.items()}
-        seated = self.seated(game, decided).values()
-        back = {
-            colour: child.id
-            for colour, child in self.players(players).items()
-            if not (colour in decided or child.removed or child in seated)
-        }
-        return self._with_guests(game, {**self.seats.guests.get(game, {}), **back})
+    def _seat_players(
+        self, game: str, players: Mapping[str, str], lent: Collection[str]
+    ) -> "Roster":
+        decided = dict.fromkeys(c for layer in reversed(self._layers(game)) for c in layer)
+        seats = {child.id: colour for colour, child in self.seated(game, decided).items()}
+        staying, back = decided.keys() - lent, dict[str, str]()
+        for colour, child in self.players(players).items():
+            is_free = colour not in staying and seats.get(child.id) not in staying
+            if is_free and not child.removed and child.id not in back.values():
+                back[colour] = child.id
+        roster = self
+        for colour in (seats[who] for who in back.values() if who in seats):
+            roster = roster if colour in back else roster._seat(game, colour, None)
+        return roster._with_guests(game, {**roster.seats.guests.get(game, {}), **back})
 
     def _follow_settings(self, names: Mapping[str, str]) -> "Roster":
         """After an upgrade, the seats that had been chosen stay, as they did before it."""

@@ -62,6 +62,11 @@ class SavedGame:
             return "abandoned"
         return "won" if self.match.winner else "drawn" if self.match.outcome else "playing"
 
+    @property
+    def has_new_players(self) -> bool:
+        """Whether its players have changed since it was saved."""
+        return bool(self.record and self.record.game and self.record.game.players != self.players)
+
     def next_record(self, now: datetime | None, *, begun: int, played: int) -> Record | None:
         """Return the game's next version, or None for a finished game that has not changed.
 

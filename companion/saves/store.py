@@ -150,6 +150,14 @@ class SaveStore:
             return None if last.restores else self._reader.game(last)
         return None
 
+    def has_a_later_game(self, saved: SavedGame) -> bool:
+        """Return whether another game of the same name has been played since this one."""
+        with self._lock:
+            games = self.folder.records.games()
+        name = saved.match.game.name
+        latest = max((g.recency for g in games if g.game and g.game.name == name), default=None)
+        return bool(latest and saved.record and latest > saved.record.recency)
+
     def tally(self, name: str, colours: Iterable[str], computers: Collection[str] = ()) -> Tally:
         """Count a game's wins between those who have these colours now.
 

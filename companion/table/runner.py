@@ -10,7 +10,7 @@ from companion.engine.match import Match, Move, Source
 from companion.engine.plan import Plan
 from companion.engine.position import Choice, Event
 from companion.outputs.lights import LightsOutput
-from companion.saves.roster import Roster, RosterChange, SeatGuests, SeatPlayers
+from companion.saves.roster import Roster, RosterChange, SeatChild, SeatGuests, SeatPlayers
 from companion.saves.saved_game import SavedGame
 from companion.saves.store import SaveStore
 from companion.saves.tally import Tally
@@ -50,6 +50,8 @@ class GameRunner:
         self.controls = controls
         self._unshown_events: list[Event] = []
         self._warned = False
+        self._just_chosen: set[str] = set()
+        """The colours whose seats somebody has chosen since the game in play was loaded."""
         self.session: Session | None = None
         self.set_aside: SavedGame | None = None
         """The unfinished game that the die or a spinner has interrupted."""
@@ -180,12 +182,10 @@ class GameRunner:
     def change_roster(self, change: RosterChange) -> None:
         """Change the children or their seats, in the game in play too. Raises UserError."""
         self._store.change_roster(change)
-        self.follow_roster()
-
-    def follow_roster(self) -> None:
-        """Apply the roster as it is now to the game in play."""
-        if self.session and self._take_seats():
-            self._store.save(self.session.saved)
+        if isinstance(change, SeatChild):
+            self._just_chosen.add(change.colour)
+        if self.session:  # It is saved only if play goes on, as the seats may be for a new game.
+            self._take_seats()
         self.update_session()
 
     def tally(self) -> Tally:
@@ -252,6 +252,9 @@ class GameRunner:
 
     def carry_on(self) -> Iterator[Beat]:
         """Lead back from the menu to the game, if any. An interrupted move is shown again."""
+        saved = self.session and self.session.saved
+        if saved and saved.has_new_players:
+            self._store.save(saved)
         if self.unshown:
             yield from self.repeat()
         elif self.session:
@@ -291,11 +294,16 @@ class GameRunner:
             yield from wins.after_a_win(session, self.tally())
 
     def _reload(self, saved: SavedGame) -> None:
-        """Load a saved game. If it is unfinished, its players get any seats that are still free."""
+        """Load a saved game. If it is unfinished, its players get their seats back.
+
+        They take them from the children of a later game, but not from one who was just chosen.
+        """
+        game = saved.match.game
+        lent = set(game.colours) - self._just_chosen if self._store.has_a_later_game(saved) else ()
         self._load(saved)
         if not saved.match.outcome:
             people = {c: who for c, who in saved.players.items() if c in _people(saved.match)}
-            self.change_roster(SeatPlayers(saved.match.game.name, people))
+            self.change_roster(SeatPlayers(game.name, people, lent))
 
     def _load(self, saved: SavedGame) -> None:
         match, before = saved.match, self.session
@@ -303,24 +311,23 @@ class GameRunner:
             self.set_aside = None
         elif before and before.game.has_players and not before.match.outcome:
             self.set_aside = before.saved
-        self._unshown_events = []
+        self._unshown_events, self._just_chosen = [], set()
         self._lights.make_room(match.game.board_side(match.setup.options))
         self.session, self.unshown = self._session_of(saved), False
 
-    def _take_seats(self) -> bool:
-        """Give an unfinished game to the seated children. Return whether that changed it."""
+    def _take_seats(self) -> None:
+        """Give an unfinished game to the seated children."""
         saved = self._current.saved
         if saved.match.outcome:
-            return False
+            return
         people = _people(saved.match)
         seated = self.roster.seated(saved.match.game.name, people)
         computers = saved.match.setup.computers
         players = {colour: who for colour, who in saved.players.items() if colour in computers}
         players |= {colour: child.id for colour, child in seated.items()}
-        if changed := players != saved.players:
+        if players != saved.players:
             saved.players = players
             self.update_session()
-        return changed
 
     def _session_of(self, saved: SavedGame) -> Session:
         ring_size, pace = self._lights.wiring.ring_size, self._preferences.current.pace

@@ -67,6 +67,40 @@ def test_an_earlier_game_keeps_its_guest_unless_somebody_has_chosen(tmp_path):
         assert shown_names(rig) == ["Ada", "Red"]
 
 
+@pytest.mark.parametrize("by", ["the box", "a phone"])
+@pytest.mark.parametrize("others", [("Léa", "Zoé"), ("Tom", "Zoé"), ("Tom", "Ada")])
+def test_a_new_game_for_other_children_leaves_the_unfinished_one_to_its_own(by, others):
+    with Rig('names = {white = "Ada", red = "Tom"}') as rig:
+        add_children(rig.store, "Léa", "Zoé")
+        rig.start("trap", score_only=True).pick("red")
+        rig.open_menu()
+        if by == "the box":
+            names = [child.name for child in rig.store.roster.children]
+            rig.choose("trap", "in-the-box", *(f"child-{names.index(each) + 1}" for each in others))
+        else:
+            for colour, name in zip(COLOURS, others, strict=True):
+                seat(rig, colour, name)
+            rig.pick("trap", "start")
+        games = history_of(rig.store).listing().games
+        assert [tuple(map(game.names.get, COLOURS)) for game in games] == [("Ada", "Tom"), others]
+        rig.table.runner.reopen(1)
+        assert shown_names(rig) == ["Ada", "Tom"]
+        rig.table.runner.reopen(2)
+        assert tuple(shown_names(rig)) == others
+        rig.table.runner.reopen(1)
+        win(rig, "red")
+        assert score(rig) == {"Tom": 1}
+
+
+def test_children_who_are_seated_in_mid_game_are_saved_when_it_carries_on():
+    with Rig() as rig:
+        add_children(rig.store, "Ana")
+        rig.start("trap").open_menu()
+        seat(rig, "red", "Ana")
+        rig.pick("carry-on")
+        assert history_of(rig.store).listing().games[0].names == {"red": "Ana"}
+
+
 def test_a_computer_player_keeps_the_name_that_it_was_given():
     with Rig() as rig:
         rig.start("trap", bots={"red": "easy"}, names={"red": "Robot"}).table.runner.play_again()
@@ -107,6 +141,27 @@ class Family:
         """The wins that a correction took back, which an undo may bring back."""
         self.won_by = None
         """The players of the game on the table, once it is over."""
+        self.last, self.just_chosen = self.game, set()
+        self.players = {self.game: dict(self.seats)}
+        """Who had the seats when each game was last played."""
+
+    @property
+    def game(self):
+        return self.runner.session.saved.record.id
+
+    def played(self):
+        self.last, self.players[self.game] = self.game, dict(self.seats)
+
+    def players_come_back(self):
+        """They take their seats from a later game's children, but not from one just chosen."""
+        staying = self.just_chosen if self.game != self.last else COLOURS
+        busy = {self.seats.get(colour) for colour in staying}
+        for colour, name in sorted(self.players[self.game].items(), reverse=True):
+            if colour not in staying and name in self.listed - busy:
+                self.unseat(name)
+                self.seats[colour] = name
+                busy.add(name)
+        self.just_chosen, self.won_by = set(), None
 
     @property
     def runner(self):
@@ -135,6 +190,7 @@ class Family:
         self.wins = [(colour, renamed(players)) for colour, players in self.wins]
         for wins in self.corrected.values():
             wins[:] = [(colour, renamed(players)) for colour, players in wins]
+        self.players = {game: renamed(players) for game, players in self.players.items()}
         self.seats, self.won_by = renamed(self.seats), renamed(self.won_by)
         self.listed, self.known = self.listed - {old} | {new}, self.known - {old} | {new}
 
@@ -169,21 +225,25 @@ class Family:
         self.change(SeatChild("trap", colour, self.id_of(name)))
         self.unseat(name)
         self.seats[colour] = name
+        self.just_chosen.add(colour)
 
     def empty_a_seat(self):
         self.change(SeatChild("trap", colour := self.rng.choice(COLOURS), None))
         self.seats.pop(colour, None)
+        self.just_chosen.add(colour)
 
     def move(self):
         if self.won_by is None:
             self.runner.correct(["held white 1", "held red 1"])
             self.runner.answer(self.rng.choice(COLOURS))
+            self.played()
 
     def win(self):
         if self.won_by is None:
             win(self.rig, colour := self.rng.choice(COLOURS))
             self.won_by = dict(self.seats)
             self.wins.append((colour, self.won_by))
+            self.played()
 
     def take_back_the_win(self):
         if self.won_by is not None:
@@ -194,30 +254,35 @@ class Family:
         if self.runner.can_undo:
             self.runner.undo()
             self.take_back_the_win()
+            self.played()
             if self.rig.match.outcome:
-                self.wins.append(self.corrected[self.runner.session.saved.record.id].pop())
+                self.wins.append(self.corrected[self.game].pop())
                 self.won_by = self.wins[-1][1]
 
     def correct(self):
         self.runner.correct(["held white 2", "held red 2"])
         if self.won_by is not None:
-            self.corrected[self.runner.session.saved.record.id].append(self.wins[-1])
+            self.corrected[self.game].append(self.wins[-1])
         self.take_back_the_win()
+        self.played()
 
     def play_again(self):
         self.runner.play_again()
-        self.won_by = None
+        self.just_chosen, self.won_by = set(), None
+        self.played()
 
     def reopen(self):
         if games := self.rig.store.resumable("trap"):
             self.runner.reopen(self.rng.choice(games).key)
-            self.won_by = None
+            self.players_come_back()
+            self.played()
 
     def restart(self):
         self.rig.close()
         self.rig = self.stack.enter_context(Rig(BOB, data=self.home / "data")).resume()
+        self.just_chosen = set()
         if not self.rig.match.outcome:  # An older game may be waiting.
-            self.won_by = None
+            self.players_come_back()
 
     def back_up(self):
         write_backup(content := io.BytesIO(), self.rig.store, self.rig.app.settings)
