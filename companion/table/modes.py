@@ -19,6 +19,7 @@ from companion.view.sprite import Sprite
 from companion.words.message import say
 
 _GO_BACK = Option("go-back", say("Go back"), picture=Sprite("undo"))
+_LAPSE_SECONDS = 12.0
 
 log = logging.getLogger(__name__)
 
@@ -70,6 +71,8 @@ class AwaitingAnswer(Waiting):
         super().__init__(table)
         self._sub_choice: tuple[str, ...] = ()
         """The options of the arrow that was pressed, while one of them is being chosen."""
+        self._sub_choice_lapses = False
+        """It closes if nobody presses, or else a child who comes to spin would answer it."""
 
     @property
     def reminds(self) -> bool:
@@ -78,6 +81,11 @@ class AwaitingAnswer(Waiting):
     def enter(self) -> None:
         self.on_press()
         super().redraw()
+
+    def on_press(self) -> None:
+        super().on_press()
+        if self._sub_choice_lapses:
+            self.start_timer(_LAPSE_SECONDS, self._close_sub_choice)
 
     def redraw(self) -> None:
         self.table.playback.end_the_beats()
@@ -112,11 +120,13 @@ class AwaitingAnswer(Waiting):
             case Pick(choice) if choice != _GO_BACK.name or not self._sub_choice:
                 self._answer(choice)
             case OpenOptions(names):
+                prompt = self.table.playback.moment.view.prompt
                 self._sub_choice = names
+                self._sub_choice_lapses = bool(prompt and prompt.style == "spin")
+                self.on_press()
                 self.redraw()
             case Back() | Pick() if self._sub_choice:
-                self._sub_choice = ()
-                self.redraw()
+                self._close_sub_choice()
             case Back():
                 self.table.open_menu()
                 self.table.mode.on_opened_by(press)
@@ -131,6 +141,11 @@ class AwaitingAnswer(Waiting):
             play(table, [notice], table.main_menu(table, option.objection))
         else:
             play(table, table.runner.answer(choice))
+
+    def _close_sub_choice(self) -> None:
+        if self._sub_choice:
+            self._sub_choice, self._sub_choice_lapses = (), False
+            self.redraw()
 
     def _sub_prompt(self, prompt: Prompt) -> Prompt:
         """Return a prompt that has only the options in `_sub_choice`, in a row."""

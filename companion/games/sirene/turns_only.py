@@ -63,7 +63,7 @@ class TurnsOnly(Struct, frozen=True, kw_only=True):
     def corrected(self, fix: Fix) -> Self:
         """Change whose turn it is, or let a child join."""
         if fix.what == TURN and fix.value in self.players:
-            same = fix.value == self.mover
+            same = fix.value == self.mover and not self.winner
             return self if same else replace(self, mover=fix.value, swimmer=None, winner=None)
         if fix.what == JOIN and not self.winner:
             return replace(self, options=self.options.joined_by(fix.value))

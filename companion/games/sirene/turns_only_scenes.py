@@ -132,7 +132,7 @@ class TurnsOnlyScenes(Scenes[TurnsOnly]):
         view = replace(self._plain(after, player), picture=picture)
         if face == EEL:
             chore = say("Put an animal away. No animal? Put a symbol back.")
-            chore = essential(shortened(chore, words.REMOVE_AN_ANIMAL))
+            chore = essential(shortened(chore, say("Remove an animal, or else a symbol")))
             view = replace(view, news=spin_result(words.ANNOUNCED[EEL]))
             yield Beat(view, GLANCE, "zap", least=GLANCE)
             yield Beat(replace(view, picture=replace(picture, facing="left")), GLANCE, least=GLANCE)

@@ -54,6 +54,28 @@ def test_a_blocked_child_spins_again(simulated_box, settings, lines):
     assert box.send("go")["events"][0]["player"] == "pink"
 
 
+def test_after_a_stray_press_of_red_the_next_child_s_press_still_spins(simulated_box):
+    box = simulated_box(*TURNS_ONLY)
+    assert send(box, "go", "up", "wait 10000", "right", "wait 10000")["cursor"] == "winner-cyan"
+    line = send(box, "wait 3000", "go")
+    assert (line["winner"], line["events"][0]["player"]) == (None, "cyan")
+
+
+@pytest.mark.parametrize("player", ["pink", "cyan"])
+def test_giving_anybody_the_turn_takes_back_a_win_that_was_named(simulated_box, player):
+    line = send(simulated_box(*TURNS_ONLY), "go", "pick winner-pink", f"fix player {player}")
+    assert (line["winner"], line["player"]) == (None, player)
+
+
+def test_the_eel_s_instruction_always_covers_a_child_with_no_animal(simulated_box):
+    box = simulated_box(*TURNS_ONLY)
+    for _ in range(40):
+        send(box, "go", "wait 6000")
+    told = [each for each in box.heard if "animal" in each]
+    assert len(set(told)) == 2
+    assert all("symbol" in each for each in told)
+
+
 def test_the_family_names_the_winner_who_is_celebrated_and_counted(simulated_box, tmp_path):
     with simulated_box(*TURNS_ONLY, "--name", "cyan=Tom", "--data", tmp_path) as box:
         assert send(box, "go", "up", "left", "go")["ask"] == "spin"  # They change their minds.
