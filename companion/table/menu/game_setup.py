@@ -81,11 +81,25 @@ class GameSetup:
             self._chosen[knob.name] = setting
 
     def set_way(self, way: Way) -> None:
-        """Change the way of playing. The options that were just chosen follow, where they can."""
-        game = self.plan.game
-        self.remember(picks_for(way, game, self.picks))
+        """Change the way of playing."""
+        self._switch(picks_for(way, self.plan.game, self.picks))
+
+    def set_following(self, *, every_move: bool) -> None:
+        """On the family's own board, follow every move, or else keep only the score."""
+        self._switch({"score-only": "off" if every_move else "on", "pieces": "real"})
+
+    def _switch(self, picks: Mapping[str, str]) -> None:
+        """Take the picks of another way. The options that were just chosen follow, if they can.
+
+        So does an earlier choice, unless the new way remembers one of its own.
+        """
+        game, way, before = self.plan.game, self.way, {k.name: (k, now) for k, now in self.knobs}
+        self.remember(picks)
         for knob, _ in self.knobs:
             chosen = self._chosen.get(knob.name)
+            earlier, shown = before.get(knob.name, (knob, None))
+            if earlier.key != knob.key and (self.way == way or knob.key not in self.picks):
+                chosen = chosen or (shown if shown != earlier.settings[0] else None)
             is_offered = chosen and any(each.name == chosen.name for each in knob.settings)
             if chosen and is_offered and chosen.any_way and knob.name not in game.colours:
                 self.remember({knob.key: chosen.name})

@@ -102,8 +102,6 @@ class OptionsPage(Page):
         if knob.name == _WAY:
             self._setup.set_way(setting.value)
         elif knob is _FOLLOW:
-            follows = setting.name == "on"
-            self._setup.remember({"score-only": "off" if follows else "on", "pieces": "real"})
-            self._setup.set_way("own-board")
+            self._setup.set_following(every_move=setting.name == "on")
         else:
             self._setup.set(knob, setting)

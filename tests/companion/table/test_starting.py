@@ -93,6 +93,16 @@ def test_the_family_s_edition_follows_to_every_way(edition):
             assert rig.match.setup.options.board.name == "ours"
 
 
+@pytest.mark.parametrize("change", [["in-the-box"], ["own-board", "follow"]])
+def test_the_edition_of_an_earlier_game_on_the_real_board_follows_too(edition, change):
+    with Rig(board_files=[edition]).drawing_only_when_looked_at() as rig:
+        rig.resume().pick("sirene", "own-board", "board=own:ours", "start")
+        rig.open_menu()
+        rig.pick("sirene", *change, "start")
+        assert rig.match.setup.pieces != "score"
+        assert rig.match.setup.options.board.name == "ours"
+
+
 def test_an_option_that_does_not_apply_is_named(simulated_box):
     box = simulated_box()
     send(box, "pick trap", "pick red", "pick hints", "pick own-board", "go", "wait 5000")
