@@ -31,8 +31,8 @@ def write_backup(target: IO[bytes], store: SaveStore, settings: SettingsStore) -
         zipped.writestr(FILE_NAME, database_file(store.snapshot()))
         if not settings.path:
             return
-        if settings.path.exists():
-            zipped.write(settings.path, SETTINGS)
+        if (content := settings.last_good_content()) is not None:
+            zipped.writestr(SETTINGS, content)
         removed = board_folder.unlisted(settings.path.parent / FOLDER, settings.board_files)
         for path in filter(Path.is_file, dict.fromkeys([*settings.board_files, *removed])):
             names = (

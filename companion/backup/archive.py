@@ -100,10 +100,11 @@ def _read_games(backup: Backup, folder: Path) -> None:
     paths = [path for path in copies.copies_in(folder) if path.exists()]
     if len(paths) > _MAX_COPIES:
         raise TooLargeError
-    for path in set(paths) - {folder / OLD_SPARE_NAME}:  # Measure first, keeping nothing.
+    ids: set[str] = set()
+    for path in set(paths) - {folder / OLD_SPARE_NAME}:  # Measure first, keeping no record.
         with path.open("rb") as file:
-            for _ in scan(file, _allowance()):
-                pass
+            ids.update(record.id for record in scan(file, _allowance()) if record)
+        _allowance().spend(records=len(ids))
     states = set()
     for copy in copies.read_copies(paths, allowance=_allowance):
         if copy.fault and copy.state == "unreadable":

@@ -6,6 +6,7 @@ from pathlib import Path
 from companion.config.options import RunOptions
 from companion.config.reading import board_path, parse_settings
 from companion.config.schema import Changes
+from companion.config.toml.text import load
 from companion.errors import UserError, writing
 from companion.words.message import say
 
@@ -35,6 +36,14 @@ class SettingsStore:
     def board_files(self) -> list[Path]:
         """The board files that the settings name."""
         return [board_path(entry, self.file) for entry in self.current.boards]
+
+    def last_good_content(self) -> bytes | None:
+        """Return the file's bytes or, if it has been spoilt or deleted, its last valid text."""
+        try:
+            parse_settings(load(self.file))
+            return self.file.read_bytes()
+        except (UserError, OSError):
+            return self._document.text.encode() if self._document else None
 
     def change(self, changes: Changes) -> None:
         """Save new values, or raise UserError and change nothing."""

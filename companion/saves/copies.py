@@ -16,8 +16,11 @@ from companion.saves.record import Allowance, Record, scan, unpack
 FILE_NAME = "games.sqlite3"
 OLD_SPARE_NAME = "spare.sqlite3.gz"
 """The one spare copy of release 0.3.0: a database of format 2, compressed."""
-SPARE_NAME = re.compile(r"spare-([0-9]{1,15})\.jsonl\.gz")
-"""A spare copy is its packed records, one after another. The newest has the highest number."""
+SPARE_NAME = re.compile(r"spare-([0-9]{1,15})-[0-9a-f]+\.jsonl\.gz")
+"""A spare copy is its packed records, one after another. The newest has the highest number.
+
+A random tag follows it, so that unpacking another box's folder here overwrites none.
+"""
 
 State = Literal["intact", "old", "missing", "damaged", "unreadable"]
 """An old copy is an intact one of an earlier format. If one is unreadable, the disk is at fault."""

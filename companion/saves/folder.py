@@ -299,7 +299,7 @@ class SaveFolder:
         newest = self._readings.get(spares[0]) if spares else None
         if records and not (newest and (newest.state, newest.held) == ("intact", held)):
             number = copies.spare_number(spares[0]) + 1 if spares else 1
-            spares.insert(0, path := self.path / f"spare-{number}.jsonl.gz")
+            spares.insert(0, path := self.path / f"spare-{number}-{os.urandom(4).hex()}.jsonl.gz")
             # A start reads only as far as the first game.
             records.sort(key=lambda each: (not each.game, each.recency), reverse=True)
             with durable.replacing(path, mode=_PRIVATE) as draft:

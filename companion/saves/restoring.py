@@ -30,8 +30,8 @@ def to_restore(theirs: Iterable[Record], ours: RecordSet) -> Iterator[Record]:
 def _told_from_ours(old: Record, versions: Sequence[Record]) -> Record:
     """Compare the moves of a game from an earlier format, whose count may be another box's.
 
-    So one that seems later is believed only if it carries ours on, or has got further than ours,
-    which is unfinished. Any other is made a fork.
+    So one that seems later is believed only if it carries ours on, or has got further than an
+    unfinished one that only a restore brought. Any other is made a fork.
     """
     if not versions or any(each.follows(old) and each.revision > old.revision for each in versions):
         return old
@@ -40,7 +40,8 @@ def _told_from_ours(old: Record, versions: Sequence[Record]) -> Record:
         our_moves = _answers(ours)
         if moves == our_moves[: len(moves)]:
             return replace(old, revisions={}, played=0)  # Ours has it all.
-        overtaken = len(moves) > len(our_moves) and ours.game and ours.game.status not in ENDED
+        unfinished = ours.game and ours.game.status not in ENDED
+        overtaken = ours.restores and unfinished and len(moves) > len(our_moves)
         if (overtaken or our_moves == moves[: len(our_moves)]) and not ours.follows(old):
             return old
     return replace(old, revisions={f"{zlib.crc32(ascii(moves).encode()):08x}": 1})

@@ -164,6 +164,24 @@ def test_a_macs_unmarked_file_name_keeps_its_accent(box):
     assert box.restore(content.replace(b"forXXt", "forêt".encode())).endswith("added: forêt.")
 
 
+def test_a_box_whose_settings_get_spoilt_makes_a_backup_that_restores(box, open_box):
+    box.restore(RELEASED)
+    box.settings.change({"sound.volume": 0.15})
+    box.settings.file.write_text("[[[")
+    (other := open_box("other")).restore(box.backup())
+    assert readable_games(other.data) == readable_games(box.data) != []
+    assert other.settings.current.sound.volume == 0.15
+
+
+def test_another_box_s_folder_that_is_unpacked_here_erases_no_game(tmp_path):
+    for name, winner in (("ours", "red"), ("theirs", "white")):
+        with opened_store(tmp_path / name) as store:
+            quick_win(store, winner)
+    shutil.copytree(tmp_path / "theirs", tmp_path / "ours", dirs_exist_ok=True)
+    with opened_store(tmp_path / "ours") as store:
+        assert history_of(store).listing().score == {"trap": {"red": 1, "white": 1}}
+
+
 def spare_of(count, content):
     return Record(id="x", revisions={}).with_content(content).packed * count
 
@@ -183,8 +201,8 @@ REFUSED = {
     ),
     "a long name": (tarred({"a" * 3_000_000: b""}), "too large"),
     "a large old spare": (zipped({OLD_SPARE_NAME: gzip.compress(bytes(1_100_000))}), "too large"),
-    "a large spare": (zipped({"spare-1.jsonl.gz": spare_of(11, "a" * 100_000)}), "too large"),
-    "many records": (zipped({"spare-1.jsonl.gz": spare_of(101, 1)}), "too large"),
+    "a large spare": (zipped({"spare-1-a.jsonl.gz": spare_of(11, "a" * 100_000)}), "too large"),
+    "many records": (zipped({"spare-1-a.jsonl.gz": spare_of(101, 1)}), "too large"),
     "empty": (b"", "not a backup"),
     "a letter": (b"Dear diary" * 999, "not a backup"),
     "cut short": (RELEASED[:-30], "not a backup"),

@@ -40,9 +40,9 @@ PAST_A_LIMIT = {
     "a spare of 0.3.0 with 400 MB": lambda: zipped(
         {OLD_SPARE_NAME: gzip.compress(bytes(400 * MB))}
     ),
-    "a spare with 400 MB": lambda: zipped({"spare-1.jsonl.gz": spare(400, "a" * MB)}),
-    "a record of 400 MB": lambda: zipped({"spare-1.jsonl.gz": spare(1, "a" * 400 * MB)}),
-    "200,000 records": lambda: zipped({"spare-1.jsonl.gz": spare(200_000, 1)}),
+    "a spare with 400 MB": lambda: zipped({"spare-1-a.jsonl.gz": spare(400, "a" * MB)}),
+    "a record of 400 MB": lambda: zipped({"spare-1-a.jsonl.gz": spare(1, "a" * 400 * MB)}),
+    "200,000 records": lambda: zipped({"spare-1-a.jsonl.gz": spare(200_000, 1)}),
 }
 
 

@@ -182,7 +182,7 @@ def test_damage_that_a_start_does_not_read_is_repaired_by_the_next_check(evening
 
 
 def test_a_spare_that_cannot_be_read_is_never_deleted(folder):
-    (unreadable := folder / "spare-1.jsonl.gz").mkdir()
+    (unreadable := folder / "spare-1-a.jsonl.gz").mkdir()
     with opened_store(folder) as store:
         for _ in range(SPARES_KEPT + 1):
             quick_win(store, "red")
