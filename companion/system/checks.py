@@ -5,7 +5,10 @@ import re
 from pathlib import Path
 
 from companion.config.options import RunOptions
+from companion.config.reading import parse_settings
 from companion.config.schema import Settings
+from companion.config.toml.text import load
+from companion.errors import UserError
 from companion.games.catalog import catalog, warnings_about_names
 from companion.system import advice, boot_files, config_txt, host, needs, pins, service
 from companion.system.config_txt import OTHER, model_of
@@ -30,24 +33,33 @@ _SETTLED = 30
 
 def check_all(options: RunOptions, *, playing: bool = False) -> Checks:
     """Run every check. With `playing`, skip the devices, which this process already has open."""
-    yield from check_installation(options)
+    yield from check_installation(options, playing=playing)
     if not playing:
         yield from check_devices(options.root, options.settings)
 
 
-def check_installation(options: RunOptions) -> Checks:
-    """Run the checks that are safe during a game."""
+def check_installation(options: RunOptions, *, playing: bool = False) -> Checks:
+    """Run the checks that are safe during a game. With `playing`, they are for a parent."""
     root, settings, path = options.root, options.settings, options.settings_path
-    topic = say("Settings in {file}", file=str(path))
+    topic = say("Settings") if playing else say("Settings in {file}", file=str(path))
     if misnamed := options.misnamed_settings:
         yield topic, fault(misnamed)
     elif path.exists():
-        unused = warnings_about_names(settings.names, catalog())
-        yield topic, note(unused[0]) if unused else FINE
+        yield topic, _check_settings(path)
     elif (root / service.UNIT_PATH).exists():
         yield topic, note(say("That file is gone, so the box runs on the default settings."))
     if model := pi.pi_model(root):
         yield from _check_pi(model, root, settings, options.data_folder)
+
+
+def _check_settings(path: Path) -> Finding:
+    """Read the file again, as the next start will."""
+    try:
+        settings = parse_settings(load(path))
+    except UserError as error:
+        return fault(say("The box will not start again until they are corrected."), error.message)
+    unused = warnings_about_names(settings.names, catalog())
+    return note(unused[0]) if unused else FINE
 
 
 def _check_pi(model: str, root: Path, settings: Settings, data_folder: Path) -> Checks:

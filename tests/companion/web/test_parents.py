@@ -217,6 +217,14 @@ def test_every_picture_of_the_form_can_be_used(box):
     assert len({str(each["picture"]) for each in sectors}) == len(pictures) == 12
 
 
+def test_the_checks_read_the_settings_as_the_next_start_will(box):
+    for text, verdict in (('language = "en"', "fine"), ("[[[", "fault")):
+        box.app.settings.file.write_text(text)
+        assert {each["topic"]: each["verdict"] for each in get(box, "checks")}[
+            "Settings"
+        ] == verdict
+
+
 def test_the_checks_answer_even_if_one_of_them_fails(box, monkeypatch):
     monkeypatch.setattr(type(box.app.options), "misnamed_settings", property(lambda _: 1 / 0))
     verdicts = {each["topic"]: each["verdict"] for each in get(box, "checks")}
