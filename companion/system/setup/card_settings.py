@@ -30,19 +30,20 @@ class Request(NamedTuple):
 
 
 def read_request(path: Path, as_taken: Path | None = None) -> Request:
-    """Read a file and its boards. Keys that it had `as_taken` are left out. Raises UserError."""
+    """Read a file and its boards. What it had `as_taken` is left out. Raises UserError."""
     document = load(path)
     blanks = {key: None for key, value in _keys(document.table) if value == ""}
     settings = read_toml(parse(saving.edited(document.text, blanks), path), Settings)
     changes = dict(_keys(document.table)) | blanks
-    if as_taken and as_taken.exists():
-        for key, value in _keys(load(as_taken).table):
-            if key in changes and changes[key] == (None if value == "" else value):
-                del changes[key]
+    taken = dict(_keys(load(as_taken).table)) if as_taken and as_taken.exists() else {}
+    for key, value in taken.items():
+        if key in changes and changes[key] == (None if value == "" else value):
+            del changes[key]
     if "lights.build" in changes and settings.lights.build == SENSE_HAT:
         changes = {"matrix.size": None, **changes, **sense_hat_changes(settings)}
     entries = settings.boards if changes.pop("boards", None) else ()
-    return Request(path, changes, {entry: _beside(path, entry) for entry in entries})
+    added = (entry for entry in entries if entry not in (taken.get("boards") or ()))
+    return Request(path, changes, {entry: _beside(path, entry) for entry in added})
 
 
 def apply(request: Request, path: Path, first_settings: str) -> None:

@@ -167,6 +167,15 @@ def test_a_board_that_cannot_be_taken_is_explained_and_nothing_changes(system, b
     assert system.read(SETTINGS) == FAMILY
 
 
+def test_a_board_added_to_the_taken_file_brings_back_none_that_a_parent_removed(system):
+    for name in ("coin", "cat"):
+        system.write(f"{BOOT}/{name}.toml", spinner(name))
+    assert not drop(system, 'boards = ["coin.toml"]')
+    system.write(SETTINGS, "boards = []")  # On a phone.
+    assert not drop(system, 'boards = ["coin.toml", "cat.toml"]', IMPORTED_SETTINGS)
+    assert settings(system).boards == ("boards/cat.toml",)
+
+
 def has_work(system):
     script = re.sub(r" /(?=boot|var)", f" {system.root}/", HAS_WORK)
     return subprocess.run(["/bin/sh", "-c", script], env={"PATH": os.defpath}).returncode == 0
