@@ -30,8 +30,8 @@ IDLE_HOURS = 2
 STAGES = {"first start": 8, "questions": 3, "joining": 6, "play": 3}
 """The stages of the first day, with the number of moments of each at which the power is cut."""
 MOMENTS = [(stage, number) for stage, count in STAGES.items() for number in range(1, count + 1)]
-if not os.environ.get("ALL_CUTS"):  # Each takes a minute or two.
-    MOMENTS = [("first start", 2), ("first start", 6), ("joining", 4)]
+if not os.environ.get("ALL_CUTS"):  # Each takes two minutes. test_image.py cuts a first start.
+    MOMENTS = [("joining", 4)]
 
 
 class Day:
@@ -144,11 +144,10 @@ def test_the_right_password_ends_the_hotspot_and_the_box_is_found_at_home(
     assert radio(guest) == ("managed", HOME_NAME)
     phone.join(HOME_NAME, HOME_PASSWORD)
     addresses = phone.find("tabletop.local"), phone.find("tabletop.local", 6)
-    patiently = "--retry", "15", "--retry-delay", "1", "--retry-all-errors"  # Its IPv6 comes last.
     for address in addresses:
         for port in ("", ":8765"):
             url, name = f"http://{address}{port}/?key={phone.key}", f"Host: tabletop.local{port}"
-            assert phone.open(url, "--header", name, *patiently)[0] == "200"
+            assert phone.open(url, "--header", name)[0] == "200"
     phone.site = f"http://{addresses[0]}/"
     assert phone.open(phone.site, "--header", "Host: rebound.example")[0] == "403"
 

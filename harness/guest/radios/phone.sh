@@ -6,6 +6,8 @@ join)
     printf 'ctrl_interface=/run/phone\nnetwork={\nssid=%s\npsk="%s"\nproto=RSN\nscan_freq=2412 2437\n}\n' \
         "$2" "$3" > /run/phone.conf
     ip -n phone link set wlan1 up
+    # The router's next advertisement may be minutes away.
+    ip -n phone address replace fd00::2/64 dev wlan1 nodad
     systemd-run --quiet --collect --unit=phone-radio \
         ip netns exec phone wpa_supplicant -i wlan1 -c /run/phone.conf
     printf '#!/bin/sh\nexec sh /run/firmware/phone.sh "$1"\n' > /dev/shm/lease
