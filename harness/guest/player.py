@@ -65,10 +65,6 @@ class Player:
 
         return self.guest.wait_for(at_rest, "the lights to come to rest")
 
-    def wait_to_see(self, picture):
-        """After a start, the hello rests on the lights for as long as the rest takes to load."""
-        self.guest.wait_for(lambda: self.resting_picture() & picture, "the picture", 30)
-
     def first_light(self):
         """When the lights first showed something, in seconds after the power came on, or None."""
         return next((at for at, colours in self.frames() if any(colours)), None)

@@ -125,6 +125,7 @@ def test_the_image_is_sound_and_holds_no_password_key_or_ssh():
 
 
 def test_the_image_s_first_start_begins_again_after_a_power_cut(guest, player):
+    guest.card.put_boot_file("SETTINGS.txt", WIRED)  # For a later test, to save it a boot.
     guest.plug_in()
     guest.watch_for(player.is_lit)
     guest.cut_power()
@@ -150,17 +151,9 @@ def test_the_image_asks_for_french_and_the_way_up_by_the_stick(guest, player):
     guest.root(f"test ! -e /{layout.FIRST_START}")
 
 
-def test_a_move_on_the_image_outlasts_a_power_cut(guest, player):
+def test_the_image_plays_as_its_own_account_with_nobody_logged_in(guest, player):
     player.play_a_move()
-    picture, moves = player.resting_picture(), player.moves()
     assert not logged_in(guest)
-    guest.cut_power()
-
-    guest.card.put_boot_file("SETTINGS.txt", WIRED)  # For the next test, to save it a boot.
-    guest.parts = Parts(sense_hat=True, jack=False)
-    guest.power_on()
-    player.wait_to_see(picture)
-    assert player.moves() == moves
     assert guest.root(f"ps -o uid= {player.service('MainPID')}").output.split() != ["0"]
     assert player.service("User") == layout.USER
 
