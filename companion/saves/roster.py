@@ -86,7 +86,7 @@ class SeatPlayers(Struct, frozen=True):
 
     game: str
     players: Mapping[str, str]
-    lent: Collection[str] = ()
+    released: Collection[str] = ()
     """The colours that were decided for a later game. They count as undecided."""
 
 
@@ -184,8 +184,8 @@ class Roster(Struct, frozen=True):
                     roster, child = roster._find_or_add(name)
                     guests[colour] = child.id
                 return roster._with_guests(game, guests)
-            case SeatPlayers(game, players, lent):
-                return self._seat_players(game, players, lent)
+            case SeatPlayers(game, players, released):
+                return self._seat_players(game, players, released)
             case FollowSettings(names):
                 return self._follow_settings(names)
             case _:
@@ -282,11 +282,11 @@ class Roster(Struct, frozen=True):
         return replace(roster, seats=seats)
 
     def _seat_players(
-        self, game: str, players: Mapping[str, str], lent: Collection[str]
+        self, game: str, players: Mapping[str, str], released: Collection[str]
     ) -> "Roster":
         decided = dict.fromkeys(c for layer in reversed(self._layers(game)) for c in layer)
         seats = {child.id: colour for colour, child in self.seated(game, decided).items()}
-        staying, back = decided.keys() - lent, dict[str, str]()
+        staying, back = decided.keys() - released, dict[str, str]()
         for colour, child in self.players(players).items():
             is_free = colour not in staying and seats.get(child.id) not in staying
             if is_free and not child.removed and child.id not in back.values():

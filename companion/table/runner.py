@@ -298,12 +298,12 @@ class GameRunner:
 
         They take them from the children of a later game, but not from one who was just chosen.
         """
-        game = saved.match.game
-        lent = set(game.colours) - self._just_chosen if self._store.has_a_later_game(saved) else ()
+        game, is_earlier = saved.match.game, self._store.has_a_later_game(saved)
+        released = set(game.colours) - self._just_chosen if is_earlier else ()
         self._load(saved)
         if not saved.match.outcome:
             people = {c: who for c, who in saved.players.items() if c in _people(saved.match)}
-            self.change_roster(SeatPlayers(game.name, people, lent))
+            self.change_roster(SeatPlayers(game.name, people, released))
 
     def _load(self, saved: SavedGame) -> None:
         match, before = saved.match, self.session
