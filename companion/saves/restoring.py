@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -33,7 +34,7 @@ def _told_from_ours(old: Record, versions: Sequence[Record]) -> Record:
     So one that seems later is believed only if it carries ours on, or has got further than an
     unfinished one that only a restore brought. Any other is made a fork.
     """
-    if not versions or any(each.follows(old) and each.revision > old.revision for each in versions):
+    if not versions or any(_may_come_after(each, old) for each in versions):
         return old
     moves = _answers(old)
     for ours in versions:
@@ -45,6 +46,14 @@ def _told_from_ours(old: Record, versions: Sequence[Record]) -> Record:
         if (overtaken or our_moves == moves[: len(our_moves)]) and not ours.follows(old):
             return old
     return replace(old, revisions={f"{zlib.crc32(ascii(moves).encode()):08x}": 1})
+
+
+def _may_come_after(ours: Record, old: Record) -> bool:
+    """Return whether ours has had enough writes since `old`: an undo, and one for each new move."""
+    our_moves = _answers(ours)
+    pairs = zip(our_moves, _answers(old), strict=False)
+    shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+    return ours.follows(old) and ours.revision - old.revision > len(our_moves) - shared
 
 
 def _answers(game: Record) -> list[tuple[str, ...]]:

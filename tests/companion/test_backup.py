@@ -355,16 +355,24 @@ def test_a_game_that_two_boxes_finished_is_kept_twice_and_the_boxs_own_win_count
     assert box.store.tally("trap", ["white", "red"]).total == {"white": 0, "red": 1}
 
 
-def test_an_old_backup_s_longer_line_of_play_does_not_replace_the_box_s_own(open_box, tmp_path):
+@pytest.mark.parametrize(
+    ("writes", "moves"),
+    [(1, [1, 24]), (46, [1, 24]), (70, [1])],  # The backup's game has 45.
+    ids=["an earlier count", "too few writes for an undo", "undone on this box"],
+)
+def test_an_old_backup_s_other_line_of_play_is_kept_beside_the_box_s_own(
+    open_box, tmp_path, writes, moves
+):
     (ours := tmp_path / "box/data" / FILE_NAME).parent.mkdir(parents=True)
     ours.write_bytes(MEMBERS[FILE_NAME])
     run_sql(ours, "DELETE FROM moves WHERE game_id = 2 AND number > 1")
-    run_sql(ours, "UPDATE games SET status='playing', winner=NULL, moves=1, touched=1 WHERE id=2")
+    run_sql(ours, "UPDATE games SET status='playing', winner=NULL, moves=1 WHERE id=2")
+    run_sql(ours, f"UPDATE games SET touched={writes} WHERE id=2")
     other_finding = """iif(answers = '["red"]', '["white"]', '["red"]')"""
     run_sql(ours, f"UPDATE moves SET answers = {other_finding} WHERE game_id = 2 AND number = 1")
     (box := open_box("box")).restore(RELEASED)
     games = history_of(box.store).listing().games
-    assert sorted(game.moves for game in games if game.score_only) == [1, 24]
+    assert sorted(game.moves for game in games if game.score_only) == moves
 
 
 def test_a_game_that_another_box_carried_on_is_brought_up_to_date(box, open_box):
