@@ -72,7 +72,7 @@ class AwaitingAnswer(Waiting):
         self._sub_choice: tuple[str, ...] = ()
         """The options of the arrow that was pressed, while one of them is being chosen."""
         self._sub_choice_lapses = False
-        """It closes if nobody presses, or else a child who comes to spin would answer it."""
+        """Whether it closes when nobody presses, so that a press to spin does not answer it."""
 
     @property
     def reminds(self) -> bool:
@@ -85,7 +85,7 @@ class AwaitingAnswer(Waiting):
     def on_press(self) -> None:
         super().on_press()
         if self._sub_choice_lapses:
-            self.start_timer(_LAPSE_SECONDS, self._close_sub_choice)
+            self.start_timer(_LAPSE_SECONDS, self._lapse)
 
     def redraw(self) -> None:
         self.table.playback.end_the_beats()
@@ -143,9 +143,13 @@ class AwaitingAnswer(Waiting):
             play(table, table.runner.answer(choice))
 
     def _close_sub_choice(self) -> None:
+        self._sub_choice, self._sub_choice_lapses = (), False
+        self.redraw()
+
+    def _lapse(self) -> None:
         if self._sub_choice:
-            self._sub_choice, self._sub_choice_lapses = (), False
-            self.redraw()
+            self._close_sub_choice()
+            self.table.playback.remind()
 
     def _sub_prompt(self, prompt: Prompt) -> Prompt:
         """Return a prompt that has only the options in `_sub_choice`, in a row."""

@@ -154,7 +154,10 @@ class Playback:
         self.sound("hello")
         self._speech.move_on()
         self._speech.explain_again()
-        for message in filter(None, (view.turn, view.news, self._task())):
+        # Before a spin, the news is the last child's, so it must not follow the next one's name.
+        is_a_spin = view.prompt and view.prompt.style == "spin"
+        told = (view.news, view.turn) if is_a_spin else (view.turn, view.news)
+        for message in filter(None, (*told, self._task())):
             self._speech.say(replace(message, role=None), "remark")
 
     def _change(self, **fields: object) -> None:

@@ -57,7 +57,11 @@ def test_a_blocked_child_spins_again(simulated_box, settings, lines):
 def test_after_a_stray_press_of_red_the_next_child_s_press_still_spins(simulated_box):
     box = simulated_box(*TURNS_ONLY)
     assert send(box, "go", "up", "wait 10000", "right", "wait 10000")["cursor"] == "winner-cyan"
-    line = send(box, "wait 3000", "go")
+    box.heard.clear()
+    box.send("wait 10000")
+    called = next(at for at, each in enumerate(box.heard) if "Sky Blue" in each)
+    assert box.heard[called + 1] == "Press the big button to spin"  # Not the last child's colour.
+    line = box.send("go")
     assert (line["winner"], line["events"][0]["player"]) == (None, "cyan")
 
 
