@@ -286,15 +286,17 @@ class Roster(Struct, frozen=True):
     ) -> "Roster":
         decided = dict.fromkeys(c for layer in reversed(self._layers(game)) for c in layer)
         seats = {child.id: colour for colour, child in self.seated(game, decided).items()}
-        staying, back = decided.keys() - released, dict[str, str]()
+        fixed = decided.keys() - released
+        returning: dict[str, str] = {}
         for colour, child in self.players(players).items():
-            is_free = colour not in staying and seats.get(child.id) not in staying
-            if is_free and not child.removed and child.id not in back.values():
-                back[colour] = child.id
+            may_move = colour not in fixed and seats.get(child.id) not in fixed
+            if may_move and not child.removed and child.id not in returning.values():
+                returning[colour] = child.id
         roster = self
-        for colour in (seats[who] for who in back.values() if who in seats):
-            roster = roster if colour in back else roster._seat(game, colour, None)
-        return roster._with_guests(game, {**roster.seats.guests.get(game, {}), **back})
+        for who, colour in seats.items():  # Empty the seats that they leave.
+            if who in returning.values() and colour not in returning:
+                roster = roster._seat(game, colour, None)
+        return roster._with_guests(game, {**roster.seats.guests.get(game, {}), **returning})
 
     def _follow_settings(self, names: Mapping[str, str]) -> "Roster":
         """After an upgrade, the seats that had been chosen stay, as they did before it."""

@@ -93,7 +93,8 @@ class GameSetup:
 
         So does an earlier choice, unless the new way remembers one of its own.
         """
-        game, way, before = self.plan.game, self.way, {k.name: (k, now) for k, now in self.knobs}
+        game, way = self.plan.game, self.way
+        before = {knob.name: (knob, setting) for knob, setting in self.knobs}
         self.remember(picks)
         for knob, _ in self.knobs:
             chosen = self._chosen.get(knob.name)
